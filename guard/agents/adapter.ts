@@ -1,0 +1,99 @@
+import type { ToolCall } from '../types';
+
+/** A hook payload, freed of its CLI's spelling. */
+export type HookEvent = { conversationId?: string } & (
+  | { kind: 'session_start' }
+  | { kind: 'prompt'; text: string }
+  /** Where the CLI gives no call id, a call and its result still get the same one. */
+  | { kind: 'call'; call: ToolCall; callId: string }
+  | { kind: 'result'; call: ToolCall; callId: string; error?: string; durationMs?: number }
+  /** The CLI's own permission dialog, which the hook may answer. */
+  | { kind: 'permission_request'; call: ToolCall }
+  /** The CLI waits for something that only its terminal can answer. */
+  | { kind: 'waiting'; text: string }
+  | { kind: 'turn_end' }
+  | { kind: 'other' }
+);
+
+export type Answer =
+  /** `nudge` is for the model, `warning` for the person. */
+  | { kind: 'pass'; nudge?: string; warning?: string }
+  /** The CLI's own prompt, or a refusal where it has none. */
+  | { kind: 'ask'; reason: string }
+  | { kind: 'deny'; reason: string }
+  | { kind: 'block'; reason: string }
+  /** A person's yes to a `permission_request`. */
+  | { kind: 'grant' };
+
+/** What the hook process does, as its CLI sees it. */
+export interface HookReply {
+  code: 0 | 2;
+  stdout: string;
+  stderr: string;
+}
+
+export const PERMISSION_MODES = ['bypass', 'edits', 'manual'] as const;
+export type PermissionMode = (typeof PERMISSION_MODES)[number];
+
+export interface Launch {
+  home: string;
+  workspace: string;
+  /** The hook's shell command line. */
+  hookCommand: string;
+  /** A root-owned folder that will hold the wiring's files. */
+  wiringDir: string;
+  /** Whether that folder is also mounted at the adapter's `managedDir`. */
+  mounted: boolean;
+  permissionMode: PermissionMode;
+  model?: string;
+  /** The conversation to continue. */
+  resume?: string;
+}
+
+export interface Wiring {
+  /** File name in `wiringDir` to content. */
+  files: Record<string, string>;
+  args: string[];
+  env: Record<string, string>;
+}
+
+/** All that Agent Guard knows of one agent CLI. */
+export interface AgentAdapter {
+  id: string;
+  name: string;
+  /** Throws on a payload that it cannot read. */
+  readEvent(payload: unknown): HookEvent;
+  reply(event: HookEvent, answer: Answer): HookReply;
+  /** The event whose answer carries a nudge to the model. */
+  nudgesOn: 'call' | 'result';
+  /** False where a call's `cwd` is only the session's folder. */
+  reportsFolder: boolean;
+  namesSubagents: boolean;
+
+  /** A project's own hook settings, for the standalone guard. */
+  project: {
+    /** Relative to the project. */
+    settingsFile: string;
+    /** The entries to add to the settings' `hooks`, by event name. */
+    hooks(hookCommand: string): Record<string, unknown[]>;
+    /** What the person must still do in the CLI before the hook runs. */
+    afterInstall?: string;
+  };
+
+  supervised: {
+    npmPackage: string;
+    testedVersion: string;
+    /** The command that starts the CLI from an npm prefix installed with `--ignore-scripts`. */
+    command(prefix: string): string[];
+    /** Where the CLI reads settings that nothing else can override. */
+    managedDir?: string;
+    wire(launch: Launch): Wiring;
+    /** Answers first-run dialogs ahead. Runs as the account. */
+    prepareHome(launch: Launch, variables: Record<string, string>): void;
+    /** Runs as the account. */
+    isSignedIn(home: string, variables: Record<string, string>): boolean;
+    signInArgs: string[];
+    /** The variables that a person may store for this CLI. */
+    variables: { name: string; label: string; signsIn: boolean }[];
+  };
+}

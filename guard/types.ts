@@ -1,0 +1,57 @@
+/** From mildest to strictest. */
+export const ACTIONS = ['monitor', 'nudge', 'ask', 'deny', 'block'] as const;
+export type Action = (typeof ACTIONS)[number];
+
+/** From widest to narrowest. Owners may always decide. */
+export const DECIDERS = ['members', 'person', 'owners'] as const;
+export type Decider = (typeof DECIDERS)[number];
+
+/** A tool call in Claude Code's vocabulary, whichever CLI made it. */
+export interface ToolCall {
+  tool: string;
+  input: Record<string, unknown>;
+  cwd: string;
+  /** The CLI's own name for the tool, where it differs. Rules match either name. */
+  nativeTool?: string;
+  /** The calling sub-agent's type. */
+  subagent?: string;
+}
+
+/** What a built-in check saw. It says nothing of the action, which belongs to the rule. */
+export interface Finding {
+  /** The command or path at fault. A rule's `unless` is matched against it. */
+  subject: string;
+  /** One short sentence on what would happen. */
+  detail: string;
+  /** It rests on the repository's state or an unknown target, so the same call may differ next time. */
+  situational?: boolean;
+  /** A change to the whole machine. `aptPackages` is set only for a plain apt install of named packages. */
+  systemChange?: { aptPackages?: string[] };
+  /** Set only when a checkpoint of this repository's working tree, index and stashes would hold all that is lost. */
+  recoverableIn?: string;
+}
+
+export interface Hit {
+  ruleId: string;
+  action: Action;
+  severity: number;
+  message: string;
+  decidedBy: Decider;
+  /** Empty for a regex rule. */
+  findings: Finding[];
+}
+
+/** The guard's own failure. The rule is skipped and the others still decide. */
+export interface GuardError {
+  ruleId?: string;
+  message: string;
+}
+
+export type Decision = 'allow' | Exclude<Action, 'monitor'>;
+
+export interface Verdict {
+  decision: Decision;
+  /** Every rule that fired, monitors included, strictest first. */
+  hits: Hit[];
+  errors: GuardError[];
+}
