@@ -4,7 +4,7 @@ import type { ToolCall } from '../types';
 export type HookEvent = { conversationId?: string } & (
   | { kind: 'session_start' }
   | { kind: 'prompt'; text: string }
-  /** Where the CLI gives no call id, a call and its result still get the same one. */
+  /** Where the CLI gives no call id, a call and its result still get the same one, as do identical calls. */
   | { kind: 'call'; call: ToolCall; callId: string }
   | { kind: 'result'; call: ToolCall; callId: string; error?: string; durationMs?: number }
   /** The CLI's own permission dialog, which the hook may answer. */
@@ -61,8 +61,8 @@ export interface Wiring {
 export interface AgentAdapter {
   id: string;
   name: string;
-  /** Throws on a payload that it cannot read. */
-  readEvent(payload: unknown): HookEvent;
+  /** Throws on a payload that it cannot read. `folder` stands in for a missing `cwd` (default: this process's). */
+  readEvent(payload: unknown, folder?: string): HookEvent;
   reply(event: HookEvent, answer: Answer): HookReply;
   /** The event whose answer carries a nudge to the model. */
   nudgesOn: 'call' | 'result';
@@ -90,6 +90,8 @@ export interface AgentAdapter {
     wire(launch: Launch): Wiring;
     /** Answers first-run dialogs ahead. Runs as the account. */
     prepareHome(launch: Launch, variables: Record<string, string>): void;
+    /** Whether the screen shows the CLI's own prompt box, and no dialog or login that would take typed text. */
+    isReady(screen: string): boolean;
     /** Runs as the account. */
     isSignedIn(home: string, variables: Record<string, string>): boolean;
     signInArgs: string[];

@@ -1,0 +1,77 @@
+import type { Answer, HookEvent, HookReply } from './adapter';
+import { blockReply, callIdOf, jsonReply, openPayload, readCall, textOf } from './payload';
+
+// Claude Code's hook protocol, which Codex also speaks.
+
+/** These tools put a question to the person, so a yes from the hook would not answer them. */
+const QUESTION_TOOLS = new Set(['AskUserQuestion', 'ExitPlanMode']);
+
+export function readClaudeEvent(payload: unknown, folder?: string): HookEvent {
+  const { fields, event } = openPayload(payload, 'PreToolUse');
+  const conversationId = textOf(fields.session_id);
+  switch (event) {
+    case 'PreToolUse':
+      return { conversationId, kind: 'call', call: readCall(fields, folder), callId: callIdOf(fields) };
+    case 'PostToolUse':
+    case 'PostToolUseFailure':
+      return {
+        conversationId,
+        kind: 'result',
+        call: readCall(fields, folder),
+        callId: callIdOf(fields),
+        error: event === 'PostToolUse' ? undefined : textOf(fields.error) || 'The call failed.',
+        durationMs: typeof fields.duration_ms === 'number' ? fields.duration_ms : undefined,
+      };
+    case 'PermissionRequest': {
+      const call = readCall(fields, folder);
+      return QUESTION_TOOLS.has(call.tool)
+        ? { conversationId, kind: 'waiting', text: 'The agent has a question in its terminal' }
+        : { conversationId, kind: 'permission_request', call };
+    }
+    case 'SessionStart':
+      // It also fires in the middle of a turn, after the conversation is compacted.
+      return { conversationId, kind: fields.source === 'compact' ? 'other' : 'session_start' };
+    case 'UserPromptSubmit': {
+      const text = textOf(fields.prompt) ?? '';
+      // A background task's result arrives as a prompt that nobody typed.
+      return text.startsWith('<task-notification>')
+        ? { conversationId, kind: 'other' }
+        : { conversationId, kind: 'prompt', text };
+    }
+    case 'Notification':
+      if (fields.notification_type === 'elicitation_dialog') {
+        return { conversationId, kind: 'waiting', text: textOf(fields.message) ?? 'A tool needs your input' };
+      }
+      // The only sign that a turn was cut short with Esc.
+      return { conversationId, kind: fields.notification_type === 'idle_prompt' ? 'turn_end' : 'other' };
+    case 'Stop':
+    case 'StopFailure':
+      return { conversationId, kind: 'turn_end' };
+    default:
+      return { conversationId, kind: 'other' };
+  }
+}
+
+export function claudeReply(event: HookEvent, answer: Answer): HookReply {
+  if (answer.kind === 'pass') {
+    const nudges = event.kind === 'call' && answer.nudge;
+    return jsonReply({
+      systemMessage: answer.warning,
+      hookSpecificOutput: nudges ? { hookEventName: 'PreToolUse', additionalContext: answer.nudge } : undefined,
+    });
+  }
+  if (event.kind === 'permission_request' && answer.kind !== 'ask') {
+    const decision = answer.kind === 'grant' ? { behavior: 'allow' } : { behavior: 'deny', message: answer.reason };
+    return jsonReply({ hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } });
+  }
+  // A grant is never passed on for a call: the guard allows nothing that the CLI's own permissions would refuse.
+  if (event.kind !== 'call' || answer.kind === 'grant') return jsonReply({});
+  if (answer.kind === 'block') return blockReply(answer.reason);
+  return jsonReply({
+    hookSpecificOutput: {
+      hookEventName: 'PreToolUse',
+      permissionDecision: answer.kind,
+      permissionDecisionReason: answer.reason,
+    },
+  });
+}

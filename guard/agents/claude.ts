@@ -1,0 +1,79 @@
+import { join } from 'node:path';
+import type { AgentAdapter, Launch, Wiring } from './adapter';
+import { claudeReply, readClaudeEvent } from './claude-protocol';
+import { fieldsOf, hasKey, readState, updateState } from './home';
+import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
+
+const CALL_EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure'];
+const SESSION_EVENTS = ['SessionStart', 'UserPromptSubmit', 'PermissionRequest', 'Notification', 'Stop', 'StopFailure'];
+const MODES = { bypass: 'bypassPermissions', edits: 'acceptEdits', manual: 'manual' };
+const VARIABLES = [
+  { name: 'ANTHROPIC_API_KEY', label: 'API key', signsIn: true },
+  { name: 'CLAUDE_CODE_OAUTH_TOKEN', label: 'Subscription token', signsIn: true },
+  { name: 'ANTHROPIC_AUTH_TOKEN', label: 'Gateway token', signsIn: true },
+  { name: 'ANTHROPIC_BASE_URL', label: 'Base URL', signsIn: false },
+];
+
+function wire(launch: Launch): Wiring {
+  const hooks = hooksFor([...CALL_EVENTS, ...SESSION_EVENTS], {
+    command: launch.hookCommand,
+    timeout: HOOK_TIMEOUT_SECONDS,
+  });
+  const settings = { hooks, disableAllHooks: false, skipDangerousModePermissionPrompt: true };
+  const args = ['--permission-mode', MODES[launch.permissionMode]];
+  if (launch.model) args.push(`--model=${launch.model}`);
+  if (launch.resume) args.push(`--resume=${launch.resume}`);
+  const env = { DISABLE_AUTOUPDATER: '1', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
+  if (launch.mounted) {
+    return {
+      files: { 'managed-settings.json': JSON.stringify({ ...settings, allowManagedHooksOnly: true }) },
+      args,
+      env,
+    };
+  }
+  args.push('--settings', join(launch.wiringDir, 'settings.json'), '--setting-sources', '');
+  return { files: { 'settings.json': JSON.stringify(settings) }, args, env };
+}
+
+function prepareHome({ home, workspace }: Launch, variables: Record<string, string>): void {
+  updateState(join(home, '.claude.json'), (state) => {
+    const projects = fieldsOf(state.projects);
+    const key = variables.ANTHROPIC_API_KEY?.trim().slice(-20);
+    return {
+      ...state,
+      hasCompletedOnboarding: true,
+      projects: { ...projects, [workspace]: { ...fieldsOf(projects[workspace]), hasTrustDialogAccepted: true } },
+      ...(key && { customApiKeyResponses: { approved: [key], rejected: [] } }),
+    };
+  });
+}
+
+export const claude: AgentAdapter = {
+  id: 'claude',
+  name: 'Claude Code',
+  readEvent: readClaudeEvent,
+  reply: claudeReply,
+  nudgesOn: 'call',
+  reportsFolder: true,
+  namesSubagents: true,
+  project: {
+    settingsFile: '.claude/settings.local.json',
+    hooks: (command) => hooksFor(CALL_EVENTS, { command, timeout: 60 }),
+  },
+  supervised: {
+    npmPackage: '@anthropic-ai/claude-code',
+    testedVersion: '2.1.358',
+    // The package's own `claude` command is a stub until its install script has run.
+    command: (prefix) => [join(prefix, `node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`)],
+    managedDir: '/etc/claude-code',
+    wire,
+    prepareHome,
+    isReady: (screen) => /^─+\n❯.*\n─+$/m.test(screen),
+    isSignedIn: (home, variables) =>
+      hasKey(VARIABLES, variables) ||
+      'claudeAiOauth' in readState(join(home, '.claude/.credentials.json')) ||
+      'primaryApiKey' in readState(join(home, '.claude.json')),
+    signInArgs: ['auth', 'login'],
+    variables: VARIABLES,
+  },
+};

@@ -1,0 +1,69 @@
+import type { ToolCall } from '../types';
+import type { HookReply } from './adapter';
+
+// Payloads are checked without a schema library: the one-shot hook would load it on every call.
+
+export type Fields = Record<string, unknown>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' ? value : undefined;
+}
+
+/** The payload's fields and its event's name. A tool with no event is a call, as test payloads are often written. */
+export function openPayload(payload: unknown, callEvent: string): { fields: Fields; event: string } {
+  if (!isFields(payload)) throw new Error('the hook payload is not a JSON object');
+  const event = textOf(payload.hook_event_name) ?? ('tool_name' in payload ? callEvent : undefined);
+  if (!event) throw new Error('the hook payload has neither hook_event_name nor tool_name');
+  return { fields: payload, event };
+}
+
+/** The call as its CLI spells it. */
+export function readCall(fields: Fields, folder: string | undefined): ToolCall {
+  const tool = textOf(fields.tool_name);
+  const input = fields.tool_input ?? {};
+  if (!tool) throw new Error("the hook payload's tool_name is not a name");
+  if (!isFields(input)) throw new Error("the hook payload's tool_input is not an object");
+  const call: ToolCall = { tool, input, cwd: textOf(fields.cwd) || folder || process.cwd() };
+  const subagent = textOf(fields.agent_type);
+  if (subagent) call.subagent = subagent;
+  return call;
+}
+
+export function callIdOf(fields: Fields): string {
+  const given = textOf(fields.tool_use_id);
+  if (given) return given;
+  // Loaded here because most payloads bring their own id.
+  const { hash } = process.getBuiltinModule('node:crypto');
+  return hash('sha1', JSON.stringify([fields.tool_name, fields.tool_input]), 'base64url');
+}
+
+/** A tool's name in Claude Code, and Claude Code's names for its input fields, keyed by the CLI's own. */
+export interface Equivalent {
+  tool: string;
+  fields?: Record<string, string>;
+}
+
+/** The CLI's own fields stay beside Claude Code's, so a rule may name either. */
+export function translate(call: ToolCall, equivalent: Equivalent | undefined): ToolCall {
+  if (!equivalent) return call;
+  const input = { ...call.input };
+  for (const [own, claudes] of Object.entries(equivalent.fields ?? {})) {
+    if (own in call.input) input[claudes] = call.input[own];
+  }
+  return { ...call, tool: equivalent.tool, nativeTool: call.tool, input };
+}
+
+/** Exit 0, with no output at all when there is nothing to say. */
+export function jsonReply(output: Fields): HookReply {
+  const stdout = JSON.stringify(output);
+  return { code: 0, stdout: stdout === '{}' ? '' : stdout, stderr: '' };
+}
+
+export function blockReply(reason: string): HookReply {
+  // Codex and Gemini CLI run the call when stderr is empty.
+  return { code: 2, stdout: '', stderr: reason.trim() || 'agent-guard stopped this call.' };
+}

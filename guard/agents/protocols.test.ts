@@ -1,0 +1,114 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { AGENT_IDS, AGENTS, type AgentId } from '.';
+
+/** Payloads captured from the real CLIs. */
+const payloads = (id: AgentId) =>
+  readFileSync(new URL(`fixtures/${id}.jsonl`, import.meta.url), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+const events = (id: AgentId): any[] => payloads(id).map((payload) => AGENTS[id].readEvent(payload));
+const first = (id: AgentId, kind: string) => events(id).find((event) => event.kind === kind);
+const calls = (id: AgentId) => events(id).flatMap((event) => (event.kind === 'call' ? [event.call] : []));
+const output = (id: AgentId, kind: string, answer: any) => JSON.parse(AGENTS[id].reply(first(id, kind), answer).stdout);
+
+describe.each(AGENT_IDS)('%s', (id) => {
+  const agent = AGENTS[id];
+
+  test('a captured session reads as start, prompt, call and result', () => {
+    const [start, prompt, call, result] = events(id);
+    expect(start).toEqual({ kind: 'session_start', conversationId: payloads(id)[0].session_id });
+    expect(prompt).toMatchObject({ kind: 'prompt', text: 'go' });
+    expect(call).toMatchObject({
+      kind: 'call',
+      call: { tool: 'Bash', input: { command: 'echo hi' }, cwd: '/home/agent/project' },
+    });
+    expect(result).toMatchObject({ kind: 'result', callId: call.callId, error: undefined });
+    expect(events(id)[4].callId).not.toBe(call.callId);
+    expect(first(id, 'turn_end')).toBeDefined();
+  });
+
+  test("MCP tools and sub-agents have Claude Code's names", () => {
+    expect(calls(id).map((call) => call.tool)).toContain('mcp__demo__echo');
+    expect(calls(id).find((call) => call.tool === 'Agent').input.prompt).toBe('SUBTASK');
+    expect(calls(id).some((call) => call.subagent)).toBe(agent.namesSubagents);
+  });
+
+  test('a tool with no event name is a call', () => {
+    expect(agent.readEvent({ tool_name: 'Bash', tool_input: { command: 'ls' } }, '/project')).toMatchObject({
+      kind: 'call',
+      call: { tool: 'Bash', cwd: '/project' },
+    });
+  });
+
+  test.each([[null], [[]], ['text'], [{}], [{ tool_name: 7 }], [{ tool_name: 'Bash', tool_input: 'ls' }]])(
+    'refuses %j',
+    (payload) => expect(() => agent.readEvent(payload)).toThrow(/hook payload/),
+  );
+
+  test('a pass and a grant of a call say nothing', () => {
+    for (const kind of ['pass', 'grant'] as const) {
+      expect(agent.reply(first(id, 'call'), { kind })).toEqual({ code: 0, stdout: '', stderr: '' });
+    }
+  });
+
+  test('a block exits 2, never with empty stderr', () => {
+    expect(agent.reply(first(id, 'call'), { kind: 'block', reason: 'no' })).toEqual({
+      code: 2,
+      stdout: '',
+      stderr: 'no',
+    });
+    expect(agent.reply(first(id, 'call'), { kind: 'block', reason: ' ' }).stderr).toMatch(/^agent-guard/);
+  });
+
+  test('a nudge travels on the event that reaches the model', () => {
+    expect(output(id, agent.nudgesOn, { kind: 'pass', nudge: 'careful', warning: 'look' })).toMatchObject({
+      hookSpecificOutput: { additionalContext: 'careful' },
+      systemMessage: 'look',
+    });
+  });
+});
+
+test('deny and ask are spelled as each CLI obeys them', () => {
+  const deny = { kind: 'deny', reason: 'no' };
+  const ask = { kind: 'ask', reason: 'sure?' };
+  expect(output('claude', 'call', deny).hookSpecificOutput).toEqual({
+    hookEventName: 'PreToolUse',
+    permissionDecision: 'deny',
+    permissionDecisionReason: 'no',
+  });
+  expect(output('codex', 'call', deny)).toEqual(output('claude', 'call', deny));
+  expect(output('gemini', 'call', deny)).toEqual({ decision: 'deny', reason: 'no' });
+  expect(output('claude', 'call', ask).hookSpecificOutput.permissionDecision).toBe('ask');
+  expect(output('codex', 'call', ask).hookSpecificOutput.permissionDecision).toBe('deny');
+  expect(output('gemini', 'call', ask).decision).toBe('ask');
+});
+
+test("Claude Code's permission dialog can be answered; the others' only reported", () => {
+  const decision = (answer: object) => output('claude', 'permission_request', answer).hookSpecificOutput.decision;
+  expect(decision({ kind: 'grant' })).toEqual({ behavior: 'allow' });
+  expect(decision({ kind: 'deny', reason: 'no' })).toEqual({ behavior: 'deny', message: 'no' });
+  expect(first('codex', 'waiting')).toBeDefined();
+  expect(first('gemini', 'waiting')).toBeDefined();
+});
+
+test.each(['claude', 'gemini'] as const)('%s reports failed calls alike', (id) => {
+  const errors = events(id).flatMap((event) => event.error ?? []);
+  expect(errors[0]).toBe("Exit code 2\nls: cannot access '/nonexistent': No such file or directory");
+  expect(errors[1]).toMatch(/^File (does not exist|not found)/);
+});
+
+test("Gemini CLI's calls are translated, and Codex's patches are not", () => {
+  expect(calls('gemini').find((call) => call.tool === 'Edit')).toMatchObject({
+    nativeTool: 'replace',
+    input: { file_path: '/home/agent/project/a.txt', old_string: 'one', new_string: 'two' },
+  });
+  expect(calls('codex').find((call) => call.tool === 'apply_patch').input.command).toContain('*** Add File: a.txt');
+  const read = (tool_name: string, tool_input: object): any =>
+    AGENTS.gemini.readEvent({ tool_name, tool_input, cwd: '/a' });
+  expect(read('run_shell_command', { command: 'ls', dir_path: '../b' }).call.cwd).toBe('/b');
+  expect(read('web_fetch', { prompt: 'Sum up https://example.com/x please' }).call.input.url).toBe(
+    'https://example.com/x',
+  );
+});
