@@ -1,0 +1,19 @@
+/** A call past one of the reader's limits is unreadable. Each is far above what agents really send. */
+export const LIMITS = {
+  /** Characters in one shell command, heredocs included. */
+  commandLength: 8_000_000,
+  /** Characters of shell syntax in it, which leaves out the bodies of heredocs and quoted text. */
+  words: 200_000,
+  /** Commands in one call, with loops and functions unrolled. */
+  commands: 10_000,
+  /** Levels of blocks, substitutions, functions and wrappers inside each other. */
+  nesting: 64,
+  /** Characters that variables, braces and nested scripts may add up to. */
+  expansion: 32_000_000,
+  /** Characters of SQL given to the parser at once. Longer text is judged by its keywords. */
+  sqlLength: 100_000,
+  /** Bytes of a SQL file that are worth opening. */
+  fileBytes: 1_000_000,
+  /** All looks at git for one call. */
+  gitMilliseconds: 1000,
+} as const;
