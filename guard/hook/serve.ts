@@ -1,0 +1,118 @@
+// The shim sends two 32-bit lengths, its environment (names and values, split by NUL) and the payload.
+// It gets back any number of heartbeats (`.`) and holds (`H`), then `code NUL stdout NUL stderr NUL end`.
+import type { Server, Socket } from 'node:net';
+import type { HookReply } from '../agents/adapter';
+
+/** shim.pl stops reading just past this size. */
+export const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
+export const TOO_LARGE: HookReply = {
+  code: 2,
+  stdout: '',
+  stderr: 'agent-guard: this call is over 32 MB, too large to check. Split it into smaller ones.\n',
+};
+
+const HEADER_BYTES = 8;
+/** Linux allows a process less. */
+const MAX_ENVIRONMENT_BYTES = 8 * 1024 * 1024;
+/** A quarter of the silence that the shim puts up with. */
+const HEARTBEAT_MS = 500;
+/** How long a request may take to arrive, and a handler to answer a call that it does not hold. */
+const PATIENCE_MS = 10_000;
+
+export interface HookRequest {
+  payload: Buffer;
+  /** The hook process's variables. An agent can set them, so a supervised session must not obey them. */
+  environment(): Record<string, string>;
+  /** Fires when the shim goes away unanswered, as when the person cancels the call. */
+  signal: AbortSignal;
+  /** From now on the shim waits without limit, and refuses the call if the guard falls silent. */
+  hold(): void;
+}
+
+export type HookHandler = (request: HookRequest) => HookReply | Promise<HookReply>;
+
+/**
+ * Answers shims on a server that the caller binds, before or after.
+ * When the handler throws or overruns, `onError` hears of it and the shim acts as it does on silence.
+ */
+export function serveHook(server: Server, handler: HookHandler, onError: (error: unknown) => void = () => {}): void {
+  server.on('connection', (socket) => {
+    socket.on('error', () => socket.destroy());
+    const deadline = setTimeout(() => socket.destroy(), PATIENCE_MS).unref();
+    socket.on('close', () => clearTimeout(deadline));
+    receive(socket, (environment, payload) => {
+      clearTimeout(deadline);
+      answer(socket, handler, environment, payload).catch((error) => {
+        socket.destroy();
+        onError(error);
+      });
+    });
+  });
+}
+
+function receive(socket: Socket, onRequest: (environment: Buffer, payload: Buffer) => void): void {
+  let chunks: Buffer[] = [];
+  let received = 0;
+  let needed = HEADER_BYTES;
+  socket.on('data', function collect(chunk: Buffer): void {
+    chunks.push(chunk);
+    received += chunk.length;
+    if (received < needed) return;
+    const request = chunks.length === 1 ? chunk : Buffer.concat(chunks);
+    const payloadStart = HEADER_BYTES + request.readUInt32BE(0);
+    const payloadBytes = request.readUInt32BE(4);
+    const tooLarge = payloadBytes > MAX_PAYLOAD_BYTES || payloadStart > MAX_ENVIRONMENT_BYTES;
+    needed = payloadStart + payloadBytes;
+    if (!tooLarge && received < needed) return;
+    // The socket keeps flowing, so whatever else arrives is dropped.
+    socket.off('data', collect);
+    chunks = [];
+    if (tooLarge) send(socket, TOO_LARGE);
+    else onRequest(request.subarray(HEADER_BYTES, payloadStart), request.subarray(payloadStart, needed));
+  });
+}
+
+async function answer(socket: Socket, handler: HookHandler, environment: Buffer, payload: Buffer): Promise<void> {
+  const gone = new AbortController();
+  const abort = (): void => gone.abort();
+  let held = false;
+  const reply = handler({
+    payload,
+    environment: () => readEnvironment(environment),
+    get signal() {
+      return gone.signal;
+    },
+    hold() {
+      held = true;
+      socket.write('H');
+    },
+  });
+  if (!(reply instanceof Promise)) return send(socket, reply);
+
+  let heartbeats: NodeJS.Timeout | undefined;
+  const overrun = new Promise<never>((_, reject) => {
+    const start = performance.now();
+    heartbeats = setInterval(() => {
+      if (held || performance.now() - start < PATIENCE_MS) socket.write('.');
+      else reject(new Error(`The guard did not answer within ${PATIENCE_MS / 1000} s`));
+    }, HEARTBEAT_MS);
+  });
+  socket.once('close', () => clearInterval(heartbeats)).once('close', abort);
+  try {
+    send(socket, await Promise.race([reply, overrun]));
+    socket.off('close', abort);
+  } finally {
+    clearInterval(heartbeats);
+  }
+}
+
+function send(socket: Socket, { code, stdout, stderr }: HookReply): void {
+  socket.end([code, stdout, stderr.replaceAll('\0', ''), 'end'].join('\0'));
+}
+
+function readEnvironment(bytes: Buffer): Record<string, string> {
+  const words = bytes.toString().split('\0');
+  const environment: Record<string, string> = {};
+  for (let at = 0; at + 1 < words.length; at += 2) environment[words[at] as string] = words[at + 1] as string;
+  return environment;
+}
