@@ -1,0 +1,114 @@
+'use client';
+
+import clsx from 'clsx';
+import { X } from 'lucide-react';
+import { Dialog as Modal } from 'radix-ui';
+import { type ReactNode, useRef } from 'react';
+import { Button, IconButton } from './button';
+import { ErrorCallout } from './callout';
+
+const WIDTHS = { sm: 'sm:max-w-md', md: 'sm:max-w-xl', lg: 'sm:max-w-3xl' };
+
+interface DialogProps {
+  /** Defaults to true, for a dialog that is rendered only while it is open. */
+  open?: boolean;
+  onClose: () => void;
+  title: ReactNode;
+  description?: ReactNode;
+  size?: keyof typeof WIDTHS;
+  /** Makes the body and footer one form, so that Enter and a `type="submit"` button both submit it. */
+  onSubmit?: (values: FormData) => void;
+  footer?: ReactNode;
+  children?: ReactNode;
+}
+
+/** A centred dialog, which is a bottom sheet on a phone. */
+export function Dialog({ open = true, onClose, title, description, size = 'md', ...rest }: DialogProps): ReactNode {
+  const opener = useRef<Element>(null);
+  return (
+    <Modal.Root open={open} onOpenChange={onClose}>
+      <Modal.Portal>
+        <Modal.Overlay className="fixed inset-0 z-40 flex animate-fade items-end justify-center bg-scrim sm:items-start sm:px-4 sm:pt-[8dvh]">
+          <Modal.Content
+            {...(!description && { 'aria-describedby': undefined })}
+            onOpenAutoFocus={() => {
+              opener.current = document.activeElement;
+            }}
+            onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
+            // A stray click must not throw away what was typed.
+            onInteractOutside={(event) => rest.onSubmit && event.preventDefault()}
+            className={clsx(
+              'relative flex max-h-[92dvh] w-full animate-rise flex-col rounded-t-xl border bg-raised pb-[env(safe-area-inset-bottom)] shadow-2xl outline-none sm:max-h-[84dvh] sm:rounded-xl',
+              WIDTHS[size],
+            )}
+          >
+            <div className="wrap-anywhere space-y-1 py-4 pr-14 pl-5">
+              <Modal.Title className="font-semibold text-base">{title}</Modal.Title>
+              {description && <Modal.Description className="text-muted">{description}</Modal.Description>}
+            </div>
+            <Body {...rest} />
+            <Modal.Close asChild>
+              <IconButton icon={X} label="Close" className="absolute top-3 right-3" />
+            </Modal.Close>
+          </Modal.Content>
+        </Modal.Overlay>
+      </Modal.Portal>
+    </Modal.Root>
+  );
+}
+
+function Body({ onSubmit, footer, children }: Pick<DialogProps, 'onSubmit' | 'footer' | 'children'>): ReactNode {
+  const parts = (
+    <>
+      <div className="flex flex-col gap-4 overflow-y-auto px-5 pt-1 pb-5 *:shrink-0 empty:hidden">{children}</div>
+      {footer && <div className="flex flex-wrap justify-end gap-2 border-t px-5 py-3 max-sm:*:flex-1">{footer}</div>}
+    </>
+  );
+  if (!onSubmit) return parts;
+  return (
+    <form
+      className="flex min-h-0 flex-col"
+      onSubmit={(event) => {
+        event.preventDefault();
+        // React bubbles events through portals, which would also submit a form around this dialog.
+        event.stopPropagation();
+        onSubmit(new FormData(event.currentTarget));
+      }}
+    >
+      {parts}
+    </form>
+  );
+}
+
+interface ConfirmDialogProps extends Pick<DialogProps, 'open' | 'onClose' | 'title' | 'description' | 'children'> {
+  confirmLabel: string;
+  onConfirm: () => void;
+  danger?: boolean;
+  loading?: boolean;
+  error?: Error | null;
+}
+
+export function ConfirmDialog({
+  confirmLabel,
+  onConfirm,
+  danger,
+  loading,
+  error,
+  children,
+  ...props
+}: ConfirmDialogProps): ReactNode {
+  const footer = (
+    <>
+      <Button onClick={props.onClose}>Cancel</Button>
+      <Button variant={danger ? 'danger' : 'primary'} loading={loading} onClick={onConfirm}>
+        {confirmLabel}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog size="sm" footer={footer} {...props}>
+      {children}
+      <ErrorCallout error={error} />
+    </Dialog>
+  );
+}

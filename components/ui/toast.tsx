@@ -1,0 +1,26 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Toaster as Sonner } from 'sonner';
+
+export { toast } from 'sonner';
+
+export function Toaster(): ReactNode {
+  return (
+    <Sonner
+      position="top-center"
+      toastOptions={{
+        unstyled: true,
+        classNames: {
+          toast:
+            'wrap-anywhere flex w-full items-center gap-2.5 rounded-lg border bg-raised px-3.5 py-3 font-sans text-fg text-sm shadow-lg',
+          title: 'font-medium',
+          content: 'flex-1',
+          success: '[&_svg]:text-success',
+          error: '[&_svg]:text-danger',
+          actionButton: 'link shrink-0 font-medium',
+        },
+      }}
+    />
+  );
+}
