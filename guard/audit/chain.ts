@@ -29,7 +29,8 @@ export async function verifyChain(entries: AsyncIterable<unknown> | Iterable<unk
     if (!isRecord(entry)) return { intact: false, position, reason: 'it cannot be read' };
     const { hash, ...content } = entry;
     if (hash !== hashOf(content)) return { intact: false, position, reason: 'it was changed after it was written' };
-    if (content.prev !== head) return { intact: false, position, reason: 'the entry before it is missing or was replaced' };
+    if (content.prev !== head)
+      return { intact: false, position, reason: 'the entry before it is missing or was replaced' };
     head = hash;
   }
   return { intact: true, entries: position, head };

@@ -104,5 +104,5 @@ export function warningFor(errors: GuardError[]): string {
 }
 
 export function describeError({ ruleId, message }: GuardError): string {
-  return ruleId ? `Rule ${ruleId} was skipped: ${message}` : message;
+  return ruleId ? `Fault in rule ${ruleId}: ${message}` : message;
 }

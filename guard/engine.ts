@@ -1,0 +1,113 @@
+import { messageOf } from './errors';
+import { type CompiledRule, compileFile } from './rules/compile';
+import { mayMatch } from './rules/pattern';
+import { runSearches, SEARCH_BUDGET_MS, type Search } from './rules/search';
+import { describeFault } from './rules/shape';
+import { commandSubjects, fieldSubjects, findingSubjects, type Subject, WHOLE_CALL } from './rules/subjects';
+import { type Reading, readCall } from './shell';
+import { ACTIONS, type GuardError, type Hit, type ToolCall, type Verdict } from './types';
+import type { World } from './world';
+
+export interface Policy {
+  readonly rules: readonly CompiledRule[];
+  /** What was left out of the file. Every verdict repeats it. */
+  readonly errors: readonly GuardError[];
+}
+
+/** Takes a rules file, sound or not, and never throws: a broken rule is skipped and the others still decide. */
+export function compilePolicy(file: unknown): Policy {
+  const { rules, faults } = compileFile(file);
+  return Object.freeze({
+    rules: Object.freeze(rules.filter(({ source }) => source.enabled !== false)),
+    errors: Object.freeze(faults.map((fault) => ({ ruleId: fault.ruleId, message: describeFault(fault) }))),
+  });
+}
+
+/** A rule, with what it may still fire on. */
+interface Suspicion {
+  rule: CompiledRule;
+  subjects: Subject[];
+}
+
+/** Never throws. */
+export function judge(call: ToolCall, policy: Policy, world: World): Verdict {
+  const errors = [...policy.errors];
+  const subjectsFor = subjectFinder(call, world);
+  const suspicions: Suspicion[] = [];
+  for (const rule of policy.rules) {
+    try {
+      if (!rule.appliesTo(call)) continue;
+      const subjects = subjectsFor(rule);
+      if (isWorthSearching(rule, subjects)) suspicions.push({ rule, subjects });
+    } catch (error) {
+      errors.push({ ruleId: rule.source.id, message: messageOf(error) });
+    }
+  }
+  if (suspicions.length === 0) return verdictOf([], errors);
+  const deadline = performance.now() + SEARCH_BUDGET_MS;
+  const fired = narrow(narrow(suspicions, 'any', deadline, errors), 'unless', deadline, errors);
+  return verdictOf(fired.map(hitOf), errors);
+}
+
+/** The strictest action wins, and severity breaks ties. */
+export function verdictOf(hits: Hit[], errors: GuardError[]): Verdict {
+  const sorted = hits.toSorted(
+    (a, b) => ACTIONS.indexOf(b.action) - ACTIONS.indexOf(a.action) || b.severity - a.severity,
+  );
+  const strictest = sorted[0]?.action ?? 'monitor';
+  return { decision: strictest === 'monitor' ? 'allow' : strictest, hits: sorted, errors };
+}
+
+/** Reads the call, and each of its fields, at most once and only if a rule needs it. */
+function subjectFinder(call: ToolCall, world: World): (rule: CompiledRule) => Subject[] {
+  let reading: Reading | undefined;
+  const read = (): Reading => (reading ??= readCall(call, world));
+  const known = new Map<string, Subject[]>();
+  return (rule) => {
+    const { match, field = 'command', norm } = rule.source;
+    if (rule.inspect) return findingSubjects(rule.inspect(read(), world), norm);
+    const key = norm || match === 'commands' ? `${field} ${match} ${norm}` : field;
+    const subjects =
+      known.get(key) ?? (match === 'commands' ? commandSubjects(read(), norm) : fieldSubjects(call, field, norm));
+    known.set(key, subjects);
+    return rule.any.length === 0 && subjects.length === 0 ? [WHOLE_CALL] : subjects;
+  };
+}
+
+function isWorthSearching({ any }: CompiledRule, subjects: Subject[]): boolean {
+  return subjects.some(({ lowerCase }) => any.length === 0 || any.some((pattern) => mayMatch(pattern, lowerCase)));
+}
+
+/** Keeps the subjects that `any` matches, or drops those that `unless` does. A regex that is given up matches none. */
+function narrow(suspicions: Suspicion[], field: Search['field'], deadline: number, errors: GuardError[]): Suspicion[] {
+  const searches: Search[] = [];
+  const results = suspicions.map(({ rule, subjects }) => {
+    const found = new Set<Subject>();
+    for (const pattern of rule[field]) {
+      const likely = subjects.filter(({ lowerCase }) => mayMatch(pattern, lowerCase));
+      const giveUp = (reason: string): void => {
+        errors.push({ ruleId: rule.source.id, message: `The regex ${pattern.source} ${reason}, so it was skipped` });
+      };
+      if (likely.length > 0) searches.push({ pattern, field, subjects: likely, found, giveUp });
+    }
+    return { rule, subjects, found };
+  });
+  runSearches(searches, deadline);
+  return results
+    .map(({ rule, subjects, found }) => ({
+      rule,
+      subjects: subjects.filter((subject) => rule[field].length === 0 || found.has(subject) === (field === 'any')),
+    }))
+    .filter(({ subjects }) => subjects.length > 0);
+}
+
+function hitOf({ rule: { source }, subjects }: Suspicion): Hit {
+  return {
+    ruleId: source.id,
+    action: source.action,
+    severity: source.severity ?? 0,
+    message: source.message || source.meta?.why || 'This call matches the rule.',
+    decidedBy: source.decidedBy ?? 'person',
+    findings: subjects.flatMap(({ finding }) => finding ?? []),
+  };
+}

@@ -1,0 +1,127 @@
+import picomatch from 'picomatch';
+import { CHECKS } from '../checks';
+import { messageOf } from '../errors';
+import { isRecord } from '../json';
+import type { Reading } from '../shell';
+import type { Finding, ToolCall } from '../types';
+import type { World } from '../world';
+import { findPack, override, packRules } from './expand';
+import { PACKS } from './packs';
+import { compilePattern, type Pattern } from './pattern';
+import { type ExpandedRule, type Fault, RULE_LIMITS, ruleSchema, rulesFileSchema } from './schemas';
+import { faultsOf, shapeFaults } from './shape';
+
+export interface CompiledRule {
+  source: ExpandedRule;
+  /** Its place in the file's `rules`, unless it comes from a pack unchanged. */
+  index?: number;
+  appliesTo(call: ToolCall): boolean;
+  any: Pattern[];
+  unless: Pattern[];
+  inspect?(reading: Reading, world: World): Finding[];
+}
+
+export interface Compilation {
+  rules: CompiledRule[];
+  faults: (Fault & { ruleId?: string })[];
+}
+
+/** Keeps every rule that is sound. Where an override is at fault, its pack's rule stands. */
+export function compileFile(file: unknown): Compilation {
+  const { extends: packs = [], rules: entries = [] } = isRecord(file) ? file : {};
+  const names = rulesFileSchema.shape.extends.safeParse(packs).data ?? [];
+  const faults: Compilation['faults'] = shapeFaults(file).filter(({ path }) => !/^rules\.\d/.test(path));
+  for (const [index, name] of names.entries()) {
+    const message = `There is no pack "${name}". The packs are ${Object.keys(PACKS).join(', ')}`;
+    if (!findPack(name)) faults.push({ path: `extends.${index}`, message });
+  }
+
+  const bases = packRules(names);
+  const rules = new Map<string, CompiledRule>();
+  for (const base of bases.values()) {
+    const rule = compileRule(base, (_, message) => faults.push({ path: 'extends', message, ruleId: base.id }));
+    if (rule) rules.set(base.id, rule);
+  }
+
+  const seen = new Set<string>();
+  for (const [index, entry] of (Array.isArray(entries) ? entries.slice(0, RULE_LIMITS.rules) : []).entries()) {
+    const { data, error } = ruleSchema.safeParse(entry);
+    const ruleId = ruleSchema.shape.id.safeParse(entry?.id).data;
+    const report: Report = (field, message) =>
+      faults.push({ path: field ? `rules.${index}.${field}` : `rules.${index}`, message, ruleId });
+    for (const { path, message } of faultsOf(error)) report(path, message);
+    if (!data) continue;
+    if (seen.has(data.id)) {
+      report('id', `An earlier rule has the id "${data.id}"`);
+      continue;
+    }
+    seen.add(data.id);
+    const rule = compileRule(override(bases.get(data.id), data), report);
+    if (rule) rules.set(data.id, { ...rule, index });
+  }
+  return { rules: [...rules.values()], faults };
+}
+
+type Report = (field: string, message: string) => void;
+
+function compileRule(source: ExpandedRule, report: Report): CompiledRule | undefined {
+  let sound = true;
+  const fault: Report = (field, message) => {
+    sound = false;
+    report(field, message);
+  };
+  const hasRegexes = Boolean(source.any?.length);
+  if (!hasRegexes && !source.check && !source.tool) {
+    fault('any', `Give "any", "check" or "tool": no pack in "extends" has a rule "${source.id}" to override`);
+  }
+  if (hasRegexes && source.check) fault('any', 'A rule takes either "any" or "check", not both');
+  if (source.options && !source.check) fault('options', 'Only a rule with a "check" takes options');
+  if (source.match === 'commands' && (source.field ?? 'command') !== 'command') {
+    fault('field', 'With "match": "commands" the field is always "command"');
+  }
+  const rule: CompiledRule = {
+    source,
+    appliesTo: compileTarget(source),
+    any: compilePatterns(source, 'any', fault),
+    unless: compilePatterns(source, 'unless', fault),
+    inspect: source.check ? compileCheck(source, fault) : undefined,
+  };
+  return sound ? rule : undefined;
+}
+
+function compilePatterns(rule: ExpandedRule, field: 'any' | 'unless', fault: Report): Pattern[] {
+  return (rule[field] ?? []).flatMap((source, index) => {
+    try {
+      return [compilePattern(source, rule.flags === 'i')];
+    } catch (error) {
+      fault(`${field}.${index}`, `Not a valid regex: ${messageOf(error)}`);
+      return [];
+    }
+  });
+}
+
+function compileCheck(rule: ExpandedRule, fault: Report): CompiledRule['inspect'] {
+  const check = CHECKS.find(({ id }) => id === rule.check);
+  if (!check) {
+    fault('check', `There is no check "${rule.check}". The checks are ${CHECKS.map(({ id }) => id).join(', ')}`);
+    return undefined;
+  }
+  const { data: options, error } = check.options.safeParse(rule.options ?? {});
+  for (const { path, message } of faultsOf(error, 'options')) fault(path, message);
+  return (reading, world) => check.inspect(reading, options, world);
+}
+
+function compileTarget({ tool = '*', subagent }: ExpandedRule): CompiledRule['appliesTo'] {
+  const isTool = compileGlob(tool);
+  const isSubagent = subagent === undefined ? undefined : compileGlob(subagent);
+  return (call) =>
+    (isTool(call.tool) || (call.nativeTool !== undefined && isTool(call.nativeTool))) &&
+    (!isSubagent || (call.subagent !== undefined && isSubagent(call.subagent)));
+}
+
+function compileGlob(glob: string): (name: string) => boolean {
+  if (glob === '*') return () => true;
+  if (/^[\w-]+$/.test(glob)) return (name) => name === glob;
+  const matches = picomatch(glob, { bash: true, dot: true, posix: true });
+  return (name) => matches(name);
+}

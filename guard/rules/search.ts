@@ -1,0 +1,87 @@
+import { createContext, Script } from 'node:vm';
+import { messageOf } from '../errors';
+import type { Pattern } from './pattern';
+import type { Subject } from './subjects';
+
+/** One regex over the subjects that it may match. */
+export interface Search {
+  pattern: Pattern;
+  field: 'any' | 'unless';
+  subjects: Subject[];
+  /** Receives those that it does match. */
+  found: Set<Subject>;
+  giveUp(reason: string): void;
+}
+
+const FIRST_TRY_MS = 50;
+/** Long enough that a busy machine alone does not cost a rule. */
+const RETRY_MS = 250;
+/** A sound regex reads many times more in a millisecond. */
+const CHARACTERS_PER_MS = 20_000;
+/** For all of a call's regexes. With git's second, it stays under the silence that the shim puts up with. */
+export const SEARCH_BUDGET_MS = 900;
+
+/**
+ * Runs the searches under one time limit, since setting a limit costs more than most searches.
+ * One that overruns it is retried alone once the others are done, then given up.
+ */
+export function runSearches(searches: Search[], deadline: number): void {
+  const slow: Search[] = [];
+  let next = 0;
+  while (next < searches.length) {
+    const failure = within(FIRST_TRY_MS, deadline, searches[next], () => {
+      for (; next < searches.length; next++) run(searches[next] as Search);
+    });
+    if (failure) slow.push(...searches.slice(next, ++next));
+  }
+  for (const search of slow) {
+    const failure = within(RETRY_MS, deadline, search, () => run(search));
+    if (failure) search.giveUp(failure);
+  }
+}
+
+function run({ pattern: { regex }, field, subjects, found }: Search): void {
+  for (const subject of subjects) {
+    const { code, spellings } = subject;
+    const matches =
+      field === 'any' && code
+        ? startsOutside(regex, code.text, code.quoted)
+        : spellings.some((text) => startsOutside(regex, text, []));
+    if (matches) found.add(subject);
+  }
+}
+
+/** Whether a match starts outside all the ranges, which are in order. */
+function startsOutside(regex: RegExp, text: string, ranges: [number, number][]): boolean {
+  regex.lastIndex = 0;
+  let match = regex.exec(text);
+  for (const [start, end] of ranges) {
+    if (!match || match.index < start) break;
+    if (match.index >= end) continue;
+    regex.lastIndex = end;
+    match = regex.exec(text);
+  }
+  return match !== null;
+}
+
+// Only a script run by `vm` can be stopped in the middle of a regex.
+let sandbox: { work?: () => void } | undefined;
+const callWork = new Script('work()');
+
+/** Says why the work did not finish, if it did not. */
+function within(baseMs: number, deadline: number, first: Search | undefined, work: () => void): string | undefined {
+  const characters = first?.subjects.reduce((sum, { lowerCase }) => sum + lowerCase.length, 0) ?? 0;
+  const timeout = Math.floor(Math.min(baseMs + characters / CHARACTERS_PER_MS, deadline - performance.now()));
+  if (timeout <= 0) return 'ran out of time';
+  sandbox ??= createContext();
+  sandbox.work = work;
+  try {
+    callWork.runInContext(sandbox, { timeout });
+    return undefined;
+  } catch (error) {
+    const timedOut = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+    return timedOut ? 'took too long' : `failed (${messageOf(error)})`;
+  } finally {
+    sandbox.work = undefined;
+  }
+}
