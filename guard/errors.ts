@@ -1,3 +1,7 @@
+/** An error in words. For a system call, "ENOENT: no such file or directory, open 'a'" becomes "no such file or directory: a". */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  const message = error instanceof Error ? error.message : String(error);
+  return message.replace(/^E[A-Z]+: ([^,]+), \w+(?: '(.*)')?$/, (_, reason, file) =>
+    file ? `${reason}: ${file}` : reason,
+  );
 }

@@ -27,6 +27,8 @@ await Promise.all(
         minifyWhitespace: true,
         minifySyntax: true,
         loader: { '.md': 'text' },
+        // Its default build loads its own files in a way that no bundler can follow.
+        alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
         external: Object.keys(manifest.dependencies),
         // Bundled CommonJS libraries still call `require` for Node's own modules.
         banner: {

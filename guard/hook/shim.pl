@@ -49,3 +49,4 @@ if (@fallback and open my $hook, '|-', @fallback) {
   exit $? >> 8 if $? == 0 or $? == 2 << 8;
 }
 print '{"systemMessage":"agent-guard: the guard did not answer, so this call was not checked."}';
+exit 0;

@@ -1,4 +1,5 @@
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { messageOf } from '../errors';
+import { parseJsonc } from '../jsonc';
 import { RULE_LIMITS, type RulesFile, rulesFileSchema } from './schemas';
 import { describeFault, shapeFaults } from './shape';
 
@@ -12,28 +13,18 @@ export function parseRulesFile(text: string): RulesFile {
   return rulesFileSchema.parse(json);
 }
 
-/** Only the syntax: JSON, in which comments and trailing commas are allowed. */
+/** Checks only the size and the syntax. */
 export function parseRulesJson(text: string): unknown {
-  if (Buffer.byteLength(text) > RULE_LIMITS.fileBytes) {
-    throw new RulesFileError(`A rules file can be at most ${RULE_LIMITS.fileBytes / 2 ** 20} MB`);
-  }
-  if (text.includes('\0')) throw new RulesFileError('The file is not UTF-8 text. Save it as UTF-8');
+  assertFileSize(Buffer.byteLength(text));
   if (text.trim() === '') throw new RulesFileError('The file is empty. The least it can hold is {"rules": []}');
-  const errors: ParseError[] = [];
-  let json: unknown;
   try {
-    json = parse(text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true });
-  } catch {
-    throw new RulesFileError('The file is nested too deeply');
+    return parseJsonc(text);
+  } catch (error) {
+    throw new RulesFileError(messageOf(error));
   }
-  if (errors[0]) throw new RulesFileError(describeSyntaxError(text, errors[0]));
-  return json;
 }
 
-function describeSyntaxError(text: string, { error, offset }: ParseError): string {
-  const lines = text.slice(0, offset).split(/\r\n?|\n/);
-  const code = printParseErrorCode(error);
-  const words = code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
-  const hint = code === 'InvalidEscapeCharacter' ? String.raw` (in JSON, a regex's \s is written \\s)` : '';
-  return `Syntax error on line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${words}${hint}`;
+export function assertFileSize(bytes: number): void {
+  if (bytes > RULE_LIMITS.fileBytes)
+    throw new RulesFileError(`A rules file can be at most ${RULE_LIMITS.fileBytes / 2 ** 20} MB`);
 }

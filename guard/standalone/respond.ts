@@ -1,0 +1,102 @@
+import { AGENTS, type AgentId } from '../agents';
+import type { AgentAdapter, Answer, HookEvent, HookReply } from '../agents/adapter';
+import { hashOf } from '../audit/chain';
+import { type AuditEntry, appendEntry } from '../audit/log';
+import { preview } from '../audit/redact';
+import { messageOf } from '../errors';
+import { describeError, warningFor } from '../hook/answers';
+import { tryJson } from '../json';
+import type { GuardError, ToolCall, Verdict } from '../types';
+import { converse } from './nudge-memory';
+import { judgeWith, loadPolicy } from './policy';
+import { RESIDENT_TITLE } from './resident';
+import type { Settings } from './settings';
+
+/** A call of this tool is always blocked, with a `Probe` as the reason. It lets `doctor` test any wiring. */
+export const PROBE_TOOL = 'agent-guard-probe';
+export type Probe = Pick<Settings, 'rulesFile' | 'auditLog' | 'dryRun'> & { resident: boolean };
+
+const PREVIEW_LENGTH = 200;
+const MAX_LOGGED_ERRORS = 10;
+
+type CallEvent = Extract<HookEvent, { kind: 'call' }>;
+
+/** The whole standalone hook, for one payload. On its own failure it warns, and lets the call run. */
+export function respond(payload: Buffer, agentId: AgentId, settings: Settings): HookReply {
+  const agent = AGENTS[agentId];
+  try {
+    const event = readPayload(payload.toString(), agent, settings);
+    if (event.kind === 'call') return agent.reply(event, answerCall(event, agent, settings));
+    if (event.kind !== 'result' || agent.nudgesOn !== 'result') return agent.reply(event, { kind: 'pass' });
+    const { answer } = converse(settings, agent, event.conversationId, (conversation) =>
+      conversation.answerResult(event),
+    );
+    return agent.reply(event, answer);
+  } catch (error) {
+    const errors: GuardError[] = [{ message: `This call was not checked: ${messageOf(error)}` }];
+    const unlogged = record(settings, agent, { decision: 'allow', hits: [], errors });
+    return agent.reply({ kind: 'other' }, { kind: 'pass', warning: warningFor([...errors, ...unlogged]) });
+  }
+}
+
+export function readPayload(text: string, agent: AgentAdapter, { folder }: Settings): HookEvent {
+  const json = text.trim();
+  if (json === '') throw new Error('the hook payload is empty');
+  // The parser's own message would quote the payload, secrets and all.
+  const payload = tryJson(json);
+  if (payload === undefined) throw new Error('the hook payload is not JSON');
+  return agent.readEvent(payload, folder);
+}
+
+function answerCall(event: CallEvent, agent: AgentAdapter, settings: Settings): Answer {
+  if (event.call.tool === PROBE_TOOL) {
+    const { rulesFile, auditLog, dryRun } = settings;
+    const probe: Probe = { rulesFile, auditLog, dryRun, resident: process.title === RESIDENT_TITLE };
+    return { kind: 'block', reason: JSON.stringify(probe) };
+  }
+  const verdict = judgeWith(settings, event.call, loadPolicy(settings.rulesFile));
+  const unlogged = verdict.hits.length + verdict.errors.length > 0 ? record(settings, agent, verdict, event) : [];
+  const errors = [...unlogged, ...verdict.errors];
+  const enforced: Verdict = settings.dryRun ? { decision: 'allow', hits: [], errors } : { ...verdict, errors };
+  const { answer } = converse(settings, agent, event.conversationId, (conversation) =>
+    conversation.answerCall(event, enforced),
+  );
+  // A refusal has no other place for the warning.
+  return 'reason' in answer && unlogged.length > 0
+    ? { ...answer, reason: `${answer.reason}\n${warningFor(unlogged)}` }
+    : answer;
+}
+
+/** Returns the failure to write, if any. */
+function record(settings: Settings, agent: AgentAdapter, verdict: Verdict, event?: CallEvent): GuardError[] {
+  const errors = verdict.errors.slice(0, MAX_LOGGED_ERRORS).map((error) => preview(describeError(error), 500));
+  try {
+    appendEntry(settings.auditLog, {
+      time: new Date().toISOString(),
+      agent: agent.id,
+      session: event?.conversationId?.slice(0, PREVIEW_LENGTH),
+      ...(event && describeCall(event.call)),
+      decision: verdict.decision,
+      dryRun: settings.dryRun || undefined,
+      rules: verdict.hits.map(({ ruleId, action }) => ({ id: ruleId, action })),
+      errors: errors.length > 0 ? errors : undefined,
+    });
+    return [];
+  } catch (error) {
+    return [{ message: `The audit log ${settings.auditLog} could not be written (${messageOf(error)})` }];
+  }
+}
+
+function describeCall({ tool, cwd, input }: ToolCall): Pick<AuditEntry, 'tool' | 'cwd' | 'inputHash' | 'preview'> {
+  const text = [input.command, input.file_path].find((value) => typeof value === 'string') ?? JSON.stringify(input);
+  return {
+    tool: tool.slice(0, PREVIEW_LENGTH),
+    cwd: preview(cwd, PREVIEW_LENGTH),
+    inputHash: hashOf(input),
+    preview: preview(text, PREVIEW_LENGTH),
+  };
+}
+
+export function agentNamed(id: string | undefined): AgentId {
+  return id !== undefined && Object.hasOwn(AGENTS, id) ? (id as AgentId) : 'claude';
+}

@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { verifyChain } from '@/guard/audit/chain';
+import { type AuditEntry, readEntries } from '@/guard/audit/log';
+import { isRecord } from '@/guard/json';
+import { readSettings } from '@/guard/standalone/settings';
+import { counted, oneLine, print } from './output';
+
+export async function verify(file: string | undefined): Promise<void> {
+  const log = findLog(file);
+  if (!log) return;
+  const { sound, report } = await reviewLog(log);
+  print(`${sound ? '✓' : '✗'} ${report}`);
+  if (!sound) process.exitCode = 1;
+}
+
+export async function reviewLog(log: string): Promise<{ sound: boolean; report: string }> {
+  const chain = await verifyChain(readEntries(log));
+  const state = chain.intact
+    ? `intact, ${counted(chain.entries, 'entry', 'entries')}, head ${chain.head}`
+    : `broken at entry ${chain.position}: ${chain.reason}`;
+  return { sound: chain.intact, report: `${log}: ${state}` };
+}
+
+export async function tail(
+  file: string | undefined,
+  { lines, json }: { lines: number; json?: boolean },
+): Promise<void> {
+  const log = findLog(file);
+  if (!log) return;
+  let last: unknown[] = [];
+  for await (const entry of readEntries(log)) {
+    if (last.push(entry) >= 2 * lines) last = last.slice(-lines);
+  }
+  for (const entry of last.slice(-lines)) {
+    if (json) console.log(JSON.stringify(entry ?? null));
+    else print(oneLine(isEntry(entry) ? describe(entry) : '(an entry that cannot be read)'));
+  }
+}
+
+/** A log that was named must exist. The usual one appears only when a rule first fires. */
+function findLog(file: string | undefined): string | undefined {
+  const log = file ?? readSettings(process.env, process.cwd()).auditLog;
+  if (file || existsSync(log)) return log;
+  console.error(`Nothing has been logged in ${log} yet.`);
+  return undefined;
+}
+
+function isEntry(entry: unknown): entry is AuditEntry {
+  return isRecord(entry) && typeof entry.decision === 'string' && Array.isArray(entry.rules);
+}
+
+function describe({ time, decision, dryRun, rules, tool, preview, errors }: AuditEntry): string {
+  const outcome = rules[0]?.action ?? (errors ? 'error' : decision);
+  return [
+    time,
+    (dryRun && decision !== 'allow' ? `would ${outcome}` : outcome).padEnd(7),
+    rules.map(({ id }) => id).join(', '),
+    tool && `${tool}: ${preview}`,
+    errors?.join('; '),
+  ]
+    .filter(Boolean)
+    .join('  ');
+}

@@ -1,0 +1,100 @@
+// Each command is one file, loaded only when it runs.
+import { Command, InvalidArgumentError, Option } from 'commander';
+import type { AgentId } from '@/guard/agents';
+import { messageOf } from '@/guard/errors';
+import { version } from '@/package.json';
+import { printable } from './output';
+
+const AGENT_NAMES: AgentId[] = ['claude', 'codex', 'gemini'];
+
+function agentOption(): Option {
+  return new Option('--agent <name>', 'the agent CLI').choices(AGENT_NAMES);
+}
+
+function rulesOption(): Option {
+  return new Option('--rules <file>', 'a rules file, in place of AGENT_GUARD_RULES or the default packs');
+}
+
+function count(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(text);
+}
+
+const program = new Command('agent-guard')
+  .description('A guard before every tool call of a coding agent, and a console to run agents from.')
+  .version(version)
+  .showHelpAfterError('Add --help to see the usage.');
+
+program
+  .command('install')
+  .description('Wire the standalone hook into a project')
+  .argument('[dir]', 'the project', '.')
+  .addOption(agentOption().default('claude'))
+  .addOption(rulesOption())
+  .action(async (dir, options) => (await import('./install')).install(dir, options));
+
+program
+  .command('uninstall')
+  .description('Remove the hook from a project, and stop the resident')
+  .argument('[dir]', 'the project', '.')
+  .addOption(agentOption())
+  .action(async (dir, options) => (await import('./uninstall')).uninstall(dir, options));
+
+program
+  .command('doctor')
+  .description("Prove that a project's hook is live")
+  .argument('[dir]', 'the project', '.')
+  .action(async (dir) => (await import('./doctor')).doctor(dir));
+
+program
+  .command('check')
+  .description('Validate rules files and run their examples')
+  .argument('<files...>')
+  .action(async (files) => (await import('./check')).check(files));
+
+program
+  .command('explain')
+  .description('Show what a shell command would do, and which rules fire')
+  .argument('<command>', 'the whole command, quoted; it is not run')
+  .addOption(rulesOption())
+  .action(async (command, options) => (await import('./explain')).explain(command, options));
+
+program
+  .command('replay')
+  .description('Judge JSON lines of hook payloads, without running or logging them')
+  .argument('<file>', 'the payloads, or - for standard input')
+  .option('--json', 'print {decision, fired} for each')
+  .addOption(agentOption().default('claude'))
+  .addOption(rulesOption())
+  .action(async (file, options) => (await import('./replay')).replay(file, options));
+
+const audit = program.command('audit').description("Read the standalone guard's log");
+audit
+  .command('verify')
+  .description('Check the hash chain')
+  .argument('[file]', 'a log, in place of AGENT_GUARD_AUDIT or the default')
+  .action(async (file) => (await import('./audit')).verify(file));
+audit
+  .command('tail')
+  .description('Show the last verdicts')
+  .argument('[file]', 'a log, in place of AGENT_GUARD_AUDIT or the default')
+  .option('-n, --lines <count>', 'how many', count, 20)
+  .option('--json', 'print the entries as they are stored')
+  .action(async (file, options) => (await import('./audit')).tail(file, options));
+
+program
+  .command('hook')
+  .description('Judge one hook payload from standard input')
+  .addOption(agentOption().default('claude').env('AGENT_GUARD_AGENT'))
+  .addOption(new Option('--start <socket>', 'also start the resident').hideHelp())
+  .action(async (options) => (await import('./hook')).hook(options));
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', () => process.exit());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`agent-guard: ${printable(messageOf(error))}`);
+  process.exit(1);
+}

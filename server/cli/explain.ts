@@ -1,0 +1,59 @@
+import { describeError } from '@/guard/hook/answers';
+import { type Command, type Effect, readCall, shown } from '@/guard/shell';
+import { judgeWith } from '@/guard/standalone/policy';
+import { worldOf } from '@/guard/standalone/settings';
+import type { Decision, Hit } from '@/guard/types';
+import { oneLine, print } from './output';
+import { callerSettings, soundPolicy } from './rules';
+
+const MEANINGS: Record<Decision, string> = {
+  allow: 'it runs',
+  nudge: 'it runs, and the agent gets a reminder',
+  ask: 'it runs only if a person approves',
+  deny: 'it does not run',
+  block: 'it does not run',
+};
+
+export function explain(command: string, { rules }: { rules?: string }): void {
+  const settings = callerSettings(rules);
+  const policy = soundPolicy(settings);
+  const call = { tool: 'Bash', input: { command }, cwd: settings.folder };
+  const { commands, effects, unreadable } = readCall(call, worldOf(settings, call.cwd));
+  const { decision, hits, errors } = judgeWith(settings, call, policy);
+
+  section(
+    'Would run',
+    commands.map((each) => describeCommand(each, call.cwd)),
+  );
+  section('Files', [...new Set(effects.map(describeEffect))]);
+  section('Could not be read', unreadable ? [unreadable] : []);
+  section(
+    'Rules that fire',
+    hits.flatMap((hit) =>
+      describeHit(hit, policy.rules.find(({ source }) => source.id === hit.ruleId)?.source.meta?.why),
+    ),
+  );
+  section('Guard errors', errors.map(describeError));
+  print(`Decision: ${decision} (${hits.length === 0 ? 'no rule fires' : MEANINGS[decision]})`);
+}
+
+function section(title: string, lines: string[]): void {
+  if (lines.length > 0) print(title, ...lines.map((line) => `  ${oneLine(line)}`), '');
+}
+
+function describeCommand({ text, via, remote, cwd }: Command, start: string): string {
+  const notes = [
+    via.length > 0 && `through ${via.join(', ')}`,
+    remote ? `on ${shown(remote.name)}` : cwd !== start && `in ${shown(cwd)}`,
+  ].filter(Boolean);
+  return notes.length > 0 ? `${text}  (${notes.join('; ')})` : text;
+}
+
+function describeEffect({ kind, path, recursive, ifCdFails }: Effect): string {
+  return `${kind.padEnd(6)} ${shown(path)}${recursive ? ' and all below it' : ''}${ifCdFails ? ', if cd fails' : ''}`;
+}
+
+function describeHit({ action, ruleId, findings, message }: Hit, why: string | undefined): string[] {
+  const details = [...new Set(findings.map(({ detail }) => detail)), message, ...(why ? [`Why: ${why}`] : [])];
+  return [`${action.padEnd(7)} ${ruleId}`, ...details.map((line) => `        ${line}`)];
+}

@@ -1,0 +1,16 @@
+/** Makes control and direction-changing characters visible, so that an agent's text cannot drive the terminal. */
+export function printable(text: string): string {
+  return text.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+}
+
+export function print(...lines: string[]): void {
+  console.log(printable(lines.join('\n')));
+}
+
+export function oneLine(text: string): string {
+  return text.replaceAll('\n', '\\n');
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
