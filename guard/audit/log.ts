@@ -73,7 +73,9 @@ function withClaim(file: string, log: number, append: (size: number) => void): v
       continue;
     }
     try {
-      if (fstatSync(log).size === size && !isBeingWritten(log, size)) return append(size);
+      if (fstatSync(log).size !== size || isBeingWritten(log, size)) continue;
+      append(size);
+      return;
     } finally {
       for (const claim of claims) rmSync(claim, { force: true });
     }
