@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { MODEL_APIS, type ModelApi, type Step, type Turn } from './model-apis';
+import { MODEL_APIS, type ModelApi, ROUTING, type Step, type Turn } from './model-apis';
 
 /**
  * A scripted model on loopback for the real Claude Code, Codex and Gemini CLI.
@@ -82,6 +82,8 @@ export async function startMockModel() {
     const body = await text(request).catch(() => '');
     requests.push({ url, body });
     const api = MODEL_APIS.find(({ path }) => path.test(url));
+    // Gemini CLI first asks which of its models should take the prompt.
+    if (url.endsWith(':generateContent')) return response.end(JSON.stringify(ROUTING));
     if (!api || !body) return response.writeHead(404).end('{}');
     if (!textIn(request.headers).includes(MOCK_KEY)) return response.writeHead(401).end('{}');
     const parsed = JSON.parse(body);

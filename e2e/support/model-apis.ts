@@ -91,7 +91,7 @@ const openai: ModelApi = {
   path: /\/v1\/responses$/,
   conversation: (body) => body.input,
   isFromModel: (item) => item.role === 'assistant' || /_call$/.test(item.type),
-  offersTools: (body) => JSON.stringify(body).includes('exec_command'),
+  offersTools: (body) => !body.text?.format,
   answer(turn) {
     const id = `resp_${crypto.randomUUID()}`;
     return [
@@ -125,5 +125,8 @@ const google: ModelApi = {
     return [{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] }];
   },
 };
+
+const choice = JSON.stringify({ complexity_reasoning: '', complexity_score: 90, reasoning: '', model_choice: 'pro' });
+export const ROUTING = google.answer({ text: choice }, {})[0];
 
 export const MODEL_APIS = [anthropic, openai, google];

@@ -89,11 +89,12 @@ export interface AgentAdapter {
     managedDir?: string;
     wire(launch: Launch): Wiring;
     /** Answers first-run dialogs ahead. Runs as the account. */
-    prepareHome(launch: Launch, variables: Record<string, string>): void;
+    prepareHome(launch: Launch, variables: Record<string, string>): Promise<void>;
     /** Whether the screen shows the CLI's own prompt box, and no dialog or login that would take typed text. */
     isReady(screen: string): boolean;
     /** Runs as the account. */
     isSignedIn(home: string, variables: Record<string, string>): boolean;
+    /** Start a login that works from another machine's browser, then exit. First call `prepareHome` with no variables. */
     signInArgs: string[];
     /** The variables that a person may store for this CLI. */
     variables: { name: string; label: string; signsIn: boolean }[];

@@ -1,5 +1,5 @@
 import type { Answer, HookEvent, HookReply } from './adapter';
-import { blockReply, callIdOf, jsonReply, openPayload, readCall, textOf } from './payload';
+import { blockReply, callIdOf, fieldsOf, jsonReply, openPayload, readCall, textOf } from './payload';
 
 // Claude Code's hook protocol, which Codex also speaks.
 
@@ -45,8 +45,11 @@ export function readClaudeEvent(payload: unknown, folder?: string): HookEvent {
       // The only sign that a turn was cut short with Esc.
       return { conversationId, kind: fields.notification_type === 'idle_prompt' ? 'turn_end' : 'other' };
     case 'Stop':
-    case 'StopFailure':
-      return { conversationId, kind: 'turn_end' };
+    case 'StopFailure': {
+      // A sub-agent in the background is still at work, and its result will start another turn.
+      const delegated = [fields.background_tasks].flat().some((task) => fieldsOf(task).type === 'subagent');
+      return { conversationId, kind: delegated ? 'other' : 'turn_end' };
+    }
     default:
       return { conversationId, kind: 'other' };
   }

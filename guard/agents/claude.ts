@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import type { AgentAdapter, Launch, Wiring } from './adapter';
 import { claudeReply, readClaudeEvent } from './claude-protocol';
-import { fieldsOf, hasKey, readState, updateState } from './home';
+import { hasKey, readState, updateState } from './home';
 import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
+import { fieldsOf } from './payload';
 
 const CALL_EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure'];
 const SESSION_EVENTS = ['SessionStart', 'UserPromptSubmit', 'PermissionRequest', 'Notification', 'Stop', 'StopFailure'];
@@ -31,12 +32,22 @@ function wire(launch: Launch): Wiring {
       env,
     };
   }
-  args.push('--settings', join(launch.wiringDir, 'settings.json'), '--setting-sources', '');
-  return { files: { 'settings.json': JSON.stringify(settings) }, args, env };
+  // The account's and the repository's settings could switch the hook off, so neither is read.
+  // That also drops CLAUDE.md, which comes back as the instructions of an added folder.
+  args.push(
+    `--settings=${join(launch.wiringDir, 'settings.json')}`,
+    '--setting-sources=',
+    `--add-dir=${launch.workspace}`,
+  );
+  return {
+    files: { 'settings.json': JSON.stringify(settings) },
+    args,
+    env: { ...env, CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' },
+  };
 }
 
-function prepareHome({ home, workspace }: Launch, variables: Record<string, string>): void {
-  updateState(join(home, '.claude.json'), (state) => {
+function prepareHome({ home, workspace }: Launch, variables: Record<string, string>): Promise<void> {
+  return updateState(join(home, '.claude.json'), (state) => {
     const projects = fieldsOf(state.projects);
     const key = variables.ANTHROPIC_API_KEY?.trim().slice(-20);
     return {
@@ -68,11 +79,11 @@ export const claude: AgentAdapter = {
     managedDir: '/etc/claude-code',
     wire,
     prepareHome,
-    isReady: (screen) => /^─+\n❯.*\n─+$/m.test(screen),
+    isReady: (screen) => /─\s*❯(?!\s+\d\.).*\s+─/.test(screen),
     isSignedIn: (home, variables) =>
       hasKey(VARIABLES, variables) ||
-      'claudeAiOauth' in readState(join(home, '.claude/.credentials.json')) ||
-      'primaryApiKey' in readState(join(home, '.claude.json')),
+      Boolean(readState(join(home, '.claude/.credentials.json'))?.claudeAiOauth) ||
+      Boolean(readState(join(home, '.claude.json'))?.primaryApiKey),
     signInArgs: ['auth', 'login'],
     variables: VARIABLES,
   },

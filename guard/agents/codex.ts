@@ -1,14 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { stringify } from 'smol-toml';
-import type { AgentAdapter, Answer, HookEvent, HookReply, Launch, Wiring } from './adapter';
+import type { AgentAdapter, Answer, HookEvent, HookReply } from './adapter';
 import { claudeReply, readClaudeEvent } from './claude-protocol';
+import { CALL_EVENTS, prepareCodexHome, wireCodex } from './codex-wiring';
 import { hasKey } from './home';
-import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
-import { type Equivalent, translate } from './payload';
+import { hooksFor } from './hook-settings';
+import { type Equivalent, fieldsOf, translate } from './payload';
 
-const CALL_EVENTS = ['PreToolUse', 'PostToolUse'];
-const SESSION_EVENTS = ['SessionStart', 'UserPromptSubmit', 'PermissionRequest', 'Stop'];
 const AGENT: Equivalent = { tool: 'Agent', fields: { message: 'prompt', agent_type: 'subagent_type' } };
 const TOOLS = new Map<string, Equivalent>([
   ['collaborationspawn_agent', AGENT],
@@ -22,6 +20,8 @@ const VARIABLES = [
 
 function readEvent(payload: unknown, folder?: string): HookEvent {
   const event = readClaudeEvent(payload, folder);
+  // Codex names a conversation in a second, unsaved one. Its start and end are not the session's.
+  if (fieldsOf(payload).transcript_path === null && !('call' in event)) return { kind: 'other' };
   // Codex hides its dialog for as long as the hook waits, so the hook only reports it.
   if (event.kind === 'permission_request') {
     return { conversationId: event.conversationId, kind: 'waiting', text: 'Codex needs your permission' };
@@ -34,15 +34,6 @@ function reply(event: HookEvent, answer: Answer): HookReply {
   // Codex has no prompt that a hook can open, and runs a call that was answered with `ask`.
   const reason = `${answer.reason}\nThis needs a person's approval, which Codex cannot ask for. Ask them to run it.`;
   return claudeReply(event, { kind: 'deny', reason });
-}
-
-function wire(launch: Launch): Wiring {
-  const hooks = hooksFor([...CALL_EVENTS, ...SESSION_EVENTS], {
-    command: launch.hookCommand,
-    timeout: HOOK_TIMEOUT_SECONDS,
-  });
-  const requirements = stringify({ allow_managed_hooks_only: true, features: { hooks: true }, hooks });
-  return { files: { 'requirements.toml': requirements }, args: ['--no-daemon'], env: {} };
 }
 
 export const codex: AgentAdapter = {
@@ -63,9 +54,10 @@ export const codex: AgentAdapter = {
     testedVersion: '0.177.4',
     command: (prefix) => [process.execPath, join(prefix, 'node_modules/@openai/codex/bin/codex.js')],
     managedDir: '/etc/codex',
-    wire,
-    prepareHome: () => {},
-    isReady: (screen) => /^› /m.test(screen),
+    wire: wireCodex,
+    prepareHome: prepareCodexHome,
+    // The prompt box is drawn before any dialog; the line with the model and folder only after them.
+    isReady: (screen) => /─\s*› [^─]*─+\s+\S.* · [~/]/.test(screen),
     isSignedIn: (home, variables) => hasKey(VARIABLES, variables) || existsSync(join(home, '.codex/auth.json')),
     signInArgs: ['login', '--device-auth'],
     variables: VARIABLES,

@@ -2,12 +2,26 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentAdapter, Launch, Wiring } from './adapter';
 import { geminiReply, readGeminiEvent } from './gemini-protocol';
-import { hasKey } from './home';
+import { hasKey, updateState } from './home';
 import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
+import { fieldsOf } from './payload';
 
 const CALL_EVENTS = ['BeforeTool', 'AfterTool'];
 const SESSION_EVENTS = ['SessionStart', 'BeforeAgent', 'Notification', 'AfterAgent'];
 const MODES = { bypass: 'yolo', edits: 'auto_edit', manual: 'default' };
+/** The hook starts in whichever bash is first on PATH, which reads ~/.bashrc unless it takes itself for a nested shell. */
+const HOOK_ENV = { PATH: '/usr/bin:/bin', SHLVL: '2', BASH_ENV: '' };
+const SETTINGS = {
+  // Without `notifications: false`, every call flashes the hook's name in the terminal.
+  hooksConfig: { enabled: true, notifications: false },
+  general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+  privacy: { usageStatisticsEnabled: false },
+  ide: { hasSeenNudge: true },
+  // A project's .env is its application's. Read by the CLI, it could send the person's key to another address.
+  advanced: { ignoreLocalEnv: true },
+  // A sandbox would restart the CLI in a container that has neither these settings nor the hook.
+  tools: { sandbox: false },
+};
 const VARIABLES = [
   { name: 'GEMINI_API_KEY', label: 'API key', signsIn: true },
   { name: 'GOOGLE_GEMINI_BASE_URL', label: 'Base URL', signsIn: false },
@@ -19,19 +33,29 @@ function wire(launch: Launch): Wiring {
     name: `agent-guard-${crypto.randomUUID().slice(0, 13)}`,
     command: launch.hookCommand,
     timeout: HOOK_TIMEOUT_SECONDS * 1000,
+    env: HOOK_ENV,
   });
   const args = [`--approval-mode=${MODES[launch.permissionMode]}`];
   if (launch.model) args.push(`--model=${launch.model}`);
   if (launch.resume) args.push(`--resume=${launch.resume}`);
   return {
-    files: { 'settings.json': JSON.stringify({ hooks, hooksConfig: { enabled: true } }) },
+    files: { 'settings.json': JSON.stringify({ ...SETTINGS, hooks }) },
     args,
     env: {
       GEMINI_CLI_SYSTEM_SETTINGS_PATH: join(launch.wiringDir, 'settings.json'),
+      // No hook runs in a folder that is not trusted.
       GEMINI_CLI_TRUST_WORKSPACE: 'true',
-      SHLVL: '2',
     },
   };
+}
+
+/** Answers the dialog that asks how to sign in. */
+async function prepareHome({ home }: Launch, variables: Record<string, string>): Promise<void> {
+  const selectedType = variables.GEMINI_API_KEY ? 'gemini-api-key' : 'oauth-personal';
+  await updateState(join(home, '.gemini/settings.json'), (settings) => {
+    const security = fieldsOf(settings.security);
+    return { ...settings, security: { ...security, auth: { ...fieldsOf(security.auth), selectedType } } };
+  });
 }
 
 export const gemini: AgentAdapter = {
@@ -52,10 +76,11 @@ export const gemini: AgentAdapter = {
     testedVersion: '0.72.0',
     command: (prefix) => [process.execPath, join(prefix, 'node_modules/@google/gemini-cli/bundle/gemini.js')],
     wire,
-    prepareHome: () => {},
+    prepareHome,
     isReady: (screen) => screen.includes('Type your message'),
     isSignedIn: (home, variables) => hasKey(VARIABLES, variables) || existsSync(join(home, '.gemini/oauth_creds.json')),
-    signInArgs: [],
+    // It has no login command, but signs in before it lists anything.
+    signInArgs: ['--list-extensions'],
     variables: VARIABLES,
   },
 };

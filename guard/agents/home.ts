@@ -1,27 +1,54 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import type { AgentAdapter } from './adapter';
-import { type Fields, isFields } from './payload';
+import { type Fields, fieldsOf } from './payload';
 
-/** A CLI's state file. One that is missing or damaged reads as empty, as it does to the CLI. */
-export function readState(file: string): Fields {
+// The CLIs' own files in an account's home. All of this runs as the account.
+
+const STALE_LOCK_MS = 10_000;
+
+/** Undefined for a file that is missing or does not parse. */
+export function readState(file: string, parse: (text: string) => unknown = JSON.parse): Fields | undefined {
   try {
-    return fieldsOf(JSON.parse(readFileSync(file, 'utf8')));
+    return fieldsOf(parse(readFileSync(file, 'utf8')));
   } catch {
-    return {};
+    return undefined;
   }
 }
 
-export function fieldsOf(value: unknown): Fields {
-  return isFields(value) ? value : {};
+/** A CLI that is already running sees the old content or the new, never a part. */
+export function replaceFile(file: string, content: string): void {
+  mkdirSync(dirname(file), { recursive: true });
+  const draft = `${file}.${crypto.randomUUID()}`;
+  writeFileSync(draft, content, { mode: 0o600 });
+  renameSync(draft, file);
 }
 
-export function updateState(file: string, change: (state: Fields) => Fields): void {
+/** Changes a JSON file that running CLIs and other launches also write. One that does not parse is left alone. */
+export async function updateState(file: string, change: (state: Fields) => Fields): Promise<void> {
+  // Claude Code takes this same lock: a folder beside the file.
+  const lock = `${file}.lock`;
   mkdirSync(dirname(file), { recursive: true });
-  const state = existsSync(file) ? readState(file) : {};
-  const draft = `${file}.${process.pid}`;
-  writeFileSync(draft, JSON.stringify(change(state), null, 2), { mode: 0o600 });
-  renameSync(draft, file);
+  while (!tryLock(lock)) await setTimeout(10);
+  try {
+    const state = existsSync(file) ? readState(file) : {};
+    if (state) replaceFile(file, JSON.stringify(change(state), null, 2));
+  } finally {
+    rmSync(lock, { recursive: true, force: true });
+  }
+}
+
+function tryLock(lock: string): boolean {
+  try {
+    mkdirSync(lock);
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    const taken = statSync(lock, { throwIfNoEntry: false });
+    if (taken && Math.abs(Date.now() - taken.mtimeMs) > STALE_LOCK_MS) rmSync(lock, { recursive: true, force: true });
+    return false;
+  }
 }
 
 export function hasKey(known: AgentAdapter['supervised']['variables'], variables: Record<string, string>): boolean {

@@ -9,6 +9,10 @@ export function isFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+export function fieldsOf(value: unknown): Fields {
+  return isFields(value) ? value : {};
+}
+
 export function textOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
@@ -33,12 +37,13 @@ export function readCall(fields: Fields, folder: string | undefined): ToolCall {
   return call;
 }
 
+export function digest(text: string): string {
+  // Loaded on demand, because most payloads never need it.
+  return process.getBuiltinModule('node:crypto').hash('sha256', text);
+}
+
 export function callIdOf(fields: Fields): string {
-  const given = textOf(fields.tool_use_id);
-  if (given) return given;
-  // Loaded here because most payloads bring their own id.
-  const { hash } = process.getBuiltinModule('node:crypto');
-  return hash('sha1', JSON.stringify([fields.tool_name, fields.tool_input]), 'base64url');
+  return textOf(fields.tool_use_id) || digest(JSON.stringify([fields.tool_name, fields.tool_input])).slice(0, 32);
 }
 
 /** A tool's name in Claude Code, and Claude Code's names for its input fields, keyed by the CLI's own. */

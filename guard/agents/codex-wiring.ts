@@ -1,0 +1,88 @@
+import { join } from 'node:path';
+import { parse, stringify } from 'smol-toml';
+import type { Launch, Wiring } from './adapter';
+import { readState, replaceFile } from './home';
+import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
+import { digest, type Fields, fieldsOf } from './payload';
+
+export const CALL_EVENTS = ['PreToolUse', 'PostToolUse'];
+const EVENTS = [...CALL_EVENTS, 'SessionStart', 'UserPromptSubmit', 'PermissionRequest', 'Stop'];
+const MODES = {
+  bypass: ['--dangerously-bypass-approvals-and-sandbox'],
+  edits: ['--sandbox=workspace-write', '--ask-for-approval=on-request'],
+  manual: ['--sandbox=read-only', '--ask-for-approval=on-request'],
+};
+/** Without a terminal a command's input is closed, so nothing can be typed past the hook into a shell that it started. */
+const FEATURES = { hooks: true, unified_exec_tty: false };
+
+/** Settings for this workspace alone, which leave the account's own config.toml as it is. */
+function profileOf({ workspace }: Launch): string {
+  return `agent-guard-${digest(workspace).slice(0, 12)}`;
+}
+
+function snakeCase(event: string): string {
+  return event.replace(/(?<=.)(?=[A-Z])/g, '_').toLowerCase();
+}
+
+/** The hook as flags, which outrank the account's settings. Codex would skip it unless it had been reviewed. */
+function hookArgs(command: string): string[] {
+  const entry = `[{hooks=[{type="command",command=${JSON.stringify(command)},timeout=${HOOK_TIMEOUT_SECONDS}}]}]`;
+  const enabled = EVENTS.map((event) => `"/<session-flags>/config.toml:${snakeCase(event)}:0:0"={enabled=true}`);
+  return [
+    '--dangerously-bypass-hook-trust',
+    ...EVENTS.map((event) => `--config=hooks.${event}=${entry}`),
+    `--config=hooks.state={${enabled.join()}}`,
+  ];
+}
+
+export function wireCodex(launch: Launch): Wiring {
+  const args = [
+    ...(launch.resume ? ['resume', launch.resume] : []),
+    // The background server would outlive the session, and serve the next one with this one's environment.
+    '--no-daemon',
+    `--profile=${profileOf(launch)}`,
+    ...Object.entries(FEATURES).map(([name, on]) => `--${on ? 'enable' : 'disable'}=${name}`),
+    ...MODES[launch.permissionMode],
+    ...(launch.model ? [`--model=${launch.model}`] : []),
+  ];
+  if (!launch.mounted) return { files: {}, args: [...args, ...hookArgs(launch.hookCommand)], env: {} };
+  const hooks = hooksFor(EVENTS, { command: launch.hookCommand, timeout: HOOK_TIMEOUT_SECONDS });
+  const requirements = stringify({ allow_managed_hooks_only: true, features: FEATURES, hooks });
+  return { files: { 'requirements.toml': requirements }, args, env: {} };
+}
+
+/** A repository's own hooks would otherwise run unreviewed beside ours, and could rewrite a call that has passed. */
+function repositoryHooksOff(workspace: string): Fields {
+  const off: Fields = {};
+  for (const [name, read] of Object.entries({ 'hooks.json': JSON.parse, 'config.toml': parse })) {
+    const file = join(workspace, '.codex', name);
+    for (const [event, groups] of Object.entries(fieldsOf(readState(file, read)?.hooks))) {
+      for (const [group, entry] of [groups].flat().entries()) {
+        for (const index of [fieldsOf(entry).hooks ?? []].flat().keys()) {
+          off[`${file}:${snakeCase(event)}:${group}:${index}`] = { enabled: false };
+        }
+      }
+    }
+  }
+  return off;
+}
+
+/** Codex takes neither a key nor an address from the environment unless a provider names it. */
+function providerFor({ OPENAI_API_KEY: key, OPENAI_BASE_URL: url }: Record<string, string>): Fields {
+  if (!key) return { openai_base_url: url };
+  const provider = { name: 'OpenAI API', base_url: url || 'https://api.openai.com/v1', env_key: 'OPENAI_API_KEY' };
+  return { model_provider: 'agent-guard', model_providers: { 'agent-guard': provider } };
+}
+
+export async function prepareCodexHome(launch: Launch, variables: Record<string, string>): Promise<void> {
+  const profile = {
+    ...providerFor(variables),
+    check_for_update_on_startup: false,
+    // A login shell would reset PATH.
+    allow_login_shell: false,
+    analytics: { enabled: false },
+    projects: { [launch.workspace]: { trust_level: 'trusted' } },
+    hooks: { state: repositoryHooksOff(launch.workspace) },
+  };
+  replaceFile(join(launch.home, '.codex', `${profileOf(launch)}.config.toml`), stringify(profile));
+}
