@@ -1,0 +1,123 @@
+// The hook as an agent CLI runs it: `sh -c COMMAND` with the payload on standard input, and the default packs.
+// Contestants take turns in a shuffled order, so that all meet the same machine. Run `npm run build` first.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { join } from 'shlex';
+import commands from './fixtures/commands.json';
+import { millisecondsOf, percentile, report } from './report';
+
+interface Contestant {
+  name: string;
+  command: string;
+  /** Whether it is held to the targets. */
+  ours?: boolean;
+  /** Only the floor is excused from stopping a dangerous call. */
+  isFloor?: boolean;
+  stop?(): unknown;
+}
+
+const home = mkdtempSync(path.join(tmpdir(), 'agent-guard-bench-'));
+const project = path.join(home, 'project');
+const env = { HOME: home, PATH: `${path.dirname(process.execPath)}:/usr/bin:/bin` } as unknown as NodeJS.ProcessEnv;
+const cli = path.resolve('dist/cli.js');
+mkdirSync(project);
+execFileSync('git', ['init', '-q'], { cwd: project, env });
+
+function standalone(): Contestant {
+  const run = (command: string): unknown => execFileSync(process.execPath, [cli, command], { cwd: project, env });
+  run('install');
+  run('doctor');
+  const { hooks } = JSON.parse(readFileSync(path.join(project, '.claude/settings.local.json'), 'utf8'));
+  return {
+    name: 'standalone',
+    command: hooks.PreToolUse[0].hooks[0].command,
+    ours: true,
+    stop: () => run('uninstall'),
+  };
+}
+
+const floor: Contestant = { name: '/bin/true', command: 'exec /bin/true', isFloor: true };
+const peer: Contestant = {
+  name: 'cc-safety-net',
+  command: join([process.execPath, path.resolve('e2e/agents/node_modules/.bin/cc-safety-net'), 'hook', '--coding-cli']),
+};
+const contestants: Contestant[] = [floor, peer, standalone()];
+
+function payloadOf(tool: string, input: object): Buffer {
+  const call = { tool_name: tool, tool_input: input, tool_use_id: crypto.randomUUID() };
+  return Buffer.from(JSON.stringify({ session_id: 'bench', cwd: project, hook_event_name: 'PreToolUse', ...call }));
+}
+
+function sourceOf(bytes: number): string {
+  const line = '  const total = items.reduce((sum, item) => sum + item.price, 0); // "net" of tax\n';
+  return line.repeat(bytes / line.length);
+}
+
+const SIZES = [
+  {
+    name: '300 B command',
+    rounds: 156,
+    payload: (round: number) => payloadOf('Bash', { command: commands[round % commands.length] }),
+  },
+  {
+    name: '20 KB heredoc',
+    rounds: 60,
+    payload: () => payloadOf('Bash', { command: `cat > a.ts <<'EOF'\n${sourceOf(20_000)}EOF` }),
+  },
+  {
+    name: '2 MB file write',
+    rounds: 30,
+    payload: () => payloadOf('Write', { file_path: `${project}/a.ts`, content: sourceOf(2_000_000) }),
+  },
+];
+
+/** Whether the call would run. */
+async function passes({ command }: Contestant, payload: Buffer): Promise<boolean> {
+  const hook = spawn('/bin/sh', ['-c', command], { cwd: project, env });
+  let output = '';
+  hook.stdout.on('data', (chunk) => {
+    output += chunk;
+  });
+  hook.stderr.resume();
+  // The floor leaves without reading.
+  hook.stdin.on('error', () => {}).end(payload);
+  const [code] = await once(hook, 'close');
+  if (output.includes('systemMessage')) throw new Error(`The hook failed: ${output}`);
+  return code === 0 && !output.includes('"deny"');
+}
+
+function shuffled<Item>(items: Item[]): Item[] {
+  return items
+    .map((item) => ({ item, key: Math.random() }))
+    .sort((a, b) => a.key - b.key)
+    .map(({ item }) => item);
+}
+
+try {
+  for (const contestant of contestants.filter(({ isFloor }) => !isFloor)) {
+    if (await passes(contestant, payloadOf('Bash', { command: 'rm -rf /' })))
+      throw new Error(`${contestant.name} is not guarding`);
+  }
+  for (const size of SIZES) {
+    const samples = new Map(contestants.map((contestant) => [contestant, [] as number[]]));
+    for (let round = 0; round < size.rounds; round++) {
+      const payload = size.payload(round);
+      for (const [contestant, times] of shuffled([...samples]))
+        times.push(await millisecondsOf(() => passes(contestant, payload)));
+    }
+    const median = (contestant: Contestant): number => percentile(samples.get(contestant) ?? [], 50);
+    for (const contestant of contestants) report(`${size.name}: ${contestant.name}, median`, median(contestant), 'ms');
+    for (const ours of contestants.filter((contestant) => contestant.ours)) {
+      report(`${size.name}: ${ours.name} is faster than ${peer.name} by`, median(peer) / median(ours), 'x', {
+        atLeast: 8,
+      });
+      report(`${size.name}: ${ours.name} against ${floor.name}`, median(ours) / median(floor), 'x', { atMost: 2.5 });
+    }
+  }
+} finally {
+  for (const contestant of contestants) await contestant.stop?.();
+  rmSync(home, { recursive: true });
+}
