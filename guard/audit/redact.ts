@@ -26,15 +26,19 @@ const TOKEN = new RegExp(
   'g',
 );
 
-const PRIVATE_KEY =
-  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[A-Za-z0-9+/=\s\\:,]+|-(?=[A-Z0-9])){0,12}(?:-----END [A-Z ]{0,40}-----)?/g;
+const LINE_BREAK = /(?:\s|\\[nr]){1,40}/.source;
+const KEY_LINE = String.raw`[A-Za-z0-9+/=]{16,}|[A-Za-z-]{1,20}: [\w,.-]{1,100}|[A-Za-z0-9+/=]{1,15}(?=${LINE_BREAK}(?:=|-----END))`;
+const PRIVATE_KEY = new RegExp(
+  `-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:${LINE_BREAK}(?:${KEY_LINE})){0,1000}(?:${LINE_BREAK}-----END [A-Z ]{0,40}-----)?`,
+  'g',
+);
 
 const SECRET_NAME =
   /(?:pass(?:word|wd|phrase)|[_-]p(?:ass|wd)|secret|token|credentials?|_auth|(?:api|access|account|private|secret|signing|encryption|master|license|auth)[_-]?key(?:_base)?)/
     .source;
 /** Quoted or bare. A reference such as `$TOKEN` is no secret. */
 const VALUE =
-  /(?:(?<=')[^\s']{1,4096}(?=')|(?!\$[{(A-Z_]|\[redacted\])(?:(?<=")(?:(?!\$\()[^\s"`]){1,4096}(?=")|(?<=["'])\w[\w !#%*+,./:=?@^-]{0,200}(?=["'])|(?![={[])(?:(?!\$\()[^\s"'`;&|<>()\\]){1,4096}))/
+  /(?:(?<=')[^\s']{1,4096}(?=')|(?!\$[{(A-Z_]|\[redacted\])(?:(?<=")(?:(?!\$\()[^\s"`]){1,4096}?(?=\\?")|(?<=["'])\w[\w !#%*+,./:=?@^-]{0,200}(?=["'])|(?![={[])(?:(?!\$\()[^\s"'`;&|<>()\\]){1,4096}))/
     .source;
 const QUOTE = /(?:\\?["'])?/.source;
 
@@ -53,6 +57,8 @@ const LEADS = [
   '[?&](?:sig|key|x-amz-signature)=',
 ];
 const PLACED = new RegExp(`((?:${LEADS.join('|')})${QUOTE})${VALUE}`, 'gi');
+/** In capitals only, since code is full of `sort_key=` and the like. */
+const KEY_VARIABLE = new RegExp(`([A-Z\\d]_KEY=${QUOTE})${VALUE}`, 'g');
 const URL_PASSWORD = /(:\/\/[^\s:/]{0,100}:)(?!\d+\/|\$[{A-Z_])[^\s"'`;|(@]{1,200}(?:@[^\s"'`;|(@/]{1,100}){0,3}(?=@)/g;
 const COOKIE = /(\bcookie: {0,8})[\w.-]{1,100}=[\w.%+/=-]*(?:; ?[\w.-]{1,100}=[\w.%+/=-]*){0,50}/gi;
 const SECRET_KEY = new RegExp(`(?:${SECRET_NAME}|^authorization|^cookie)$`, 'i');
@@ -67,6 +73,7 @@ export function redact(text: string, knownSecrets: readonly string[] = []): stri
     .replace(TOKEN, MASK)
     .replace(URL_PASSWORD, `$1${MASK}`)
     .replace(COOKIE, `$1${MASK}`)
+    .replace(KEY_VARIABLE, `$1${MASK}`)
     .replace(PLACED, `$1${MASK}`);
 }
 

@@ -122,6 +122,7 @@ function compileTarget({ tool = '*', subagent }: ExpandedRule): CompiledRule['ap
 function compileGlob(glob: string): (name: string) => boolean {
   if (glob === '*') return () => true;
   if (/^[\w-]+$/.test(glob)) return (name) => name === glob;
-  const matches = picomatch(glob, { bash: true, dot: true, posix: true });
+  // `Write|Edit` is how Claude Code's own matchers name several tools.
+  const matches = picomatch(glob.includes('|') ? `@(${glob})` : glob, { bash: true, dot: true, posix: true });
   return (name) => matches(name);
 }

@@ -13,7 +13,8 @@ export interface Pattern {
 /** Takes Python's or JavaScript's spelling, and throws on a regex that is neither. */
 export function compilePattern(source: string, ignoreCase: boolean): Pattern {
   const multiline = /^\(\?[a-z]*m[a-z]*\)/.test(source);
-  const pattern = toOniguruma(source, multiline);
+  // A leading `.*` changes no answer, but it makes a search quadratic and moves the start of its match.
+  const pattern = toOniguruma(source.replace(/^\.\*(?=[\w\\[(])/, ''), multiline);
   // `W` keeps \w and \b to ASCII, which is many times faster.
   const options = { flags: ignoreCase ? 'iW' : 'W', rules: { singleline: !multiline, captureGroup: true } };
   const regex = toRegExp(pattern, { ...options, global: true, target: 'ES2018' });

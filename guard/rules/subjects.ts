@@ -75,7 +75,7 @@ function codeOf({ name, argv, text: whole }: Command, written: string): Required
       isProse &&
       TAKES_MESSAGES.has(name) &&
       (MESSAGE_OPTION.test(arg) || MESSAGE_OPTION.exec(args[index - 1] ?? '')?.[1] === '');
-    const start = text.length + 1;
+    const start = text.length;
     text += ` ${isMessage ? `${MESSAGE_OPTION.exec(arg)?.[0] ?? ''}…` : arg}`;
     if (isProse || (looksForQuotes && (written.includes(`"${arg}"`) || written.includes(`'${arg}'`)))) {
       quoted.push([start, text.length]);
