@@ -1,9 +1,13 @@
+/** Far below the depth at which the stack would overflow. */
+const MAX_DEPTH = 500;
+
 /** JSON with sorted keys, so that equal values give equal text. It is spaced as Python's `json.dumps` spaces it. */
-export function sortedJson(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(sortedJson).join(', ')}]`;
+export function sortedJson(value: unknown, depth = 0): string {
+  if (depth > MAX_DEPTH) return '"…"';
+  if (Array.isArray(value)) return `[${value.map((item) => sortedJson(item, depth + 1)).join(', ')}]`;
   if (!isRecord(value) || value instanceof Date) return JSON.stringify(value ?? null);
   const keys = Object.keys(value).filter((key) => value[key] !== undefined);
-  const members = keys.sort().map((key) => `${JSON.stringify(key)}: ${sortedJson(value[key])}`);
+  const members = keys.sort().map((key) => `${JSON.stringify(key)}: ${sortedJson(value[key], depth + 1)}`);
   return `{${members.join(', ')}}`;
 }
 

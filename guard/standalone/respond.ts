@@ -5,7 +5,7 @@ import { type AuditEntry, appendEntry } from '../audit/log';
 import { preview } from '../audit/redact';
 import { messageOf } from '../errors';
 import { describeError, warningFor } from '../hook/answers';
-import { tryJson } from '../json';
+import { sortedJson, tryJson } from '../json';
 import type { GuardError, ToolCall, Verdict } from '../types';
 import { converse } from './nudge-memory';
 import { judgeWith, loadPolicy } from './policy';
@@ -88,7 +88,7 @@ function record(settings: Settings, agent: AgentAdapter, verdict: Verdict, event
 }
 
 function describeCall({ tool, cwd, input }: ToolCall): Pick<AuditEntry, 'tool' | 'cwd' | 'inputHash' | 'preview'> {
-  const text = [input.command, input.file_path].find((value) => typeof value === 'string') ?? JSON.stringify(input);
+  const text = [input.command, input.file_path].find((value) => typeof value === 'string') ?? sortedJson(input);
   return {
     tool: tool.slice(0, PREVIEW_LENGTH),
     cwd: preview(cwd, PREVIEW_LENGTH),

@@ -130,7 +130,10 @@ describe.each(['one-shot', 'resident'])('the %s hook', (kind) => {
 
   test('logs a verdict on input of any depth', async (context) => {
     const { send, payload, entries } = await setUp(context);
-    const deep = payload('block').replace('"command"', `"deep":${'['.repeat(50_000)}${']'.repeat(50_000)},"command"`);
+    const deep = payload('block', { tool_use_id: '1' }).replace(
+      '"command"',
+      `"deep":${'['.repeat(50_000)}${']'.repeat(50_000)},"command"`,
+    );
     expect(await send(deep)).toMatchObject({ code: 2 });
     expect(entries()).toMatchObject([{ decision: 'block', preview: 'block' }]);
   });
