@@ -61,7 +61,7 @@ test.each<[Omit<Rule, 'id'>, string | Partial<ToolCall>, boolean]>([
   [{ tool: 'mcp__github__*' }, mcp({}), true],
   [{ tool: 'mcp__gitlab__*' }, mcp({}), false],
   [{ tool: 'mcp__git[!l]ub__merg?' }, mcp({}), true],
-  [{ tool: 'bash' }, 'ls', false],
+  [{ tool: 'Bas' }, 'ls', false],
   [{ tool: 'Write|Edit' }, { tool: 'Edit' }, true],
   [{ tool: '{Write,Edit}' }, { tool: 'NotebookEdit' }, false],
   [{ tool: 'run_shell_command' }, { nativeTool: 'run_shell_command' }, true],

@@ -79,6 +79,8 @@ function compileRule(source: ExpandedRule, report: Report): CompiledRule | undef
   if (source.match === 'commands' && (source.field ?? 'command') !== 'command') {
     fault('field', 'With "match": "commands" the field is always "command"');
   }
+  const mistake = source.tool && toolMistake(source.tool);
+  if (mistake) fault('tool', mistake);
   const rule: CompiledRule = {
     source,
     appliesTo: compileTarget(source),
@@ -87,6 +89,18 @@ function compileRule(source: ExpandedRule, report: Report): CompiledRule | undef
     inspect: source.check ? compileCheck(source, fault) : undefined,
   };
   return sound ? rule : undefined;
+}
+
+const COMMON_TOOLS = ['Bash', 'Read', 'Write', 'Edit', 'Grep', 'WebFetch', 'WebSearch', 'NotebookEdit'];
+
+/** A rule for a tool that cannot exist would pass its examples and never fire. */
+function toolMistake(glob: string): string | undefined {
+  const bare = glob.normalize('NFKC').replace(/[\s.]/g, '').toLowerCase();
+  const meant = COMMON_TOOLS.find((tool) => tool.toLowerCase() === bare);
+  if (meant && meant !== glob) return `No tool is named "${glob}". Did you mean "${meant}"?`;
+  return /\s|^[^{]*,/.test(glob)
+    ? 'A tool\'s name has no spaces or commas. For several, write "Write|Edit"'
+    : undefined;
 }
 
 function compilePatterns(rule: ExpandedRule, field: 'any' | 'unless', fault: Report): Pattern[] {

@@ -25,6 +25,8 @@ test.each<[string, unknown, string, string]>([
   ['one regex and no list', { rules: [{ id: 'a', any: 'x' }] }, 'rules.0.any', 'a list'],
   ['an empty regex', { rules: [{ id: 'a', any: [''] }] }, 'rules.0.any.0', 'everything'],
   ['a bad regex', { rules: [{ ...rule, unless: ['y', '('] }] }, 'rules.0.unless.1', 'Not a valid regex'],
+  ['a misspelt tool', { rules: [{ ...rule, tool: 'bash ' }] }, 'rules.0.tool', '"Bash"'],
+  ['a list of tools', { rules: [{ ...rule, tool: 'Write,Edit' }] }, 'rules.0.tool', 'Write|Edit'],
   ['an unknown check', { rules: [{ id: 'a', check: 'none' }] }, 'rules.0.check', 'recursive-delete'],
   ['a check with regexes', { rules: [{ ...rule, check: deletes.check }] }, 'rules.0.any', 'not both'],
   [

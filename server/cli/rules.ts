@@ -2,7 +2,6 @@
 import path from 'node:path';
 import type { Policy } from '@/guard/engine';
 import { messageOf } from '@/guard/errors';
-import { describeError } from '@/guard/hook/answers';
 import { DEFAULT_PACKS, expandRules } from '@/guard/rules/expand';
 import { findFaults } from '@/guard/rules/faults';
 import { PACKS } from '@/guard/rules/packs';
@@ -30,7 +29,7 @@ function workingFolder(): string {
 /** The hook makes do with part of a policy. A person at a terminal is better served by a refusal. */
 export function soundPolicy({ rulesFile }: Settings): Policy {
   const policy = loadPolicy(rulesFile);
-  if (policy.errors.length > 0) throw new Error(policy.errors.map(describeError).join('\n'));
+  if (policy.errors.length > 0) throw new Error(reviewRules(rulesFile).report);
   return policy;
 }
 
@@ -85,6 +84,6 @@ function missingProtection({ extends: packs = [], rules }: RulesFile): string[] 
   return [
     'It extends no pack, so it goes without this built-in protection:',
     ...missing,
-    `To have it, add "extends": ${JSON.stringify(DEFAULT_PACKS)}.`,
+    `To have it, add "extends": ["${DEFAULT_PACKS.join('", "')}"].`,
   ];
 }
