@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -128,6 +128,18 @@ describe.concurrent('the shim', () => {
     expect(await Promise.all([run(await hang('.H.', ['/bin/true'])), run(failing)])).toEqual([REFUSED, REFUSED]);
   });
 
+  test('refuses a held call when it is told to end', async ({ expect }) => {
+    const { child, done } = start(
+      await serve(({ hold, signal }) => {
+        hold();
+        return once(signal, 'abort').then(() => PASS);
+      }),
+    );
+    await expect.poll(() => readFileSync(`/proc/${child.pid}/comm`, 'utf8'), { timeout: 30_000 }).toBe('agent-guard\n');
+    child.kill('SIGTERM');
+    expect(await done).toEqual(REFUSED);
+  });
+
   test('tells the handler when the call is cancelled', async () => {
     const events = new EventTarget();
     const command = await serve(async ({ hold, signal }) => {
@@ -140,4 +152,13 @@ describe.concurrent('the shim', () => {
     const shimProcess = start(command);
     await expect(once(events, 'cancelled')).resolves.toBeDefined();
   });
+});
+
+test('calls that queue behind slow ones are all answered', async () => {
+  const command = await serve((request) => {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 700);
+    return echo(request);
+  });
+  const replies = await Promise.all(Array.from({ length: 7 }, () => run(command)));
+  expect(replies.map(({ code }) => code)).toEqual(replies.map(() => 2));
 });

@@ -18,6 +18,9 @@ const MAX_ENVIRONMENT_BYTES = 8 * 1024 * 1024;
 const HEARTBEAT_MS = 500;
 /** How long a request may take to arrive, and a handler to answer a call that it does not hold. */
 const PATIENCE_MS = 10_000;
+const SLOW_MS = 50;
+/** Node accepts one connection in each turn of its loop, and this leaves time for many turns. */
+const REST_MS = 10;
 
 export interface HookRequest {
   payload: Buffer;
@@ -36,18 +39,55 @@ export type HookHandler = (request: HookRequest) => HookReply | Promise<HookRepl
  * When the handler throws or overruns, `onError` hears of it and the shim acts as it does on silence.
  */
 export function serveHook(server: Server, handler: HookHandler, onError: (error: unknown) => void = () => {}): void {
+  const open = new Set<Socket>();
+  const inTurn = takeTurns(() => {
+    for (const socket of open) if (socket.writable) socket.write('.');
+  });
   server.on('connection', (socket) => {
-    socket.on('error', () => socket.destroy());
     const deadline = setTimeout(() => socket.destroy(), PATIENCE_MS).unref();
-    socket.on('close', () => clearTimeout(deadline));
+    open.add(socket);
+    socket.on('error', () => socket.destroy());
+    socket.on('close', () => {
+      clearTimeout(deadline);
+      open.delete(socket);
+    });
     receive(socket, (environment, payload) => {
       clearTimeout(deadline);
-      answer(socket, handler, environment, payload).catch((error) => {
-        socket.destroy();
-        onError(error);
+      inTurn(() => {
+        if (socket.destroyed) return;
+        answer(socket, handler, environment, payload).catch((error) => {
+          socket.destroy();
+          onError(error);
+        });
       });
     });
   });
+}
+
+/**
+ * Judging blocks the process, so a few slow calls in a row would look like silence to the shims behind them.
+ * After slow work comes a rest, in which those shims are accepted and then reassured.
+ */
+function takeTurns(reassure: () => void): (work: () => void) => void {
+  const waiting: (() => void)[] = [];
+  let resting = false;
+  function proceed(): void {
+    while (!resting && waiting.length > 0) {
+      const start = performance.now();
+      waiting.shift()?.();
+      resting = performance.now() - start > SLOW_MS;
+      if (resting) setTimeout(wake, REST_MS);
+    }
+  }
+  function wake(): void {
+    reassure();
+    resting = false;
+    proceed();
+  }
+  return (work) => {
+    waiting.push(work);
+    proceed();
+  };
 }
 
 function receive(socket: Socket, onRequest: (environment: Buffer, payload: Buffer) => void): void {

@@ -24,8 +24,8 @@ eval {
     if (index($reply, 'H') == 0) {
       $held = 1;
       # A hook that dies of a signal lets its call run.
-      $0 = 'agent-guard-hold';
       $SIG{$_} = sub { die } for qw(TERM INT HUP);
+      $0 = 'agent-guard';
     }
     alarm($held ? 5 : 2);
     redo if $reply =~ s/^[H.]//;
