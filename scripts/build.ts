@@ -1,0 +1,8 @@
+import { execFileSync } from 'node:child_process';
+
+await import('./prisma-client');
+await import('./bundle');
+execFileSync('node_modules/.bin/next', ['build'], {
+  stdio: 'inherit',
+  env: { ...process.env, NEXT_TELEMETRY_DISABLED: '1' },
+});

@@ -1,0 +1,34 @@
+import { Hono } from 'hono';
+import { requireActor } from './access/identify';
+import { agentRoutes } from './agents/routes';
+import type { SocketRoute } from './app';
+import type { Anonymous, SignedIn } from './http/input';
+import { inboxRoutes } from './inbox/routes';
+import { doorRoutes, peopleRoutes } from './people/routes';
+import { projectRoutes } from './projects/routes';
+import { sessionRoutes } from './sessions/routes';
+import { terminalSocket } from './sessions/terminal';
+import { statusRoutes } from './status/routes';
+
+const signedIn = new Hono<SignedIn>()
+  .use(async (c, next) => {
+    c.set('actor', await requireActor(c.var.app, c.req.raw.headers, !['GET', 'HEAD'].includes(c.req.method)));
+    await next();
+  })
+  .route('/', statusRoutes)
+  .route('/', peopleRoutes)
+  .route('/', projectRoutes)
+  .route('/', agentRoutes)
+  .route('/', sessionRoutes)
+  .route('/', inboxRoutes);
+
+/** Everything under /api. Only what comes before `signedIn` is open to anyone. */
+export const api = new Hono<Anonymous>()
+  .get('/health', (c) => c.json({ ok: true }))
+  .route('/', doorRoutes)
+  .route('/', signedIn);
+
+export const SOCKET_ROUTES: SocketRoute[] = [
+  { path: '/api/live', accept: async ({ app, actor }) => (socket) => app.changes.listen(socket, actor) },
+  terminalSocket,
+];

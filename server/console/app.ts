@@ -1,0 +1,41 @@
+import type { Logger } from 'pino';
+import type { WebSocket } from 'ws';
+import type { Layout } from '../protocol/layout';
+import type { Settings } from '../settings';
+import type { Auth } from './access/auth';
+import type { Actor } from './access/permissions';
+import type { Db } from './database/client';
+import type { KeeperLinks } from './keepers/links';
+import type { Browsers } from './live/browsers';
+import type { Changes } from './live/changes';
+import type { Supervisor } from './supervisor';
+
+/** All that a running console holds. */
+export interface App {
+  settings: Settings;
+  layout: Layout;
+  log: Logger;
+  db: Db;
+  auth: Auth;
+  /** This install's secret, from which its keys are derived. */
+  secret: string;
+  /** Set until there is an owner. */
+  setupToken?: string;
+  supervisor: Supervisor;
+  keepers: KeeperLinks;
+  browsers: Browsers;
+  changes: Changes;
+}
+
+/** What a service takes: it checks the permission, writes and audits in one transaction, then publishes the change. */
+export interface Context {
+  app: App;
+  actor: Actor;
+}
+
+export interface SocketRoute {
+  /** It may hold one `:id`. */
+  path: string;
+  /** Refuses by throwing. Otherwise returns what to do with the socket. */
+  accept(context: Context, id: string): Promise<(socket: WebSocket) => void>;
+}

@@ -1,0 +1,89 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import type { Server } from 'node:http';
+import path from 'node:path';
+import { pino } from 'pino';
+import { Refusal } from '../errors';
+import { Layout } from '../protocol/layout';
+import type { ConsoleStart } from '../protocol/supervisor';
+import { newSecret } from '../secrets';
+import type { Settings } from '../settings';
+import { createAuth } from './access/auth';
+import type { App } from './app';
+import { openDatabase } from './database/client';
+import { lockData } from './database/lock';
+import { migrate, readMigrations } from './database/migrate';
+import { greeting } from './greeting';
+import { createWebServer } from './http/server';
+import { KeeperLinks } from './keepers/links';
+import { serveKeepers } from './keepers/server';
+import { watchKeepers } from './keepers/watchdog';
+import { Browsers } from './live/browsers';
+import { Changes } from './live/changes';
+import { Supervisor } from './supervisor';
+
+const PACKAGE_ROOT = path.join(import.meta.dirname, '..');
+
+process.title = 'ag-console';
+process.umask(0o077);
+process.once('message', (start: ConsoleStart) => {
+  run(start).catch((error: unknown) => {
+    console.error(error instanceof Refusal ? error.message : error);
+    process.exit(1);
+  });
+});
+// The supervisor has died. Whatever starts it again starts a new console.
+process.once('disconnect', () => process.exit());
+
+async function run({ settings, installId, supervisor }: ConsoleStart): Promise<void> {
+  const layout = new Layout(settings.data, installId);
+  const lock = lockData(layout.console);
+  migrate(layout.database, readMigrations(path.join(PACKAGE_ROOT, 'prisma/migrations')));
+  const db = await openDatabase(layout.database);
+  const secret = readSecret(layout);
+  const app: App = {
+    settings,
+    layout,
+    log: pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr),
+    db,
+    auth: createAuth({ db, url: settings.url, secret, installId }),
+    secret,
+    setupToken: (await db.person.count()) === 0 ? newSecret() : undefined,
+    supervisor: new Supervisor(layout.supervisorSocket, supervisor),
+    keepers: new KeeperLinks(),
+    browsers: new Browsers(),
+    changes: new Changes(),
+  };
+  process.on('unhandledRejection', (error) => app.log.error({ err: error }, 'background work failed'));
+
+  if (supervisor) {
+    await serveKeepers(app);
+    await watchKeepers(app);
+  }
+  const web = await listen(createWebServer(app, path.join(PACKAGE_ROOT, 'out')), settings);
+  console.log(greeting(app));
+  process.send?.('ready');
+
+  await once(process, 'SIGTERM');
+  web.close();
+  await db.$disconnect();
+  lock.close();
+  process.exit();
+}
+
+function readSecret(layout: Layout): string {
+  const file = path.join(layout.console, 'secret');
+  if (!existsSync(file)) writeFileSync(file, newSecret(), { flush: true });
+  return readFileSync(file, 'utf8');
+}
+
+async function listen(server: Server, { port, host }: Settings): Promise<Server> {
+  await once(server.listen(port, host), 'listening').catch(({ code, message }: NodeJS.ErrnoException) => {
+    const advice: Record<string, string> = {
+      EADDRINUSE: `Port ${port} is in use. Set PORT to another.`,
+      EACCES: `The console does not run as root, so it cannot use port ${port}. Put a reverse proxy in front of it.`,
+    };
+    throw new Refusal('invalid', advice[code ?? ''] ?? `Cannot listen on HOST ${host}: ${message}`);
+  });
+  return server;
+}

@@ -1,0 +1,55 @@
+import type { MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import type { z } from 'zod';
+import { invalid, Refusal } from '../../errors';
+import type { Context } from '../app';
+
+/** Routes behind sign-in: `c.var` is the context that services take. */
+export interface SignedIn {
+  Variables: Context;
+}
+export interface Anonymous {
+  Variables: Pick<Context, 'app'>;
+}
+
+const MAX_JSON_MB = 4;
+
+const limitBody = bodyLimit({
+  maxSize: MAX_JSON_MB * 1024 * 1024,
+  onError: () => {
+    throw new Refusal('too_large', `A request may hold at most ${MAX_JSON_MB} MB.`);
+  },
+});
+
+export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  throw invalid(...result.error.issues.slice(0, 100).map(({ path, message }) => ({ path: path.join('.'), message })));
+}
+
+type Validator<Target extends string, In, Out> = MiddlewareHandler<
+  Anonymous,
+  string,
+  { in: Record<Target, In>; out: Record<Target, Out> }
+>;
+
+/** Makes the body available as `c.req.valid('json')`, and its type known to the pages' client. */
+export function json<Schema extends z.ZodType<object>>(schema: Schema): Validator<'json', z.input<Schema>, z.output<Schema>> {
+  return (c, next) =>
+    limitBody(c, async () => {
+      const body: unknown = await c.req.json().catch((error: unknown) => {
+        throw error instanceof SyntaxError ? new Refusal('invalid', 'The body must be JSON.') : error;
+      });
+      c.req.addValidatedData('json', parseInput(schema, body));
+      await next();
+    });
+}
+
+export function query<Schema extends z.ZodType<object>>(
+  schema: Schema,
+): Validator<'query', { [Key in keyof z.input<Schema>]?: string }, z.output<Schema>> {
+  return async (c, next) => {
+    c.req.addValidatedData('query', parseInput(schema, c.req.query()));
+    await next();
+  };
+}

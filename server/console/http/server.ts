@@ -1,0 +1,83 @@
+import { createServer, type IncomingMessage, type Server, STATUS_CODES } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { getRequestListener } from '@hono/node-server';
+import { fromNodeHeaders } from 'better-auth/node';
+import { Hono } from 'hono';
+import { WebSocketServer } from 'ws';
+import { Refusal } from '../../errors';
+import { checkAddress } from '../access/address';
+import { requireActor } from '../access/identify';
+import { api, SOCKET_ROUTES } from '../api';
+import type { App } from '../app';
+import { toFailure } from './failure';
+import type { Anonymous } from './input';
+import { pages } from './pages';
+
+/** Room for a large paste into a terminal. */
+const MAX_SOCKET_MESSAGE = 1024 * 1024;
+
+const HEADERS = {
+  'cache-control': 'no-store',
+  'content-security-policy': "default-src 'none'; frame-ancestors 'none'",
+  'cross-origin-resource-policy': 'same-origin',
+  'permissions-policy': 'camera=(), microphone=(), geolocation=()',
+  // Set-up and invite links hold a token.
+  'referrer-policy': 'same-origin',
+  'x-content-type-options': 'nosniff',
+  'x-frame-options': 'DENY',
+};
+const HTTPS_HEADERS = { 'strict-transport-security': 'max-age=31536000', 'cross-origin-opener-policy': 'same-origin' };
+const JSON_TYPE = { 'content-type': 'application/json' };
+
+export function createWebServer(app: App, pagesFolder: string): Server {
+  const site = new Hono<Anonymous>()
+    .use((c, next) => {
+      c.set('app', app);
+      return next();
+    })
+    .route('/api', api)
+    .all('/api/*', () => {
+      throw new Refusal('not_found', 'There is no such route.');
+    })
+    .route('/', pages(app, pagesFolder))
+    .onError((error) => {
+      const { status, body } = toFailure(error, app.log);
+      return new Response(body, { status, headers: JSON_TYPE });
+    });
+  const handle = getRequestListener(site.fetch);
+  const headers = new Map(Object.entries({ ...HEADERS, ...(app.settings.url.startsWith('https:') && HTTPS_HEADERS) }));
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_SOCKET_MESSAGE });
+
+  return createServer((request, response) => {
+    response.setHeaders(headers);
+    try {
+      checkAddress(app.settings, request.headers);
+      void handle(request, response);
+    } catch (error) {
+      const { status, body } = toFailure(error, app.log);
+      response.writeHead(status, JSON_TYPE).end(body);
+    }
+  }).on('upgrade', (request, connection, head) => {
+    connection.on('error', () => connection.destroy());
+    upgrade(app, sockets, request, connection, head).catch((error: unknown) => {
+      const { status, body } = toFailure(error, app.log);
+      connection.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nconnection: close\r\n\r\n${body}`);
+    });
+  });
+}
+
+async function upgrade(app: App, sockets: WebSocketServer, request: IncomingMessage, connection: Duplex, head: Buffer): Promise<void> {
+  checkAddress(app.settings, request.headers);
+  const actor = await requireActor(app, fromNodeHeaders(request.headers), true);
+  for (const { path, accept } of SOCKET_ROUTES) {
+    const match = request.url?.match(`^${path.replace(':id', '([\\w-]+)')}$`);
+    if (!match) continue;
+    const serve = await accept({ app, actor }, match[1] ?? '');
+    sockets.handleUpgrade(request, connection, head, (socket) => {
+      app.browsers.add(socket, actor);
+      serve(socket);
+    });
+    return;
+  }
+  throw new Refusal('not_found', 'There is no such socket.');
+}

@@ -1,0 +1,32 @@
+import type { InboxItem, Prisma } from '@/prisma/client/client';
+import { messageOf } from '../../errors';
+import type { App } from '../app';
+import { requestOf } from './requests';
+
+const NOT_RUN = 'Nothing in your command was run: run the rest of it again, without the install.';
+
+/** Safe to repeat: a keeper ignores a decision on a call that it no longer holds, and apt installs a package once. */
+export async function deliverDecision(app: App, item: InboxItem): Promise<void> {
+  const { id: requestId, sessionId, status, closedBy, note, remember } = item;
+  const approved = status === 'approved';
+  app.keepers.get(sessionId)?.send({ type: 'decision', requestId, approved, by: closedBy ?? '', note: note ?? undefined, remember });
+
+  const request = requestOf(item);
+  if (!approved || !request.aptPackages) return;
+  const outcome =
+    request.installed ??
+    (await app.supervisor.run('installPackages', { names: request.aptPackages }).then(
+      ({ versions }) => `${closedBy} approved, and ${versions.join(', ')} is now installed.`,
+      (error: unknown) => `${closedBy} approved, but the install failed: ${messageOf(error).slice(-500)}`,
+    ));
+  app.keepers.get(sessionId)?.send({ type: 'installed', requestId, outcome: `${outcome} ${NOT_RUN}` });
+  await app.db.inboxItem.updateMany({ where: { id: requestId }, data: { data: { ...request, installed: outcome } as Prisma.InputJsonObject } });
+  app.changes.publish([['inbox']]);
+}
+
+/** For a keeper that has just connected, and may have missed some. */
+export async function resendDecisions(app: App, sessionId: string, requestIds: string[]): Promise<void> {
+  if (requestIds.length === 0) return;
+  const decided = await app.db.inboxItem.findMany({ where: { id: { in: requestIds }, sessionId, status: { in: ['approved', 'rejected'] } } });
+  await Promise.all(decided.map((item) => deliverDecision(app, item)));
+}

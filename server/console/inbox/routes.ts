@@ -1,0 +1,27 @@
+import { Hono } from 'hono';
+import { json, query, type SignedIn } from '../http/input';
+import { acknowledge, acknowledgeAll } from './acknowledge';
+import { allowDenied } from './allow';
+import { decide } from './decide';
+import { countOpen, listInbox } from './items';
+import { allowSchema, decisionSchema, inboxQuerySchema } from './schemas';
+
+export const inboxRoutes = new Hono<SignedIn>()
+  .get('/inbox', query(inboxQuerySchema), async (c) => c.json(await listInbox(c.var, c.req.valid('query'))))
+  .get('/inbox/count', async (c) => c.json(await countOpen(c.var)))
+  .post('/inbox/acknowledge', async (c) => {
+    await acknowledgeAll(c.var);
+    return c.json({ ok: true });
+  })
+  .post('/inbox/:id/acknowledge', async (c) => {
+    await acknowledge(c.var, c.req.param('id'));
+    return c.json({ ok: true });
+  })
+  .post('/inbox/:id/decision', json(decisionSchema), async (c) => {
+    await decide(c.var, c.req.param('id'), c.req.valid('json'));
+    return c.json({ ok: true });
+  })
+  .post('/inbox/:id/allow', json(allowSchema), async (c) => {
+    await allowDenied(c.var, c.req.param('id'), c.req.valid('json').fingerprint);
+    return c.json({ ok: true });
+  });

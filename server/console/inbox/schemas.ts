@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import type { Decider } from '@/guard/types';
+import type { ApprovalRequest, RecordedCall, RecordedHit, RequestOutcome } from '../../protocol/reports';
+import { pageQuerySchema } from '../http/schemas';
+
+export interface InboxData {
+  /** `installed` is what the agent was told of an apt install. */
+  approval: Omit<ApprovalRequest, 'requestId' | 'expiresAt' | 'decidedBy'> & { installed?: string };
+  guard_error: { message: string; ruleId?: string };
+  guard_silent: Record<string, never>;
+  interrupted: { reason: string };
+  /** Requests that expired or were then refused at once. Acknowledging it tells the session that someone is back. */
+  unanswered: { summary: string };
+  /** The latest call that the rule stopped. A deny has a `fingerprint`, with which an owner can allow it. */
+  block: { hit: RecordedHit; call: RecordedCall; callId: string; fingerprint?: string };
+}
+export type InboxKind = keyof InboxData;
+
+/** The order of the open view. */
+export const INBOX_RANKS: Record<InboxKind, number> = {
+  approval: 0,
+  guard_error: 1,
+  guard_silent: 1,
+  interrupted: 1,
+  unanswered: 1,
+  block: 2,
+};
+
+export type InboxStatus = 'open' | 'acknowledged' | 'allowed' | RequestOutcome;
+
+interface InboxItemBase {
+  id: string;
+  sessionId: string;
+  count: number;
+  status: InboxStatus;
+  createdAt: string;
+  updatedAt: string;
+  session: { name: string; agent: string; dryRun: boolean; running: boolean };
+  personId: string;
+  personName: string;
+  projectName: string | null;
+  decidedBy: Decider | null;
+  expiresAt: string | null;
+  closedAt: string | null;
+  closedBy: string | null;
+  note: string | null;
+  remember: boolean;
+}
+export type InboxItemOf<Kind extends InboxKind> = InboxItemBase & { kind: Kind } & InboxData[Kind];
+export type InboxItem = { [Kind in InboxKind]: InboxItemOf<Kind> }[InboxKind];
+
+export const inboxQuerySchema = pageQuerySchema.extend({
+  view: z.enum(['open', 'done']).default('open'),
+  sessionId: z.string().max(100).optional(),
+});
+export type InboxQuery = z.infer<typeof inboxQuerySchema>;
+
+export const decisionSchema = z.object({
+  decision: z.enum(['approve', 'reject']),
+  note: z.string().trim().max(2000).optional(),
+  remember: z.boolean().optional(),
+});
+export type DecisionInput = z.infer<typeof decisionSchema>;
+
+/** Names the call that the owner saw, since the item moves on to each newer one. */
+export const allowSchema = z.object({ fingerprint: z.string().max(200) });

@@ -1,0 +1,53 @@
+import type { Prisma, Session } from '@/prisma/client/client';
+import type { App } from '../app';
+import type { Tx } from '../database/client';
+import type { Change } from '../live/schemas';
+import type { EventData, EventType } from '../sessions/event-types';
+
+type NewEvent = { [Type in EventType]: { type: Type; at: Date; callId?: string; data: EventData[Type] } }[EventType];
+
+/** The changes that some reports make to one session, gathered so that they take few queries. */
+export class Batch {
+  readonly #events: NewEvent[] = [];
+  readonly #update: Partial<Session> = {};
+  /** What pages must fetch again besides the session itself. Everyone hears of these. */
+  readonly changes: Change[] = [];
+  /** What to do once the transaction has committed. */
+  readonly afterwards: ((app: App) => void)[] = [];
+
+  constructor(
+    readonly tx: Tx,
+    readonly session: Session,
+  ) {}
+
+  addEvent<Type extends EventType>(type: Type, at: Date, data: EventData[Type], callId?: string): void {
+    this.#events.push({ type, at, callId, data } as NewEvent);
+  }
+
+  set(fields: Partial<Session>): void {
+    Object.assign(this.session, fields);
+    Object.assign(this.#update, fields);
+  }
+
+  /** Amends the latest call with this id, stored or not. */
+  async amendCall(callId: string, amend: (call: EventData['tool_call'], at: Date) => Partial<EventData['tool_call']>): Promise<void> {
+    const fresh = this.#events.findLast((event) => event.type === 'tool_call' && event.callId === callId);
+    if (fresh?.type === 'tool_call') {
+      Object.assign(fresh.data, amend(fresh.data, fresh.at));
+      return;
+    }
+    const row = await this.tx.event.findFirst({ where: { sessionId: this.session.id, type: 'tool_call', callId }, orderBy: { id: 'desc' } });
+    if (!row) return;
+    const call = row.data as unknown as EventData['tool_call'];
+    const data = { ...call, ...amend(call, row.at) } as unknown as Prisma.InputJsonObject;
+    await this.tx.event.update({ where: { id: row.id }, data: { data }, select: { id: true } });
+  }
+
+  async write(): Promise<void> {
+    const sessionId = this.session.id;
+    if (this.#events.length > 0) {
+      await this.tx.event.createMany({ data: this.#events.map((event) => ({ ...event, sessionId })) as Prisma.EventCreateManyInput[] });
+    }
+    await this.tx.session.updateMany({ where: { id: sessionId }, data: this.#update as Prisma.SessionUpdateManyMutationInput });
+  }
+}

@@ -1,0 +1,44 @@
+import type { ReportOf } from '../../protocol/reports';
+import { audit } from '../audit/write';
+import { raiseNotice } from '../inbox/raise';
+import type { RuleEvent } from '../sessions/event-types';
+import type { Batch } from './batch';
+
+/** One call becomes its own event, one for each rule that acted, and an audit entry if any fired. */
+export async function storeCall(batch: Batch, at: Date, report: ReportOf<'call'>): Promise<void> {
+  const { callId, call, decision, hits, waived, fingerprint } = report;
+  const { session, tx } = batch;
+  const ruleIds = hits.map((hit) => hit.ruleId);
+  batch.addEvent('tool_call', at, { ...call, decision, ruleIds, waived, outcome: 'running' }, callId);
+  batch.set({ step: call.tool === 'Bash' ? call.summary : `${call.tool} ${call.summary}`, stepAt: at });
+  const [strictest] = hits;
+  if (!strictest) return;
+
+  const about = (hit: typeof strictest): RuleEvent => ({ ...hit, tool: call.tool, summary: call.summary });
+  for (const hit of hits) {
+    if (hit.action === 'monitor') batch.addEvent('guardrail_monitored', at, about(hit), callId);
+    else if (waived === 'dry_run') batch.addEvent('guardrail_dry_run', at, about(hit), callId);
+    else if (hit.action === 'nudge' && decision === 'nudge') batch.addEvent('guardrail_nudged', at, about(hit), callId);
+  }
+  if (!waived && (decision === 'deny' || decision === 'block')) {
+    batch.addEvent('guardrail_blocked', at, about(strictest), callId);
+    batch.set({ blockText: call.summary, blockedAt: at, blockCount: session.blockCount + 1 });
+    await raiseNotice(batch, at, 'block', strictest.ruleId, { hit: strictest, call, callId, fingerprint });
+    if (session.blockCount === 1) batch.changes.push(['status']);
+  }
+  await audit(tx, {
+    actor: { via: 'session', id: session.personId, name: session.name },
+    action: 'call.judged',
+    sessionId: session.id,
+    summary: `${strictest.action} (${ruleIds.join(', ')}): ${call.summary}`,
+    details: { decision, waived, tool: call.tool, rules: hits.map(({ ruleId, action }) => ({ ruleId, action })) },
+  });
+}
+
+export function storeResult(batch: Batch, at: Date, { callId, outcome, error, durationMs }: ReportOf<'result'>): Promise<void> {
+  return batch.amendCall(callId, (_call, begun) => ({
+    outcome,
+    error,
+    durationMs: outcome === 'stopped' ? undefined : (durationMs ?? at.getTime() - begun.getTime()),
+  }));
+}

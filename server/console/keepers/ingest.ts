@@ -1,0 +1,57 @@
+import { readMessage } from '../../protocol/keeper';
+import { type JournalEntry, journalEntrySchema } from '../../protocol/reports';
+import type { App } from '../app';
+import { raiseNotice } from '../inbox/raise';
+import { storeRequest, storeRequestClosed } from '../inbox/requests';
+import type { Batch } from './batch';
+import { storeCall, storeResult } from './calls';
+import { changeSession } from './change-session';
+
+const STEP_LENGTH = 200;
+
+/** Stores journal lines. Each is stored once, however often it is sent, because its number is stored with it. */
+export function ingest(app: App, sessionId: string, lines: string): Promise<{ ended: boolean }> {
+  const entries = lines.split('\n').flatMap((line) => (line && readMessage(journalEntrySchema, line)) || []);
+  return changeSession(app, sessionId, async (batch) => {
+    for (const entry of entries) {
+      if (batch.session.endedAt || entry.seq <= batch.session.lastSeq) continue;
+      await store(batch, entry);
+      batch.set({ lastSeq: entry.seq });
+    }
+    return { ended: batch.session.ending !== null };
+  });
+}
+
+async function store(batch: Batch, { at: time, report }: JournalEntry): Promise<void> {
+  const at = new Date(time);
+  switch (report.type) {
+    case 'checked_out':
+      return batch.set({ baseCommit: report.baseCommit, baseBranch: report.baseBranch });
+    case 'conversation':
+      return batch.set({ conversationId: report.id });
+    case 'state':
+      return batch.set({ state: report.state, ...(report.step && { step: report.step }) });
+    case 'prompt':
+      batch.set({ step: `Working on: ${report.text.slice(0, STEP_LENGTH)}`, stepAt: at });
+      return batch.addEvent('prompt', at, { text: report.text });
+    case 'call':
+      return storeCall(batch, at, report);
+    case 'result':
+      return storeResult(batch, at, report);
+    case 'request':
+      return storeRequest(batch, at, report.request);
+    case 'request_closed':
+      return storeRequestClosed(batch, at, report);
+    case 'guard_error':
+      batch.addEvent('guard_error', at, { message: report.message, ruleId: report.ruleId });
+      return raiseNotice(batch, at, 'guard_error', report.ruleId ?? '', { message: report.message, ruleId: report.ruleId });
+    case 'guard_silent':
+      batch.set({ guardSilent: report.silent });
+      return report.silent ? raiseNotice(batch, at, 'guard_silent', '', {}) : undefined;
+    case 'ended': {
+      const where = { sessionId: batch.session.id };
+      await batch.tx.lastScreen.upsert({ where, create: { ...where, ...report.screen }, update: report.screen });
+      return batch.set({ ending: report.ending });
+    }
+  }
+}

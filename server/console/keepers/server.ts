@@ -1,0 +1,71 @@
+import { once } from 'node:events';
+import { chmodSync, rmSync } from 'node:fs';
+import { createServer, type IncomingMessage } from 'node:http';
+import { setTimeout } from 'node:timers/promises';
+import { WebSocketServer } from 'ws';
+import { KEEPER_HEADERS, MAX_MESSAGE_BYTES, PROTOCOL_VERSION } from '../../protocol/keeper';
+import { sha256 } from '../../secrets';
+import type { App } from '../app';
+import { resendDecisions } from '../inbox/deliver';
+import { finishSession } from '../sessions/finish';
+import { ingest } from './ingest';
+import { KeeperLink } from './links';
+import { PATIENCE } from './watchdog';
+
+const RETRY_MS = 1000;
+
+/** Any account can open this socket. Only a session's secret, which its keeper holds in memory, gets further. */
+export async function serveKeepers(app: App): Promise<void> {
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
+  const server = createServer({ headersTimeout: 5000, connectionsCheckingInterval: 5000 }, (_request, response) =>
+    response.writeHead(401, { connection: 'close' }).end(),
+  );
+  server.on('upgrade', async (request, connection, head) => {
+    connection.on('error', () => connection.destroy());
+    const sessionId = await provenSession(app, request);
+    if (!sessionId) connection.end('HTTP/1.1 401 Unauthorized\r\n\r\n');
+    else sockets.handleUpgrade(request, connection, head, (socket) => follow(app, sessionId, new KeeperLink(socket)));
+  });
+  rmSync(app.layout.keeperSocket, { force: true });
+  await once(server.listen(app.layout.keeperSocket), 'listening');
+  chmodSync(app.layout.keeperSocket, 0o666);
+}
+
+async function provenSession({ db }: App, { headers }: IncomingMessage): Promise<string | undefined> {
+  if (!(Number(headers[KEEPER_HEADERS.version]) <= PROTOCOL_VERSION)) return undefined;
+  const keeperSecretHash = sha256(headers.authorization?.replace('Bearer ', '') ?? '');
+  const where = { id: String(headers[KEEPER_HEADERS.session]), keeperSecretHash, endedAt: null };
+  return (await db.session.findUnique({ where, select: { id: true } }))?.id;
+}
+
+function follow(app: App, sessionId: string, link: KeeperLink): void {
+  const { patience } = app.keepers;
+  const allow = (rounds: number): void => {
+    if (patience.has(sessionId)) patience.set(sessionId, rounds);
+  };
+  let open = true;
+  allow(PATIENCE.silent);
+  link
+    .on('heartbeat', () => allow(PATIENCE.silent))
+    .on('closed', () => {
+      open = false;
+      if (!app.keepers.get(sessionId) || app.keepers.get(sessionId) === link) allow(PATIENCE.disconnected);
+    })
+    .on('holding', ({ requestIds }) => void resendDecisions(app, sessionId, requestIds))
+    .on('reports', async ({ lines }) => {
+      // The keeper keeps the batch until it is stored, so a full disk only delays it.
+      while (open) {
+        try {
+          const { ended } = await ingest(app, sessionId, lines);
+          link.send({ type: 'stored' });
+          if (ended) void finishSession(app, sessionId);
+          return;
+        } catch (error) {
+          app.log.error({ err: error, sessionId }, 'could not store reports');
+          app.changes.publish([['status']]);
+          await setTimeout(RETRY_MS);
+        }
+      }
+    });
+  app.keepers.add(sessionId, link);
+}

@@ -1,0 +1,35 @@
+import type { Session } from '@/prisma/client/client';
+import type { Ending } from '../../protocol/reports';
+import type { DoingNow } from './schemas';
+
+/** Long enough to be noticed, though the agent has moved on. */
+const BLOCK_SHOWN_MS = 15_000;
+
+type Facts = Pick<Session, 'state' | 'step' | 'stepAt' | 'blockText' | 'blockedAt' | 'guardSilent' | 'ending' | 'endedAt'>;
+
+export function doingNow(session: Facts, now: number = Date.now()): DoingNow {
+  const { state, step, stepAt, blockText, blockedAt } = session;
+  if (session.endedAt) return { text: (session.ending as Ending).reason, tone: 'plain' };
+  if (session.guardSilent) return { text: 'Guard not reporting', tone: 'amber' };
+  if (blockedAt && blockText !== null) {
+    const until = blockedAt.getTime() + BLOCK_SHOWN_MS;
+    const movedOn = stepAt !== null && stepAt > blockedAt;
+    if (!movedOn || now < until) {
+      return {
+        text: `Blocked ${ago(now - blockedAt.getTime())}: ${blockText}`,
+        tone: 'amber',
+        block: { at: blockedAt.toISOString(), summary: blockText },
+        ...(movedOn && { until: new Date(until).toISOString() }),
+      };
+    }
+  }
+  if (state === 'idle') return { text: 'Waiting for a prompt', tone: 'plain' };
+  return { text: step ?? (state === 'starting' ? 'Starting' : 'Thinking'), tone: 'plain' };
+}
+
+function ago(ms: number): string {
+  const minutes = Math.floor(ms / 60_000);
+  if (minutes < 1) return 'just now';
+  if (minutes < 60) return `${minutes}m ago`;
+  return minutes < 24 * 60 ? `${Math.floor(minutes / 60)}h ago` : `${Math.floor(minutes / (24 * 60))}d ago`;
+}

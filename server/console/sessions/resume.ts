@@ -1,0 +1,43 @@
+import { Prisma } from '@/prisma/client/client';
+import { Refusal } from '../../errors';
+import { newSecret } from '../../secrets';
+import { authorize } from '../access/authorize';
+import type { Context } from '../app';
+import { audit } from '../audit/write';
+import { changeSession } from '../keepers/change-session';
+import { findSession } from './find';
+import { admitRun, checkCanStart, startRun } from './start';
+import { stopNow } from './stop';
+import { inTurn } from './turns';
+
+/** Continues the same conversation in the same checkout, on the current revision. A running session is restarted. */
+export async function resumeSession(context: Context, id: string, prompt?: string): Promise<void> {
+  const { app, actor } = context;
+  const session = await findSession(context, id, 'session.change');
+  if (!session.projectId) throw new Refusal('conflict', 'A sign-in terminal cannot be resumed.');
+  if (session.dryRun) {
+    authorize(actor, 'sessions.launchDryRun');
+    if (actor.id !== session.personId) throw new Refusal('forbidden', 'Only the owner who launched a dry run can resume it.');
+  }
+  checkCanStart(app, session.agent);
+  const secret = newSecret();
+
+  await inTurn(id, async () => {
+    await stopNow(app, id, `Restarted by ${actor.name}.`);
+    await changeSession(app, id, async (batch) => {
+      const { tx } = batch;
+      const at = new Date();
+      const run = await admitRun(app, tx, session, secret);
+      batch.set({ ...run, state: 'starting', startedAt: at, endedAt: null, lastSeq: 0, step: null, blockedAt: null });
+      batch.addEvent('session_started', at, { revision: run.revision, resumed: true, by: actor.name });
+      await tx.session.update({ where: { id }, data: { ending: Prisma.DbNull }, select: { id: true } });
+      await tx.inboxItem.updateMany({
+        where: { sessionId: id, kind: { in: ['interrupted', 'unanswered', 'guard_silent'] }, closedAt: null },
+        data: { status: 'acknowledged', closedAt: at, closedBy: actor.name },
+      });
+      batch.changes.push(['inbox']);
+      await audit(tx, { actor, action: 'session.resumed', sessionId: id, summary: `Resumed ${session.name} on revision ${run.revision}` });
+    });
+    await startRun(app, id, { secret, prompt });
+  });
+}

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { PERMISSION_MODES, type PermissionMode } from '@/guard/agents/adapter';
+import { lineSchema, numberedPageQuerySchema, pageQuerySchema } from '../http/schemas';
+
+export type { TerminalInput } from '../../protocol/keeper';
+export type { Snapshot } from '../../protocol/snapshot';
+export type * from './event-types';
+
+export const SESSION_STATES = ['starting', 'working', 'needs_you', 'idle', 'stopped', 'failed', 'interrupted'] as const;
+export type SessionState = (typeof SESSION_STATES)[number];
+
+/** The guarded shell gets its lines in one variable, which Linux limits to 128 kB. */
+const MAX_PROMPT_BYTES = 100_000;
+
+export const newSessionSchema = z.object({
+  projectId: z.string('Required').max(100),
+  agent: z.string('Required').max(100),
+  prompt: z
+    .string()
+    .refine((prompt) => new TextEncoder().encode(prompt).length <= MAX_PROMPT_BYTES, 'At most 100 kB')
+    .refine((prompt) => !prompt.includes('\0'), 'Must be text')
+    .optional(),
+  name: lineSchema(80).optional(),
+  baseBranch: z.string().trim().regex(/^\w[^\s~^:?*[\\\p{Cc}]{0,199}$/u, 'Must be the name of a branch').optional(),
+  model: z.string().trim().regex(/^\w[\w.:/@[\]-]{0,99}$/, 'Must be the name of a model').optional(),
+  permissionMode: z.enum(PERMISSION_MODES).default('bypass'),
+  readOnlyDb: z.boolean().default(false),
+  /** Logs every verdict and enforces none. Owners only. */
+  dryRun: z.boolean().default(false),
+});
+export type NewSession = z.infer<typeof newSessionSchema>;
+
+export const resumeSchema = z.object({ prompt: newSessionSchema.shape.prompt });
+
+export const sessionQuerySchema = pageQuerySchema.extend({
+  group: z.enum(['running', 'ended']).optional(),
+  state: z.enum(SESSION_STATES).optional(),
+  personId: z.string().max(100).optional(),
+  projectId: z.string().max(100).optional(),
+  agent: z.string().max(100).optional(),
+  search: z.string().trim().max(200).optional(),
+});
+export type SessionQuery = z.infer<typeof sessionQuerySchema>;
+
+export const eventQuerySchema = numberedPageQuerySchema.extend({
+  /** Event types, split by commas. */
+  types: z.string().max(500).optional(),
+});
+export type EventQuery = z.infer<typeof eventQuerySchema>;
+
+export interface DoingNow {
+  text: string;
+  tone: 'amber' | 'plain';
+  /** For a block, so that a page can keep "4m ago" current. */
+  block?: { at: string; summary: string };
+  /** When the note will give way by itself. */
+  until?: string;
+}
+
+export interface SessionView {
+  id: string;
+  name: string;
+  state: SessionState;
+  doingNow: DoingNow;
+  agent: string;
+  model: string | null;
+  permissionMode: PermissionMode;
+  readOnlyDb: boolean;
+  dryRun: boolean;
+  personId: string;
+  personName: string;
+  /** Null for a terminal that only signs in to a CLI. */
+  projectId: string | null;
+  projectName: string | null;
+  account: string | null;
+  /** False when it runs on its account alone. */
+  namespaces: boolean;
+  branch: string;
+  baseBranch: string | null;
+  workspace: string | null;
+  revision: number;
+  currentRevision: number;
+  snapshotHash: string;
+  guardSilent: boolean;
+  blockCount: number;
+  createdAt: string;
+  endedAt: string | null;
+}
+
+/** What a terminal's socket sends. It takes `TerminalInput`, and closes whenever the viewer should reconnect. */
+export type TerminalMessage =
+  /** Replaces all that is shown. */
+  | { type: 'screen'; content: string; cols: number; rows: number; ended: boolean }
+  | { type: 'output'; data: string }
+  | { type: 'resized'; cols: number; rows: number };

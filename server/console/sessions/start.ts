@@ -1,0 +1,82 @@
+import { AGENTS } from '@/guard/agents';
+import type { PermissionMode } from '@/guard/agents/adapter';
+import type { Project, Session } from '@/prisma/client/client';
+import { invalid, messageOf, Refusal } from '../../errors';
+import { installedVersion } from '../../protocol/installed-agents';
+import type { Launch } from '../../protocol/launch';
+import { sha256 } from '../../secrets';
+import type { App } from '../app';
+import type { Tx } from '../database/client';
+import { changeSession } from '../keepers/change-session';
+import { PATIENCE } from '../keepers/watchdog';
+import { type FreezeFor, freezePolicy } from '../policy/freeze';
+import { NO_ROOT } from '../supervisor';
+import { finishNow } from './finish';
+
+export interface Run {
+  secret: string;
+  prompt?: string;
+}
+
+/** Refuses, before anything is stored, a launch that could not work. */
+export function checkCanStart({ supervisor, layout }: App, agent: string): void {
+  const adapter = Object.values(AGENTS).find(({ id }) => id === agent);
+  if (!adapter && agent !== 'shell') throw invalid({ path: 'agent', message: `Must be one of ${[...Object.keys(AGENTS), 'shell'].join(', ')}` });
+  if (!supervisor.abilities) throw new Refusal('unavailable', NO_ROOT);
+  if (adapter && !installedVersion(layout, agent)) {
+    throw invalid({ path: 'agent', message: `${adapter.name} is not installed. An owner can install it in Settings → Agents` });
+  }
+}
+
+/** Counts the run against the person's limit, and freezes the policy for it. Returns the session's fields. */
+export async function admitRun(app: App, tx: Tx, who: FreezeFor, secret: string): Promise<Pick<Session, 'revision' | 'snapshotHash' | 'keeperSecretHash'>> {
+  const limit = app.settings.sessionsPerPerson;
+  if ((await tx.session.count({ where: { personId: who.personId, endedAt: null } })) >= limit) {
+    throw new Refusal('rate_limited', `One person can run ${limit} sessions at once (AGENT_GUARD_MAX_SESSIONS). Stop one first.`);
+  }
+  if (!(await tx.person.findUnique({ where: { id: who.personId, removedAt: null }, select: { id: true } }))) {
+    throw new Refusal('forbidden', "This session's person has been removed.");
+  }
+  const snapshot = await freezePolicy(tx, who);
+  const content = `${JSON.stringify(snapshot, null, 2)}\n`;
+  const hash = sha256(content);
+  await tx.snapshot.upsert({ where: { hash }, create: { hash, content }, update: {}, select: { hash: true } });
+  return { revision: snapshot.revision, snapshotHash: hash, keeperSecretHash: sha256(secret) };
+}
+
+/** Starts the keeper of a stored session. The caller holds its turn. A failure is the session's ending, and is thrown too. */
+export async function startRun(app: App, sessionId: string, run: Run): Promise<void> {
+  const { db, supervisor, keepers } = app;
+  keepers.patience.set(sessionId, PATIENCE.starting);
+  try {
+    const { project, snapshot, ...session } = await db.session.findUniqueOrThrow({ where: { id: sessionId }, include: { project: true, snapshot: true } });
+    if (project?.source === 'local' && project.repository && !session.baseCommit) {
+      await supervisor.run('bundleRepository', { projectId: project.id, folder: project.repository }).catch((error: Refusal) => {
+        // A folder that has since gone leaves the commits last taken from it.
+        if (error.code !== 'not_found') throw error;
+      });
+    }
+    const launch = describeLaunch(session, project, snapshot.content, run);
+    keepers.patience.set(sessionId, PATIENCE.starting);
+    const started = await supervisor.run('startKeeper', { personId: session.personId, launch });
+    await changeSession(app, sessionId, async (batch) => batch.set(started));
+  } catch (error) {
+    await finishNow(app, sessionId, { state: 'failed', reason: messageOf(error) });
+    throw error;
+  }
+}
+
+function describeLaunch(session: Session, project: Project | null, snapshot: string, { secret, prompt }: Run): Launch {
+  const { id: sessionId, agent, dryRun, folder, branch } = session;
+  return {
+    ...{ sessionId, secret, agent, snapshot, dryRun, folder, prompt },
+    permissionMode: session.permissionMode as PermissionMode,
+    model: session.model ?? undefined,
+    resume: session.conversationId ?? undefined,
+    checkout: project
+      ? { projectId: project.id, source: project.source, repository: project.repository ?? undefined, baseBranch: session.baseBranch ?? undefined, branch }
+      : undefined,
+    variables: {},
+    secrets: [],
+  };
+}

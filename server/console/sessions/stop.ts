@@ -1,0 +1,38 @@
+import { once } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
+import type { App, Context } from '../app';
+import { audit } from '../audit/write';
+import { findSession } from './find';
+import { finishNow } from './finish';
+import { inTurn } from './turns';
+
+/** For the keeper to hand over its last screen. */
+const GRACE_MS = 2500;
+
+export async function stopSession(context: Context, id: string): Promise<void> {
+  const { app, actor } = context;
+  const { name } = await findSession(context, id, 'session.stop');
+  if (await inTurn(id, () => stopNow(app, id, `Stopped by ${actor.name}.`))) {
+    await app.db.$transaction((tx) => audit(tx, { actor, action: 'session.stopped', sessionId: id, summary: `Stopped ${name}` }));
+  }
+}
+
+/** For a person who has been removed. */
+export async function stopSessionsOf(app: App, personId: string, reason: string): Promise<void> {
+  if (!app.supervisor.abilities) return;
+  const running = await app.db.session.findMany({ where: { personId, endedAt: null }, select: { id: true } });
+  await Promise.all(running.map(({ id }) => inTurn(id, () => stopNow(app, id, reason))));
+  await app.supervisor.run('retireAccount', { personId });
+}
+
+/** The caller holds the session's turn. Returns whether it was running. */
+export async function stopNow(app: App, id: string, reason: string): Promise<boolean> {
+  if (!(await app.db.session.findUnique({ where: { id, endedAt: null }, select: { id: true } }))) return false;
+  const keeper = app.keepers.get(id);
+  if (keeper) {
+    keeper.send({ type: 'stop', reason });
+    await Promise.race([once(keeper, 'closed'), setTimeout(GRACE_MS)]);
+  }
+  await finishNow(app, id, { state: 'stopped', reason });
+  return true;
+}

@@ -1,0 +1,90 @@
+import type { WebSocket } from 'ws';
+import type { Session } from '@/prisma/client/client';
+import { readMessage, terminalInputSchema } from '../../protocol/keeper';
+import { can } from '../access/permissions';
+import type { Context, SocketRoute } from '../app';
+import { audit } from '../audit/write';
+import type { KeeperLink } from '../keepers/links';
+import { findSession } from './find';
+import type { TerminalMessage } from './schemas';
+
+/** A viewer this far behind skips ahead to a fresh screen, so that the agent never waits for one. */
+const MAX_BACKLOG_BYTES = 1024 * 1024;
+/** An owner who keeps typing into someone else's session is audited again after this long. */
+const AUDIT_AGAIN_MS = 5 * 60 * 1000;
+/** A viewer whose session has no keeper by then reconnects, and so learns if it has ended. */
+const KEEPER_WAIT_MS = 5000;
+
+export const terminalSocket: SocketRoute = {
+  path: '/api/sessions/:id/terminal',
+  async accept(context, id) {
+    const { db, keepers } = context.app;
+    const session = await findSession(context, id);
+    const last = session.endedAt && (await db.lastScreen.findUnique({ where: { sessionId: id } }));
+    return (socket) => {
+      if (session.endedAt) {
+        send(socket, { type: 'screen', content: last?.ansi ?? '', cols: last?.cols ?? 80, rows: last?.rows ?? 24, ended: true });
+        return socket.close();
+      }
+      // What is typed before the keeper connects waits in the socket.
+      socket.pause();
+      const giveUp = setTimeout(() => socket.terminate(), KEEPER_WAIT_MS);
+      const attach = (keeper: KeeperLink): void => {
+        clearTimeout(giveUp);
+        relayOutput(keeper, socket);
+        if (can(context.actor, 'session.type', session)) relayInput(context, session, keeper, socket);
+        socket.resume();
+      };
+      const keeper = keepers.get(id);
+      if (keeper) return attach(keeper);
+      keepers.once(id, attach);
+      socket.once('close', () => keepers.off(id, attach));
+    };
+  },
+};
+
+function relayOutput(keeper: KeeperLink, socket: WebSocket): void {
+  let inStep = false;
+  const catchUp = (): void =>
+    keeper.show('ansi', ({ content, cols, rows }) => {
+      send(socket, { type: 'screen', content, cols, rows, ended: false });
+      inStep = true;
+    });
+  const forward = (message: TerminalMessage): void => {
+    if (!inStep) return;
+    inStep = socket.bufferedAmount < MAX_BACKLOG_BYTES;
+    send(socket, message, inStep ? undefined : catchUp);
+  };
+  const close = (): void => socket.close();
+  const unwatch = keeper.watch();
+  keeper.on('output', forward).on('resized', forward).on('closed', close);
+  socket.once('close', () => {
+    keeper.off('output', forward).off('resized', forward).off('closed', close);
+    unwatch();
+  });
+  catchUp();
+}
+
+function relayInput({ app, actor }: Context, session: Session, keeper: KeeperLink, socket: WebSocket): void {
+  let auditedAt = Number.NEGATIVE_INFINITY;
+  let audited = Promise.resolve();
+  keeper.send({ type: 'person_returned' });
+  socket.on('message', (data) => {
+    const message = readMessage(terminalInputSchema, data.toString());
+    if (!message) return;
+    if (message.type === 'input' && actor.id !== session.personId && Date.now() - auditedAt > AUDIT_AGAIN_MS) {
+      auditedAt = Date.now();
+      const summary = `Typed into ${session.name}`;
+      audited = app.db.$transaction((tx) => audit(tx, { actor, action: 'session.typed', sessionId: session.id, summary }));
+    }
+    // No key gets through before its audit entry is stored.
+    audited.then(
+      () => keeper.send(message),
+      () => socket.terminate(),
+    );
+  });
+}
+
+function send(socket: WebSocket, message: TerminalMessage, onSent?: () => void): void {
+  socket.send(JSON.stringify(message), onSent && ((error) => error || onSent()));
+}

@@ -1,0 +1,27 @@
+import { statfs } from 'node:fs/promises';
+import type { Context } from '../app';
+import { NO_ROOT } from '../supervisor';
+import type { ConsoleStatus } from './schemas';
+
+const NEARLY_FULL_BYTES = 20 * 1024 * 1024;
+
+export async function readStatus({ app }: Context): Promise<ConsoleStatus> {
+  const { db, supervisor, layout } = app;
+  const { bavail, bsize } = await statfs(layout.console);
+  const select = { id: true };
+  return {
+    problems: [
+      ...(supervisor.abilities ? [] : [NO_ROOT]),
+      ...(bavail * bsize < NEARLY_FULL_BYTES
+        ? ['The data disk is full. Running sessions are still guarded, but their activity and requests cannot be stored until you free some space.']
+        : []),
+    ],
+    canLaunch: supervisor.abilities !== undefined,
+    namespaces: supervisor.abilities?.namespaces ?? false,
+    checklist: {
+      project: (await db.project.findFirst({ select })) !== null,
+      session: (await db.session.findFirst({ select, where: { projectId: { not: null } } })) !== null,
+      block: (await db.session.findFirst({ select, where: { blockCount: { gt: 0 } } })) !== null,
+    },
+  };
+}

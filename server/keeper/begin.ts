@@ -1,0 +1,55 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join, quote } from 'shlex';
+import type { KeeperStart } from '../protocol/launch';
+import { checkOut } from '../workspace/checkout';
+import type { Shell } from '../workspace/shell';
+import { typeFirstPrompt } from './first-prompt';
+import type { ProofOfLife } from './proof-of-life';
+import type { Reporter } from './reporter';
+import type { Opened } from './set-up';
+import type { Status } from './status';
+
+export interface BeginParts extends Opened {
+  env: Record<string, string>;
+  shell: Shell;
+  reporter: Reporter;
+  status: Status;
+  proofOfLife: ProofOfLife;
+}
+
+/** As the account: makes the checkout, then lets the terminal's process become the agent. */
+export async function begin({ launch }: KeeperStart, parts: BeginParts): Promise<void> {
+  const { paths, program, terminal, env, shell, reporter, status, proofOfLife } = parts;
+  const { home, workspace } = program.launch;
+
+  if (!launch.checkout) {
+    mkdirSync(workspace, { recursive: true });
+  } else if (!existsSync(workspace)) {
+    status.set('starting', 'Checking out the project');
+    terminal.print('\x1b[2mChecking out the project…\x1b[0m\r\n');
+    reporter.report({ type: 'checked_out', ...(await checkOut(shell, launch.checkout, { home, workspace, bundle: paths.bundle })) });
+  }
+
+  const { cli } = program;
+  cli?.prepareHome(program.launch, launch.variables);
+  await writeFile(paths.startScript, startScript(workspace, { ...env, ...program.wiring.env }, program.command));
+
+  if (!cli) return status.setInitial('idle');
+  if (!launch.checkout || !cli.isSignedIn(home, launch.variables)) {
+    status.setInitial('needs_you', `Sign in to ${program.adapter.name} in the terminal`);
+  } else {
+    status.setInitial('starting', `Starting ${program.adapter.name}`);
+  }
+  if (launch.checkout) await typeFirstPrompt({ cli, prompt: launch.prompt, terminal, status, proofOfLife });
+}
+
+/** It passes through a pipe, so variables reach neither the disk, an argument nor a root process. */
+function startScript(workspace: string, env: Record<string, string>, command: string[]): string {
+  return [
+    `umask ${process.umask().toString(8)}`,
+    `cd ${quote(workspace)} || exit`,
+    ...Object.entries(env).map(([name, value]) => `export ${name}=${quote(value)}`),
+    `exec ${join(command)}\n`,
+  ].join('\n');
+}

@@ -1,0 +1,73 @@
+import type { Server } from 'node:net';
+import type { AgentAdapter, Answer, HookEvent, HookReply } from '@/guard/agents/adapter';
+import { type HookRequest, serveHook } from '@/guard/hook/serve';
+import { messageOf } from '../errors';
+import type { Gate } from './gate';
+import type { ProofOfLife } from './proof-of-life';
+import type { Recorder } from './recorder';
+import type { Reporter } from './reporter';
+import type { Requests } from './requests';
+import type { Status } from './status';
+
+const PASS: Answer = { kind: 'pass' };
+
+export interface HookParts {
+  adapter: AgentAdapter;
+  workspace: string;
+  gate: Gate;
+  proofOfLife: ProofOfLife;
+  recorder: Recorder;
+  reporter: Reporter;
+  requests: Requests;
+  status: Status;
+}
+
+/** Takes every event of the agent's hook. Calls go to the gate; the rest tell what the session is doing. */
+export function answerHooks(server: Server, parts: HookParts): void {
+  const { adapter, workspace, gate, proofOfLife, reporter } = parts;
+  let conversationId: string | undefined;
+
+  function handle(hook: HookRequest): HookReply | Promise<HookReply> {
+    const event = adapter.readEvent(JSON.parse(hook.payload.toString()), workspace);
+    proofOfLife.heard();
+    // Only a prompt gives a conversation something to resume. The id will be an argument, so it is checked.
+    if (event.kind === 'prompt' && event.conversationId !== conversationId && /^\w[\w-]{0,99}$/.test(event.conversationId ?? '')) {
+      conversationId = event.conversationId;
+      reporter.report({ type: 'conversation', id: String(conversationId) });
+    }
+    const answer = answerEvent(event, hook, parts);
+    return answer instanceof Promise ? answer.then((late) => adapter.reply(event, late)) : adapter.reply(event, answer);
+  }
+
+  serveHook(server, handle, (error) => {
+    // A syntax error quotes the payload, cut at a point where redaction could miss a secret.
+    gate.reportError(`The guard could not check a call: ${error instanceof SyntaxError ? 'its payload is not JSON' : messageOf(error)}`);
+  });
+}
+
+function answerEvent(event: HookEvent, hook: HookRequest, { gate, recorder, reporter, requests, status }: HookParts): Answer | Promise<Answer> {
+  switch (event.kind) {
+    case 'call':
+      status.set('working');
+      return gate.call(event, hook);
+    case 'result':
+      status.resume();
+      return gate.result(event);
+    case 'permission_request':
+      return gate.permissionRequest(event, hook);
+    case 'prompt':
+      reporter.report(() => ({ type: 'prompt', text: recorder.text(event.text) }));
+      status.set('working');
+      return PASS;
+    case 'waiting':
+      // The CLI also announces the dialogs that are already in the Inbox.
+      if (!requests.hasOpen) status.set('needs_you', recorder.text(event.text, 200));
+      return PASS;
+    case 'turn_end':
+      requests.answeredInTerminal();
+      status.set('idle');
+      return PASS;
+    default:
+      return PASS;
+  }
+}

@@ -1,0 +1,22 @@
+import { json } from 'node:stream/consumers';
+import { keeperStartSchema } from '../protocol/launch';
+import { runSession } from './session';
+import { setUpAsRoot } from './set-up';
+
+// An agent's `pkill node` misses this name.
+process.title = 'ag-keeper';
+// Unheard, this signal would open Node's inspector to the agent.
+process.on('SIGUSR1', () => {});
+
+const start = keeperStartSchema.parse(await json(process.stdin));
+const opened = await setUpAsRoot(start);
+
+const { uid } = start.account;
+process.setgroups?.([uid]);
+process.setgid?.(uid);
+process.setuid?.(uid);
+// Without its own mounts, a session shares /tmp with everyone.
+process.umask(start.namespaces ? 0o022 : 0o077);
+
+await runSession(start, opened);
+process.exit();

@@ -1,0 +1,69 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Report } from '../protocol/reports';
+import type { Journal } from './journal';
+import type { Link } from './link';
+
+/** Routine reports wait this long for company, so that a call and its result are stored together. */
+const GATHER_MS = 250;
+
+function isRoutine(report: Report): boolean {
+  if (report.type === 'call') return report.decision === 'allow' || report.decision === 'nudge';
+  if (report.type === 'state') return report.state !== 'needs_you';
+  return report.type === 'result';
+}
+
+/** Journals reports in order, and sends each batch until the console has stored it. */
+export class Reporter {
+  readonly #unwritten: { at: number; build: () => Report }[] = [];
+  #markStored?: () => void;
+  #gathering?: NodeJS.Timeout;
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly link: Link,
+  ) {
+    link.on('connected', () => {
+      this.#markStored = undefined;
+      this.#send();
+    });
+    link.on('stored', () => {
+      this.#markStored?.();
+      this.#markStored = undefined;
+      this.#send();
+    });
+  }
+
+  /** Given a function, the report is built after the hook has been answered: redaction stays off that path. */
+  report(report: Report | (() => Report)): void {
+    if (this.#unwritten.length === 0) setImmediate(() => this.#write());
+    this.#unwritten.push({ at: Date.now(), build: typeof report === 'function' ? report : () => report });
+  }
+
+  /** Gives the console a moment to store everything. What is left, it will read from the file. */
+  async drain(patienceMs: number): Promise<void> {
+    this.#write();
+    const deadline = performance.now() + patienceMs;
+    while (!this.journal.isEmpty && this.link.isConnected && performance.now() < deadline) await sleep(20);
+  }
+
+  #write(): void {
+    let urgent = false;
+    for (const { at, build } of this.#unwritten.splice(0)) {
+      const report = build();
+      const routine = isRoutine(report);
+      this.journal.append(report, { at, routine });
+      urgent ||= !routine;
+    }
+    if (urgent) this.#send();
+    else this.#gathering ??= setTimeout(() => this.#send(), GATHER_MS);
+  }
+
+  #send(): void {
+    clearTimeout(this.#gathering);
+    this.#gathering = undefined;
+    if (this.#markStored || this.journal.isEmpty || !this.link.isConnected) return;
+    const { lines, stored } = this.journal.nextBatch();
+    this.#markStored = stored;
+    this.link.send({ type: 'reports', lines });
+  }
+}

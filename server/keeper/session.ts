@@ -1,0 +1,61 @@
+import { compilePolicy } from '@/guard/engine';
+import { localWorld } from '@/guard/world';
+import { messageOf } from '../errors';
+import type { KeeperStart } from '../protocol/launch';
+import type { Ending } from '../protocol/reports';
+import type { Snapshot } from '../protocol/snapshot';
+import { begin } from './begin';
+import { childRunners } from './children';
+import { Gate } from './gate';
+import { answerHooks } from './hooks';
+import { Link } from './link';
+import { ProofOfLife } from './proof-of-life';
+import { Recorder } from './recorder';
+import { Reporter } from './reporter';
+import { Requests } from './requests';
+import type { Opened } from './set-up';
+import { Status } from './status';
+import { serveViewers } from './viewers';
+
+const DRAIN_MS = 2000;
+
+/** Runs as the account, from the drop until the session ends. */
+export async function runSession(start: KeeperStart, opened: Opened): Promise<void> {
+  const { launch } = start;
+  const { paths, program, terminal } = opened;
+  const { adapter, cli } = program;
+  const { home, workspace } = program.launch;
+  const snapshot: Snapshot = JSON.parse(launch.snapshot);
+  const env = { ...start.environment, ...launch.variables, TERM: 'xterm-256color', GUARDRAILS_FILE: paths.snapshot };
+  const { shell, runSync } = childRunners(terminal.descriptor, env);
+
+  const link = new Link(opened.consoleSocket, launch);
+  const reporter = new Reporter(opened.journal, link);
+  const recorder = new Recorder(launch.secrets, snapshot.rules);
+  const status = new Status(reporter);
+  const proofOfLife = new ProofOfLife(reporter);
+  const requests = new Requests(link, reporter, status, snapshot.approvalWaitSeconds * 1000);
+  const world = localWorld({ workspace, home, env, protectedPaths: [paths.snapshot, paths.wiring, paths.run], run: runSync });
+  const gate = new Gate({ adapter, policy: compilePolicy(snapshot), world, dryRun: launch.dryRun, recorder, reporter, requests });
+
+  answerHooks(opened.hookServer, { adapter, workspace, gate, proofOfLife, recorder, reporter, requests, status });
+  serveViewers(terminal, link, recorder);
+  link.on('allow', ({ fingerprint }) => gate.allow(fingerprint));
+  link.on('input', ({ data }) => {
+    if (!proofOfLife.hasHeard && data.includes('\r') && cli?.isReady(terminal.text({ scrollback: false }))) proofOfLife.prompted();
+  });
+  // A bug in the keeper must not end the agent's work.
+  process.on('uncaughtException', (error) => gate.reportError(`The keeper hit a fault: ${messageOf(error)}`));
+
+  const ending = await new Promise<Ending>((end) => {
+    link.on('stop', ({ reason }) => end({ state: 'stopped', reason }));
+    terminal.on('exit', (code) =>
+      end(code === 0 ? { state: 'stopped', reason: 'The agent exited.' } : { state: 'failed', reason: `The agent exited with code ${code}.` }),
+    );
+    begin(start, { ...opened, env, shell, reporter, status, proofOfLife }).catch((error: unknown) =>
+      end({ state: 'failed', reason: recorder.text(messageOf(error), 2000) }),
+    );
+  });
+  reporter.report({ type: 'ended', ending, screen: recorder.screen(await terminal.lastScreen()) });
+  await reporter.drain(DRAIN_MS);
+}

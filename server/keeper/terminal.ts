@@ -1,0 +1,102 @@
+import { EventEmitter } from 'node:events';
+import { chmodSync, chownSync } from 'node:fs';
+import serialize from '@xterm/addon-serialize';
+import headless from '@xterm/headless';
+import { type IPty, spawn } from 'node-pty';
+import { ROOT_ENVIRONMENT } from '../protocol/drop';
+import type { Screen } from '../protocol/reports';
+
+const SIZE = { cols: 120, rows: 32 };
+const SCROLLBACK_LINES = 1000;
+/** A program that prints more than this (640 kB a second) waits, so that a flood costs little anywhere. */
+const OUTPUT_PER_WINDOW = 64 * 1024;
+const WINDOW_MS = 100;
+
+type LinuxPty = IPty & { fd: number; ptsName: string };
+
+interface Events {
+  output: [data: string];
+  exit: [code: number];
+}
+
+/** The session's pty, with a headless mirror that any number of viewers can start from. */
+export class Terminal extends EventEmitter<Events> {
+  readonly #pty: LinuxPty;
+  readonly #mirror = new headless.Terminal({ ...SIZE, scrollback: SCROLLBACK_LINES, allowProposedApi: true });
+  readonly #serializer = new serialize.SerializeAddon();
+  #printedInWindow = 0;
+  #exited = false;
+
+  constructor([program = '', ...args]: string[], uid: number) {
+    super();
+    this.#pty = spawn(program, args, { ...SIZE, name: 'xterm-256color', cwd: '/', env: ROOT_ENVIRONMENT }) as LinuxPty;
+    // Or the account could not open /dev/stderr.
+    chownSync(this.#pty.ptsName, uid, uid);
+    chmodSync(this.#pty.ptsName, 0o600);
+    this.#mirror.loadAddon(this.#serializer);
+    // The mirror answers the program's questions, such as where the cursor is, whether or not anyone watches.
+    this.#mirror.onData((reply) => this.type(reply));
+    this.#pty.onData((data) => {
+      this.#pace(data.length);
+      this.print(data);
+    });
+    this.#pty.onExit(({ exitCode, signal }) => {
+      this.#exited = true;
+      this.emit('exit', signal ? 128 + signal : exitCode);
+    });
+  }
+
+  /** The pty's master side, which children inherit unless it is masked. */
+  get descriptor(): number {
+    return this.#pty.fd;
+  }
+
+  get size(): { cols: number; rows: number } {
+    return { cols: this.#mirror.cols, rows: this.#mirror.rows };
+  }
+
+  /** Output is announced once the mirror has it, so a snapshot and the output after it fit together exactly. */
+  print(data: string): void {
+    this.#mirror.write(data, () => this.emit('output', data));
+  }
+
+  type(data: string): void {
+    if (!this.#exited) this.#pty.write(data);
+  }
+
+  resize(cols: number, rows: number): void {
+    if (!this.#exited) this.#pty.resize(cols, rows);
+    this.#mirror.resize(cols, rows);
+  }
+
+  ansi(): string {
+    return this.#serializer.serialize();
+  }
+
+  /** With wrapped lines joined. */
+  text({ scrollback }: { scrollback: boolean }): string {
+    const buffer = this.#mirror.buffer.active;
+    let text = '';
+    for (let row = scrollback ? 0 : buffer.baseY; row < buffer.length; row++) {
+      const continues = buffer.getLine(row + 1)?.isWrapped;
+      text += `${buffer.getLine(row)?.translateToString(!continues)}${continues ? '' : '\n'}`;
+    }
+    return text.trimEnd();
+  }
+
+  async lastScreen(): Promise<Screen> {
+    await new Promise<void>((resolve) => this.#mirror.write('', resolve));
+    return { ansi: this.ansi(), text: this.text({ scrollback: true }), ...this.size };
+  }
+
+  #pace(length: number): void {
+    if (this.#printedInWindow === 0) {
+      setTimeout(() => {
+        this.#printedInWindow = 0;
+        this.#mirror.write('', () => this.#pty.resume());
+      }, WINDOW_MS);
+    }
+    this.#printedInWindow += length;
+    if (this.#printedInWindow > OUTPUT_PER_WINDOW) this.#pty.pause();
+  }
+}

@@ -1,0 +1,56 @@
+// The WebSocket between a keeper and the console. Each side skips a message that it does not know.
+import { z } from 'zod';
+
+export const PROTOCOL_VERSION = 1;
+export const HEARTBEAT_MS = 1000;
+export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
+
+/** Sent with the upgrade request, beside `Authorization: Bearer <secret>`. */
+export const KEEPER_HEADERS = { session: 'agent-guard-session', version: 'agent-guard-protocol' };
+
+export const fromKeeperSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('heartbeat') }),
+  /** Sent on connecting, so that decisions made meanwhile are sent again. */
+  z.object({ type: z.literal('holding'), requestIds: z.array(z.string()) }),
+  /** Journal lines. The next batch waits for `stored`. */
+  z.object({ type: z.literal('reports'), lines: z.string() }),
+  z.object({ type: z.literal('output'), data: z.string() }),
+  z.object({ type: z.literal('resized'), cols: z.number(), rows: z.number() }),
+  /** Answers `show`. Output that follows continues from it. */
+  z.object({ type: z.literal('screen'), askId: z.number(), content: z.string(), cols: z.number(), rows: z.number() }),
+]);
+export type FromKeeper = z.infer<typeof fromKeeperSchema>;
+
+export const terminalInputSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('input'), data: z.string() }),
+  z.object({ type: z.literal('resize'), cols: z.number().int().min(10).max(500), rows: z.number().int().min(4).max(200) }),
+]);
+export type TerminalInput = z.infer<typeof terminalInputSchema>;
+
+export const toKeeperSchema = z.discriminatedUnion('type', [
+  ...terminalInputSchema.options,
+  z.object({ type: z.literal('stored') }),
+  z.object({ type: z.literal('watched'), watched: z.boolean() }),
+  z.object({ type: z.literal('show'), askId: z.number(), as: z.enum(['ansi', 'text']) }),
+  z.object({
+    type: z.literal('decision'),
+    requestId: z.string(),
+    approved: z.boolean(),
+    by: z.string(),
+    note: z.string().optional(),
+    remember: z.boolean(),
+  }),
+  z.object({ type: z.literal('installed'), requestId: z.string(), outcome: z.string() }),
+  z.object({ type: z.literal('allow'), fingerprint: z.string() }),
+  z.object({ type: z.literal('person_returned') }),
+  z.object({ type: z.literal('stop'), reason: z.string() }),
+]);
+export type ToKeeper = z.infer<typeof toKeeperSchema>;
+
+export function readMessage<Schema extends z.ZodType>(schema: Schema, text: string): z.output<Schema> | undefined {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { PERMISSION_MODES } from '@/guard/agents/adapter';
+
+const variablesSchema = z.record(z.string().regex(/^[A-Za-z_]\w*$/), z.string());
+
+export const checkoutSchema = z.object({
+  projectId: z.uuid(),
+  source: z.enum(['empty', 'remote', 'local']),
+  repository: z.string().optional(),
+  baseBranch: z.string().optional(),
+  branch: z.string(),
+});
+export type Checkout = z.infer<typeof checkoutSchema>;
+
+/** One run of a session, as the console describes it. It travels on pipes, never in arguments. */
+export const launchSchema = z.object({
+  sessionId: z.uuid(),
+  /** With which the keeper proves itself to the console. */
+  secret: z.string(),
+  agent: z.string(),
+  /** The text of guardrails.json. */
+  snapshot: z.string(),
+  dryRun: z.boolean(),
+  permissionMode: z.enum(PERMISSION_MODES),
+  model: z.string().optional(),
+  prompt: z.string().optional(),
+  /** The conversation to continue. */
+  resume: z.string().optional(),
+  /** Relative to the account's home. */
+  folder: z.string().regex(/^work\/[\w-]+$/),
+  /** Absent for a terminal that only signs in to the CLI. */
+  checkout: checkoutSchema.optional(),
+  /** They apply only after the drop from root. */
+  variables: variablesSchema,
+  /** Redacted from everything that the keeper reports. */
+  secrets: z.array(z.string()),
+});
+export type Launch = z.infer<typeof launchSchema>;
+
+export const accountSchema = z.object({ name: z.string(), uid: z.number(), home: z.string() });
+export type Account = z.infer<typeof accountSchema>;
+
+/** What the supervisor writes to a new keeper's standard input. */
+export const keeperStartSchema = z.object({
+  launch: launchSchema,
+  account: accountSchema,
+  data: z.string(),
+  installId: z.string(),
+  namespaces: z.boolean(),
+  /** Where the agent's CLI is installed. */
+  agentPrefix: z.string().optional(),
+  /** What every program of the account starts with. */
+  environment: variablesSchema,
+});
+export type KeeperStart = z.infer<typeof keeperStartSchema>;

@@ -1,0 +1,76 @@
+import path from 'node:path';
+
+/** Where one install keeps everything. docs/architecture.md says who may read each. */
+export class Layout {
+  constructor(
+    readonly data: string,
+    readonly installId: string,
+  ) {}
+
+  static marker(data: string): string {
+    return path.join(data, 'install-id');
+  }
+
+  get console(): string {
+    return path.join(this.data, 'console');
+  }
+  get database(): string {
+    return path.join(this.console, 'agent-guard.db');
+  }
+  get accounts(): string {
+    return path.join(this.data, 'accounts');
+  }
+  get homes(): string {
+    return path.join(this.data, 'homes');
+  }
+  get runtimes(): string {
+    return path.join(this.data, 'runtimes');
+  }
+  get agents(): string {
+    return path.join(this.data, 'agents');
+  }
+  get bundles(): string {
+    return path.join(this.data, 'bundles');
+  }
+  get sessions(): string {
+    return path.join(this.data, 'sessions');
+  }
+
+  /** Sockets live in /run, because their paths must be short. */
+  get run(): string {
+    return `/run/agent-guard-${this.installId}`;
+  }
+  get supervisorSocket(): string {
+    return path.join(this.run, 'supervisor.sock');
+  }
+  /** Within the 15 characters that Linux keeps of a process's name. */
+  get supervisorTitle(): string {
+    return `ag-serve-${this.installId}`;
+  }
+  get keeperSocket(): string {
+    return path.join(this.run, 'console/keepers.sock');
+  }
+
+  session(id: string): SessionPaths {
+    const folder = path.join(this.sessions, id);
+    const run = path.join(this.run, id);
+    return {
+      folder,
+      record: path.join(folder, 'record.json'),
+      journal: path.join(folder, 'journal.jsonl'),
+      log: path.join(folder, 'keeper.log'),
+      snapshot: path.join(folder, 'guardrails.json'),
+      wiring: path.join(folder, 'wiring'),
+      bundle: path.join(folder, 'repository.bundle'),
+      tmp: path.join(folder, 'tmp'),
+      run,
+      hookSocket: path.join(run, 'hook.sock'),
+      startScript: path.join(run, 'start'),
+    };
+  }
+}
+
+export type SessionPaths = Record<
+  'folder' | 'record' | 'journal' | 'log' | 'snapshot' | 'wiring' | 'bundle' | 'tmp' | 'run' | 'hookSocket' | 'startScript',
+  string
+>;

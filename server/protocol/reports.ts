@@ -1,0 +1,92 @@
+// What a keeper records. It may outlive an upgrade, so a new field must be optional.
+import { z } from 'zod';
+import { ACTIONS, DECIDERS } from '@/guard/types';
+
+/** Redacted, and cut short where `truncated`. */
+export const recordedCallSchema = z.object({
+  tool: z.string(),
+  nativeTool: z.string().optional(),
+  input: z.record(z.string(), z.unknown()),
+  cwd: z.string(),
+  subagent: z.string().optional(),
+  /** One line: the command, path or address. */
+  summary: z.string(),
+  truncated: z.boolean().optional(),
+});
+export type RecordedCall = z.infer<typeof recordedCallSchema>;
+
+export const recordedHitSchema = z.object({
+  ruleId: z.string(),
+  action: z.enum(ACTIONS),
+  message: z.string(),
+  title: z.string().optional(),
+  why: z.string().optional(),
+  /** What a built-in check saw. */
+  details: z.array(z.string()),
+  /** For a nudge: whether the agent was told, or had heard it lately. */
+  delivered: z.boolean().optional(),
+});
+export type RecordedHit = z.infer<typeof recordedHitSchema>;
+
+export const requestSchema = z.object({
+  requestId: z.uuid(),
+  callId: z.string().optional(),
+  /** Whole, with secrets masked. */
+  call: recordedCallSchema,
+  /** Empty for the CLI's own permission prompt. */
+  hits: z.array(recordedHitSchema),
+  decidedBy: z.enum(DECIDERS),
+  expiresAt: z.number(),
+  rememberable: z.boolean(),
+  /** False where the CLI does not say in which folder the call would run. */
+  folderKnown: z.boolean(),
+  /** The supervisor installs these in place of running the call. */
+  aptPackages: z.array(z.string()).optional(),
+});
+export type ApprovalRequest = z.infer<typeof requestSchema>;
+
+/** `refused` means at once, because an earlier request went unanswered. */
+export const REQUEST_OUTCOMES = ['approved', 'rejected', 'expired', 'refused', 'withdrawn', 'answered_in_terminal'] as const;
+export type RequestOutcome = (typeof REQUEST_OUTCOMES)[number];
+
+export const screenSchema = z.object({ ansi: z.string(), text: z.string(), cols: z.number(), rows: z.number() });
+export type Screen = z.infer<typeof screenSchema>;
+
+export const endingSchema = z.object({ state: z.enum(['stopped', 'failed', 'interrupted']), reason: z.string() });
+export type Ending = z.infer<typeof endingSchema>;
+
+export const reportSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('checked_out'), baseCommit: z.string(), baseBranch: z.string() }),
+  z.object({ type: z.literal('conversation'), id: z.string() }),
+  z.object({ type: z.literal('state'), state: z.enum(['starting', 'working', 'needs_you', 'idle']), step: z.string().optional() }),
+  z.object({ type: z.literal('prompt'), text: z.string() }),
+  z.object({
+    type: z.literal('call'),
+    callId: z.string(),
+    call: recordedCallSchema,
+    /** For a deny: stands for this exact call, should an owner allow it. */
+    fingerprint: z.string().optional(),
+    decision: z.enum(['allow', 'nudge', 'ask', 'deny', 'block']),
+    hits: z.array(recordedHitSchema),
+    /** Why a call that a rule would stop or hold ran anyway. */
+    waived: z.enum(['dry_run', 'allowed_by_owner', 'approved_earlier']).optional(),
+  }),
+  z.object({
+    type: z.literal('result'),
+    callId: z.string(),
+    outcome: z.enum(['ok', 'failed', 'stopped']),
+    error: z.string().optional(),
+    durationMs: z.number().optional(),
+  }),
+  z.object({ type: z.literal('request'), request: requestSchema }),
+  z.object({ type: z.literal('request_closed'), requestId: z.uuid(), outcome: z.enum(REQUEST_OUTCOMES) }),
+  z.object({ type: z.literal('guard_error'), message: z.string(), ruleId: z.string().optional() }),
+  z.object({ type: z.literal('guard_silent'), silent: z.boolean() }),
+  z.object({ type: z.literal('ended'), ending: endingSchema, screen: screenSchema }),
+]);
+export type Report = z.infer<typeof reportSchema>;
+export type ReportOf<Type extends Report['type']> = Extract<Report, { type: Type }>;
+
+/** One line of a journal. */
+export const journalEntrySchema = z.object({ seq: z.number().int(), at: z.number(), report: reportSchema });
+export type JournalEntry = z.infer<typeof journalEntrySchema>;

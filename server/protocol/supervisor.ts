@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import type { ErrorCode } from '../errors';
+import type { Settings } from '../settings';
+import { launchSchema } from './launch';
+
+const id = z.uuid();
+/** Debian's own rule for names. A final `-` would tell apt to remove the package. */
+export const packageNameSchema = z.string().regex(/^[a-z0-9][a-z0-9+.-]{0,98}[a-z0-9+]$/);
+
+/** All that the console may ask of root. */
+export const JOB_SCHEMAS = {
+  startKeeper: z.object({ personId: id, launch: launchSchema }),
+  /** Kills the session's processes, and returns what is left in its journal. */
+  endSession: z.object({ sessionId: id }),
+  removeSessionFiles: z.object({ sessionId: id }),
+  /** Runs dist/errand.js as the person's account. */
+  runErrand: z.object({ personId: id, errand: z.unknown() }),
+  bundleRepository: z.object({ projectId: id, folder: z.string().startsWith('/') }),
+  removeBundle: z.object({ projectId: id }),
+  installAgent: z.object({ agent: z.string(), version: z.enum(['tested', 'latest']) }),
+  installPackages: z.object({ names: z.array(packageNameSchema).min(1).max(50) }),
+  retireAccount: z.object({ personId: id }),
+};
+
+export type JobName = keyof typeof JOB_SCHEMAS;
+export type JobInput<Name extends JobName> = z.infer<(typeof JOB_SCHEMAS)[Name]>;
+
+interface Answers {
+  startKeeper: { account: string; namespaces: boolean };
+  endSession: { journal: string; log: string };
+  installAgent: { version: string };
+  installPackages: { versions: string[] };
+}
+export type JobResults = { [Name in JobName]: Name extends keyof Answers ? Answers[Name] : unknown };
+
+/** One connection carries one job, then these as JSON lines. */
+export type JobMessage =
+  | { type: 'progress'; text: string }
+  | { type: 'done'; result: unknown }
+  | { type: 'failed'; code: ErrorCode; message: string };
+
+/** What `serve` tells the console that it starts. */
+export interface ConsoleStart {
+  settings: Settings;
+  installId: string;
+  /** Absent without root, when no session can be launched. */
+  supervisor?: { namespaces: boolean };
+}

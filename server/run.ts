@@ -1,0 +1,49 @@
+import { type StdioOptions, spawn } from 'node:child_process';
+import { once } from 'node:events';
+
+export interface RunOptions {
+  env: Record<string, string>;
+  cwd?: string;
+  input?: string;
+  /** A descriptor that takes the output, which is then not returned. */
+  outputTo?: number;
+  /** What the child gets from descriptor 3 on. */
+  extraStdio?: ('ignore' | number)[];
+  timeoutMs?: number;
+  /** Hears both output streams as they come. */
+  onOutput?: (text: string) => void;
+}
+
+const MAX_OUTPUT = 64 * 1024 * 1024;
+const KEPT_ERROR = 4000;
+/** A daemon that the command left behind may hold its pipes open for ever. */
+const DRAIN_MS = 500;
+
+/** Runs a program without a shell. Resolves to its output, or rejects with the end of its error output. */
+export async function run([program = '', ...args]: string[], options: RunOptions): Promise<string> {
+  const { env, cwd = '/', input = '', outputTo, extraStdio = [], timeoutMs = 600_000, onOutput } = options;
+  const stdio: StdioOptions = ['pipe', outputTo ?? 'pipe', 'pipe', ...extraStdio];
+  // Detached, so that it has no way to the terminal from which `serve` was started.
+  const child = spawn(program, args, { env: env as NodeJS.ProcessEnv, cwd, stdio, detached: true, timeout: timeoutMs, killSignal: 'SIGKILL' });
+  let output = '';
+  let errors = '';
+  child.stdin?.on('error', () => child.stdin?.destroy()).end(input);
+  child.stdout?.setEncoding('utf8').on('data', (text: string) => {
+    onOutput?.(text);
+    if (output.length > MAX_OUTPUT) child.kill('SIGKILL');
+    else output += text;
+  });
+  child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+    onOutput?.(text);
+    errors = (errors + text).slice(-KEPT_ERROR);
+  });
+
+  const closed = new Promise<void>((resolve) => {
+    child.once('close', () => resolve()).once('exit', () => setTimeout(() => setImmediate(resolve), DRAIN_MS).unref());
+  });
+  const [code] = await once(child, 'exit');
+  await closed;
+  if (code === 0) return output;
+  if (child.killed) throw new Error(output.length > MAX_OUTPUT ? 'It printed too much.' : `It did not finish in ${timeoutMs / 1000} s.`);
+  throw new Error(errors.trim() || `It ended with ${child.signalCode ?? `exit code ${code}`}.`);
+}

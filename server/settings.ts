@@ -1,0 +1,62 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { z } from 'zod';
+import { Refusal } from './errors';
+
+export interface Settings {
+  port: number;
+  host: string;
+  /** The origin that people open. */
+  url: string;
+  data: string;
+  sessionsPerPerson: number;
+  processesPerAccount: number;
+}
+
+/** Cookies ignore ports, so the console keeps off the name that agents' dev servers use. */
+export const DEFAULT_HOSTNAME = 'agent-guard.localhost';
+
+const wholeNumber = (max: number): z.ZodCoercedNumber =>
+  z.coerce.number(`must be a whole number from 1 to ${max}`).int().min(1).max(max);
+
+const environmentSchema = z.object({
+  PORT: wholeNumber(65_535).default(3000),
+  HOST: z.string().default('127.0.0.1'),
+  AGENT_GUARD_URL: z
+    .url({ protocol: /^https?$/, error: 'must be an address such as https://agents.example.com', abort: true })
+    .refine((url) => new URL(url).pathname === '/', 'must have no path: give the console a host name of its own')
+    .optional(),
+  AGENT_GUARD_DATA: z.string().optional(),
+  AGENT_GUARD_MAX_SESSIONS: wholeNumber(1000).default(30),
+  AGENT_GUARD_MAX_PROCESSES: wholeNumber(1_000_000).default(8192),
+});
+
+/** The names that `serve` carries across sudo and into a systemd unit. */
+export const SETTING_NAMES = Object.keys(environmentSchema.shape);
+
+/** What installs and clones need to reach the network from this machine. */
+export const NETWORK_VARIABLES = [
+  ...['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY'].flatMap((name) => [name, name.toLowerCase()]),
+  'NODE_EXTRA_CA_CERTS',
+  'npm_config_registry',
+];
+
+export function pickVariables(names: string[]): Record<string, string> {
+  return Object.fromEntries(names.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])));
+}
+
+export const isRoot = (): boolean => process.getuid?.() === 0;
+
+export function readSettings(): Settings {
+  const { data: env, error } = environmentSchema.safeParse(pickVariables(SETTING_NAMES));
+  if (!env) throw new Refusal('invalid', error.issues.map((issue) => `${issue.path.join('.')} ${issue.message}`).join('\n'));
+  const defaultData = isRoot() ? '/var/lib/agent-guard' : path.join(homedir(), '.local/share/agent-guard');
+  return {
+    port: env.PORT,
+    host: env.HOST,
+    url: new URL(env.AGENT_GUARD_URL ?? `http://${DEFAULT_HOSTNAME}:${env.PORT}`).origin,
+    data: path.resolve(env.AGENT_GUARD_DATA ?? defaultData),
+    sessionsPerPerson: env.AGENT_GUARD_MAX_SESSIONS,
+    processesPerAccount: env.AGENT_GUARD_MAX_PROCESSES,
+  };
+}

@@ -1,0 +1,67 @@
+import { once } from 'node:events';
+import { chmodSync, chownSync, rmSync } from 'node:fs';
+import { createServer, type Server, type Socket } from 'node:net';
+import { createInterface } from 'node:readline';
+import { z } from 'zod';
+import { messageOf, Refusal } from '../errors';
+import { JOB_SCHEMAS, type JobInput, type JobMessage, type JobName, type JobResults } from '../protocol/supervisor';
+import { retireAccount } from './accounts';
+import { bundleFile, bundleRepository } from './bundles';
+import { runErrand } from './errands';
+import type { Host } from './host';
+import { installAgent, installPackages } from './installs';
+import { endSession, removeSessionFiles, sessionRecords, startKeeper } from './keepers';
+import { removeUnused } from './runtime';
+
+type Progress = (text: string) => void;
+type Jobs = { [Name in JobName]: (host: Host, input: JobInput<Name>, progress: Progress) => Promise<JobResults[Name]> };
+
+const JOBS: Jobs = {
+  startKeeper,
+  endSession: ({ layout }, { sessionId }) => endSession(layout, sessionId),
+  removeSessionFiles: async (host, { sessionId }) => {
+    await removeSessionFiles(host.layout, sessionId);
+    await removeUnusedRuntimes(host);
+  },
+  runErrand,
+  bundleRepository: ({ layout }, input) => bundleRepository(layout, input),
+  removeBundle: async ({ layout }, { projectId }) => rmSync(bundleFile(layout, projectId), { force: true }),
+  installAgent,
+  installPackages: (_host, input) => installPackages(input),
+  retireAccount: ({ layout }, { personId }) => retireAccount(layout, personId),
+};
+
+const requestSchema = z.object({ job: z.keyof(z.object(JOB_SCHEMAS)), input: z.unknown() });
+
+/** Only the console's account can open the socket. */
+export async function serveJobs(host: Host, consoleUid: number): Promise<Server> {
+  const file = host.layout.supervisorSocket;
+  rmSync(file, { force: true });
+  const server = createServer((socket) => void answer(host, socket)).listen(file);
+  await once(server, 'listening');
+  chmodSync(file, 0o600);
+  chownSync(file, consoleUid, consoleUid);
+  return server;
+}
+
+export function removeUnusedRuntimes({ layout, runtime }: Host): Promise<void> {
+  return removeUnused(layout.runtimes, [runtime.folder, ...sessionRecords(layout).map((record) => record.runtime)]);
+}
+
+async function answer(host: Host, socket: Socket): Promise<void> {
+  const send = (message: JobMessage): void => void socket.write(`${JSON.stringify(message)}\n`);
+  // A job goes on to its end even if the console has died meanwhile.
+  const lines = createInterface(socket).on('error', () => socket.destroy());
+  try {
+    const [line] = await once(lines, 'line');
+    const { job, input } = requestSchema.parse(JSON.parse(line));
+    send({ type: 'done', result: await perform(host, job, input, (text) => send({ type: 'progress', text })) });
+  } catch (error) {
+    send({ type: 'failed', code: error instanceof Refusal ? error.code : 'unavailable', message: messageOf(error) });
+  }
+  socket.end();
+}
+
+function perform<Name extends JobName>(host: Host, job: Name, input: unknown, progress: Progress): Promise<JobResults[Name]> {
+  return JOBS[job](host, JOB_SCHEMAS[job].parse(input) as JobInput<Name>, progress);
+}

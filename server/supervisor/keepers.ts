@@ -1,0 +1,93 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, existsSync, linkSync, mkdirSync, openSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { AGENTS, type AgentId } from '@/guard/agents';
+import { Refusal } from '../errors';
+import { ROOT_ENVIRONMENT } from '../protocol/drop';
+import { installedPrefix } from '../protocol/installed-agents';
+import type { KeeperStart } from '../protocol/launch';
+import type { Layout } from '../protocol/layout';
+import type { JobInput, JobResults } from '../protocol/supervisor';
+import { accountEnvironment, ensureAccount } from './accounts';
+import { bundleFile } from './bundles';
+import { makeFolder } from './data-folder';
+import { type Host, removeTree } from './host';
+import { inOwnMounts } from './namespaces';
+import { countThreads, killProcesses, marked, markedAs, ownedBy } from './processes';
+
+/** About what a keeper and an agent CLI need to start. */
+const THREADS_PER_SESSION = 64;
+/** A keeper's garbage is small and short-lived, and there may be a hundred keepers. */
+const SMALL_HEAP = ['--max-semi-space-size=1', '--v8-pool-size=1'];
+
+/** The copies that a running session needs kept. */
+interface SessionRecord {
+  runtime: string;
+  agentPrefix?: string;
+}
+
+export async function startKeeper(host: Host, { personId, launch }: JobInput<'startKeeper'>): Promise<JobResults['startKeeper']> {
+  const { layout, runtime, namespaces, settings } = host;
+  const account = await ensureAccount(layout, personId);
+  if (countThreads(ownedBy(account.uid)) + THREADS_PER_SESSION > settings.processesPerAccount) {
+    throw new Refusal(
+      'rate_limited',
+      `Your account is at its limit of ${settings.processesPerAccount} processes and threads (AGENT_GUARD_MAX_PROCESSES). Stop a session first.`,
+    );
+  }
+
+  const session = layout.session(launch.sessionId);
+  if (existsSync(session.folder)) await removeSessionFiles(layout, launch.sessionId);
+  for (const folder of [session.folder, session.run]) makeFolder(folder, 0o750, 0, account.uid);
+  if (namespaces) makeFolder(session.tmp, 0o1777);
+  if (launch.checkout?.source === 'local') linkSync(bundleFile(layout, launch.checkout.projectId), session.bundle);
+  // A mount needs a folder to go on. The machine's own stays empty.
+  const managedDir = AGENTS[launch.agent as AgentId]?.supervised.managedDir;
+  if (namespaces && managedDir) mkdirSync(managedDir, { recursive: true });
+
+  const agentPrefix = installedPrefix(layout, launch.agent);
+  writeFileSync(session.record, JSON.stringify({ runtime: runtime.folder, agentPrefix } satisfies SessionRecord), { mode: 0o600 });
+  const log = openSync(session.log, 'a', 0o600);
+  const [program = '', ...args] = [
+    ...marked(launch.sessionId, settings.processesPerAccount),
+    ...(namespaces ? inOwnMounts(host, account, session) : ['setpriv', '--no-new-privs', '--']),
+    ...[runtime.node, ...SMALL_HEAP, path.join(runtime.folder, 'dist/keeper.js')],
+  ];
+  // Detached, so that it outlives this process.
+  const keeper = spawn(program, args, { env: ROOT_ENVIRONMENT as unknown as NodeJS.ProcessEnv, cwd: '/', detached: true, stdio: ['pipe', log, log] });
+  closeSync(log);
+  await once(keeper, 'spawn');
+  keeper.unref();
+
+  const environment = accountEnvironment(host, account);
+  const start: KeeperStart = { launch, account, data: layout.data, installId: layout.installId, namespaces, agentPrefix, environment };
+  // A keeper that dies at once is noticed by its silence, and its log says why.
+  keeper.stdin?.on('error', () => keeper.stdin?.destroy()).end(JSON.stringify(start));
+  return { account: account.name, namespaces };
+}
+
+export async function endSession(layout: Layout, sessionId: string): Promise<JobResults['endSession']> {
+  await killProcesses(markedAs(sessionId));
+  const session = layout.session(sessionId);
+  const read = (file: string): string => (existsSync(file) ? readFileSync(file, 'utf8') : '');
+  return { journal: read(session.journal), log: read(session.log).slice(-4000) };
+}
+
+export async function removeSessionFiles(layout: Layout, sessionId: string): Promise<void> {
+  await killProcesses(markedAs(sessionId));
+  const session = layout.session(sessionId);
+  await removeTree(session.run);
+  await removeTree(session.folder);
+}
+
+export function sessionIds(layout: Layout): string[] {
+  return existsSync(layout.sessions) ? readdirSync(layout.sessions) : [];
+}
+
+export function sessionRecords(layout: Layout): Partial<SessionRecord>[] {
+  return sessionIds(layout)
+    .map((id) => layout.session(id).record)
+    .filter(existsSync)
+    .map((file) => JSON.parse(readFileSync(file, 'utf8') || '{}'));
+}

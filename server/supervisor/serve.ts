@@ -1,0 +1,58 @@
+import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
+import { connect } from 'node:net';
+import path from 'node:path';
+import { Refusal } from '../errors';
+import { asUser } from '../protocol/drop';
+import type { Layout } from '../protocol/layout';
+import type { Settings } from '../settings';
+import { ensureAccount } from './accounts';
+import { keepConsoleRunning } from './console-process';
+import { makeFolder, openInstall, secureFolders } from './data-folder';
+import { type Host, runAsRoot } from './host';
+import { removeUnusedRuntimes, serveJobs } from './jobs';
+import { namespacesWork } from './namespaces';
+import { ensureRuntime } from './runtime';
+
+const CONSOLE = 'dist/console.js';
+
+/** Resolves to the exit code. Sessions go on after it. */
+export async function serveAsRoot(settings: Settings, packageRoot: string): Promise<number> {
+  process.umask(0o022);
+  const layout = openInstall(settings.data);
+  await refuseIfServing(layout);
+  process.title = layout.supervisorTitle;
+  secureFolders(layout);
+  const [account, runtime, namespaces] = await Promise.all([
+    ensureAccount(layout, 'console'),
+    ensureRuntime(layout, packageRoot),
+    namespacesWork(),
+  ]);
+  const host: Host = { settings, layout, runtime, namespaces };
+  makeFolder(layout.console, 0o700, account.uid);
+  // Its files may come from a start without root, or from a backup.
+  await runAsRoot('chown', '-R', '--no-dereference', `${account.uid}:${account.uid}`, layout.console);
+  makeFolder(path.dirname(layout.keeperSocket), 0o711, account.uid);
+  await removeUnusedRuntimes(host);
+
+  const jobs = await serveJobs(host, account.uid);
+  const command = [...asUser(account.uid), runtime.node, path.join(runtime.folder, CONSOLE)];
+  return keepConsoleRunning(command, { settings: { ...settings, data: layout.data }, installId: layout.installId, supervisor: { namespaces } }).finally(() => jobs.close());
+}
+
+/** No agent ever runs as the console's own user, so launching is off. */
+export function serveWithoutRoot(settings: Settings, packageRoot: string): Promise<number> {
+  const layout = openInstall(settings.data);
+  mkdirSync(layout.console, { recursive: true, mode: 0o700 });
+  return keepConsoleRunning([process.execPath, path.join(packageRoot, CONSOLE)], { settings: { ...settings, data: layout.data }, installId: layout.installId });
+}
+
+export async function refuseIfServing(layout: Layout): Promise<void> {
+  const probe = connect(layout.supervisorSocket);
+  const answered = await once(probe, 'connect').then(
+    () => true,
+    () => false,
+  );
+  probe.destroy();
+  if (answered) throw new Refusal('conflict', `Another Agent Guard is already using ${layout.data}. Stop it first.`);
+}
