@@ -3,6 +3,7 @@ import '@fontsource-variable/jetbrains-mono/index.css';
 import './globals.css';
 import type { Metadata, Viewport } from 'next';
 import type { ReactNode } from 'react';
+import { ApiProvider } from '@/components/api/provider';
 import { Toaster } from '@/components/ui/toast';
 
 export const metadata: Metadata = { icons: '/icon.svg', robots: { index: false } };
@@ -16,7 +17,7 @@ export default function RootLayout({ children }: { children: ReactNode }): React
         <script src="/theme.js" />
       </head>
       <body>
-        {children}
+        <ApiProvider>{children}</ApiProvider>
         <Toaster />
       </body>
     </html>

@@ -4,7 +4,6 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3';
 import { bindMigrationAwareSqlAdapterFactory, type SqlDriverAdapter } from '@prisma/driver-adapter-utils';
 import type * as SchemaEngineTypes from '@prisma/schema-engine-wasm';
-// @ts-expect-error The package ships types only for its bundler entry point.
 import * as glue from '@prisma/schema-engine-wasm/schema_engine_bg';
 
 const MIGRATIONS = 'prisma/migrations';
@@ -14,7 +13,8 @@ class ScriptedSqlite extends PrismaBetterSqlite3 {
   override async connectToShadowDb(): Promise<SqlDriverAdapter> {
     const adapter = await super.connectToShadowDb();
     const execute = adapter.executeRaw.bind(adapter);
-    adapter.executeRaw = (query) => (query.args.length ? execute(query) : adapter.executeScript(query.sql).then(() => 0));
+    adapter.executeRaw = (query) =>
+      query.args.length ? execute(query) : adapter.executeScript(query.sql).then(() => 0);
     return adapter;
   }
 }
@@ -24,7 +24,10 @@ const { instance } = await WebAssembly.instantiate(wasm, { './schema_engine_bg.j
 glue.__wbg_set_wasm(instance.exports);
 (instance.exports.__wbindgen_start as () => void)();
 
-const files = readdirSync('prisma/schema').map((path) => ({ path, content: readFileSync(`prisma/schema/${path}`, 'utf8') }));
+const files = readdirSync('prisma/schema').map((path) => ({
+  path,
+  content: readFileSync(`prisma/schema/${path}`, 'utf8'),
+}));
 const existing = readdirSync(MIGRATIONS).sort();
 const engine: SchemaEngineTypes.SchemaEngine = await glue.SchemaEngine.new(
   { datamodels: files.map(({ path, content }) => [path, content]) },

@@ -33,7 +33,3 @@ export function invalid(...fields: FieldFault[]): Refusal {
   const named = fields.slice(0, 3).map(({ path, message }) => (path ? `${path}: ${message}` : message));
   return new Refusal('invalid', named.join('; '), fields);
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

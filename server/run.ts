@@ -24,7 +24,14 @@ export async function run([program = '', ...args]: string[], options: RunOptions
   const { env, cwd = '/', input = '', outputTo, extraStdio = [], timeoutMs = 600_000, onOutput } = options;
   const stdio: StdioOptions = ['pipe', outputTo ?? 'pipe', 'pipe', ...extraStdio];
   // Detached, so that it has no way to the terminal from which `serve` was started.
-  const child = spawn(program, args, { env: env as NodeJS.ProcessEnv, cwd, stdio, detached: true, timeout: timeoutMs, killSignal: 'SIGKILL' });
+  const child = spawn(program, args, {
+    env: env as NodeJS.ProcessEnv,
+    cwd,
+    stdio,
+    detached: true,
+    timeout: timeoutMs,
+    killSignal: 'SIGKILL',
+  });
   let output = '';
   let errors = '';
   child.stdin?.on('error', () => child.stdin?.destroy()).end(input);
@@ -44,6 +51,9 @@ export async function run([program = '', ...args]: string[], options: RunOptions
   const [code] = await once(child, 'exit');
   await closed;
   if (code === 0) return output;
-  if (child.killed) throw new Error(output.length > MAX_OUTPUT ? 'It printed too much.' : `It did not finish in ${timeoutMs / 1000} s.`);
+  if (child.killed)
+    throw new Error(
+      output.length > MAX_OUTPUT ? 'It printed too much.' : `It did not finish in ${timeoutMs / 1000} s.`,
+    );
   throw new Error(errors.trim() || `It ended with ${child.signalCode ?? `exit code ${code}`}.`);
 }

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Refusal } from './errors';
 
 export interface Settings {
@@ -49,7 +49,8 @@ export const isRoot = (): boolean => process.getuid?.() === 0;
 
 export function readSettings(): Settings {
   const { data: env, error } = environmentSchema.safeParse(pickVariables(SETTING_NAMES));
-  if (!env) throw new Refusal('invalid', error.issues.map((issue) => `${issue.path.join('.')} ${issue.message}`).join('\n'));
+  if (!env)
+    throw new Refusal('invalid', error.issues.map((issue) => `${issue.path.join('.')} ${issue.message}`).join('\n'));
   const defaultData = isRoot() ? '/var/lib/agent-guard' : path.join(homedir(), '.local/share/agent-guard');
   return {
     port: env.PORT,

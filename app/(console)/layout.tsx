@@ -1,6 +1,12 @@
 import type { ReactNode } from 'react';
+import { LiveUpdates } from '@/components/api/live';
 import { Shell } from '@/components/shell/shell';
 
 export default function ConsoleLayout({ children }: { children: ReactNode }): ReactNode {
-  return <Shell>{children}</Shell>;
+  return (
+    <>
+      <LiveUpdates />
+      <Shell>{children}</Shell>
+    </>
+  );
 }

@@ -26,6 +26,17 @@ const program = new Command('agent-guard')
   .showHelpAfterError('Add --help to see the usage.');
 
 program
+  .command('serve')
+  .description('Run the console. Reads PORT, HOST, AGENT_GUARD_DATA and AGENT_GUARD_URL')
+  .action(async () => (await import('./serve')).serve());
+
+program
+  .command('purge')
+  .description("End this install's sessions, and remove its accounts and data")
+  .option('--yes', 'really do it')
+  .action(async (options) => (await import('./purge')).purge(options));
+
+program
   .command('install')
   .description('Wire the standalone hook into a project')
   .argument('[dir]', 'the project', '.')

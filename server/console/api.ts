@@ -29,6 +29,12 @@ export const api = new Hono<Anonymous>()
   .route('/', signedIn);
 
 export const SOCKET_ROUTES: SocketRoute[] = [
-  { path: '/api/live', accept: async ({ app, actor }) => (socket) => app.changes.listen(socket, actor) },
+  {
+    path: '/api/live',
+    accept:
+      async ({ app, actor }) =>
+      (socket) =>
+        app.changes.listen(socket, actor),
+  },
   terminalSocket,
 ];

@@ -5,7 +5,13 @@ import { NO_ROOT } from './supervisor';
 export function greeting({ settings, supervisor, setupToken }: App): string {
   const lines = [`Agent Guard is running at ${settings.url}`, `Its data is in ${settings.data}`];
   if (!supervisor.abilities) lines.push(NO_ROOT);
-  else if (!supervisor.abilities.namespaces) lines.push('Namespaces are not available here, so sessions are kept apart by their Linux accounts alone.');
-  if (setupToken) lines.push('', 'Open this link to create the first owner. It works once:', `  ${settings.url}/setup?token=${setupToken}`);
+  else if (!supervisor.abilities.namespaces)
+    lines.push('Namespaces are not available here, so sessions are kept apart by their Linux accounts alone.');
+  if (setupToken)
+    lines.push(
+      '',
+      'Open this link to create the first owner. It works once:',
+      `  ${settings.url}/setup?token=${setupToken}`,
+    );
   return `\n${lines.join('\n')}\n`;
 }

@@ -28,11 +28,14 @@ export async function begin({ launch }: KeeperStart, parts: BeginParts): Promise
   } else if (!existsSync(workspace)) {
     status.set('starting', 'Checking out the project');
     terminal.print('\x1b[2mChecking out the project…\x1b[0m\r\n');
-    reporter.report({ type: 'checked_out', ...(await checkOut(shell, launch.checkout, { home, workspace, bundle: paths.bundle })) });
+    reporter.report({
+      type: 'checked_out',
+      ...(await checkOut(shell, launch.checkout, { home, workspace, bundle: paths.bundle })),
+    });
   }
 
   const { cli } = program;
-  cli?.prepareHome(program.launch, launch.variables);
+  await cli?.prepareHome(program.launch, launch.variables);
   await writeFile(paths.startScript, startScript(workspace, { ...env, ...program.wiring.env }, program.command));
 
   if (!cli) return status.setInitial('idle');

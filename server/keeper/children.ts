@@ -12,6 +12,7 @@ export function childRunners(ptyDescriptor: number, env: Record<string, string>)
   const extraStdio = [...Array<'ignore'>(ptyDescriptor - 3).fill('ignore'), openSync('/dev/null', 'r')];
   return {
     shell: (command, options) => run(command, { ...options, env: { ...env, ...options?.env }, extraStdio }),
-    runSync: (program, args, options) => spawnSync(program, args, { ...options, stdio: ['ignore', 'pipe', 'ignore', ...extraStdio] }),
+    runSync: (program, args, options) =>
+      spawnSync(program, args, { ...options, stdio: ['ignore', 'pipe', 'ignore', ...extraStdio] }),
   };
 }

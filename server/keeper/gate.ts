@@ -14,6 +14,7 @@ import { systemChangeOf } from './system-changes';
 
 /** More than anyone can review. */
 const MAX_REVIEWED_BYTES = 1024 * 1024;
+const REMEMBERED_CALLS = 8;
 
 type EventOf<Kind> = Extract<HookEvent, { kind: Kind }>;
 
@@ -34,6 +35,7 @@ export class Gate {
   readonly #approved = new Set<string>();
   readonly #allowedDespiteDeny = new Set<string>();
   readonly #reportedErrors = new Set<string>();
+  #running: { event: EventOf<'call'>; verdict: Verdict }[] = [];
 
   constructor(private readonly parts: GateParts) {
     this.#conversation = new Conversation(parts.adapter.nudgesOn);
@@ -48,7 +50,9 @@ export class Gate {
     const verdict = judge(event.call, policy, world);
     for (const error of verdict.errors) this.reportError(error.message, error.ruleId);
 
+    if (this.#isRepeat(event, verdict)) return { kind: 'pass' };
     if (dryRun) {
+      this.#letRun(event, verdict);
       this.#reportCall(event, verdict, [], 'dry_run');
       return { kind: 'pass' };
     }
@@ -58,13 +62,15 @@ export class Gate {
     const carried = this.#conversation.memory.carried.findLast(({ callId }) => callId === event.callId);
     this.#reportCall(event, verdict, carried?.nudges.map(({ ruleId }) => ruleId) ?? nudged, waived);
     if (answer.kind === 'ask') return this.#ask(event, enforced, hook);
-    if (answer.kind !== 'pass') this.#reportStopped(event.callId);
+    if (answer.kind === 'pass') this.#letRun(event, verdict);
+    else this.#reportStopped(event.callId);
     return answer;
   }
 
   result(event: EventOf<'result'>): Answer {
     const { recorder, reporter, requests } = this.parts;
     const { callId, error, durationMs } = event;
+    this.#running = this.#running.filter((running) => running.event.callId !== callId);
     reporter.report(() => ({
       type: 'result',
       callId,
@@ -95,10 +101,32 @@ export class Gate {
     this.parts.reporter.report({ type: 'guard_error', message: this.parts.recorder.text(message, 1000), ruleId });
   }
 
+  #letRun(event: EventOf<'call'>, verdict: Verdict): void {
+    this.#running = [...this.#running.slice(-REMEMBERED_CALLS), { event, verdict }];
+  }
+
+  /** Claude Code announces a call again after tidying its input. That is no news unless another rule now fires. */
+  #isRepeat({ call, callId }: EventOf<'call'>, { hits }: Verdict): boolean {
+    const first = this.#running.find(({ event }) => event.callId === callId);
+    if (
+      !first ||
+      first.event.call.tool !== call.tool ||
+      this.#fingerprint(first.event.call) === this.#fingerprint(call)
+    )
+      return false;
+    return (
+      first.event.call.input.command === call.input.command &&
+      hits.every(({ ruleId }) => first.verdict.hits.some((hit) => hit.ruleId === ruleId))
+    );
+  }
+
   /** Nothing lifts a block, and an approval never lifts a deny. */
   #waive(call: ToolCall, verdict: Verdict): { enforced: Verdict; waived?: ReportOf<'call'>['waived'] } {
     const without = (from: Verdict, action: Hit['action']): Verdict =>
-      verdictOf(from.hits.filter((hit) => hit.action !== action), from.errors);
+      verdictOf(
+        from.hits.filter((hit) => hit.action !== action),
+        from.errors,
+      );
     if (verdict.decision === 'deny' && this.#allowedDespiteDeny.has(this.#fingerprint(call))) {
       return { enforced: this.#waive(call, without(verdict, 'deny')).enforced, waived: 'allowed_by_owner' };
     }
@@ -118,16 +146,29 @@ export class Gate {
       return { kind: 'deny', reason: resolution.reason };
     }
     if (resolution.remember) this.#approved.add(fingerprint);
+    this.#letRun(event, verdict);
     return this.#conversation.release(event, verdict).answer;
   }
 
-  #resolve({ call, callId }: EventOf<'call'>, asks: Hit[], fingerprint: string, hook: HookRequest): Resolution | Promise<Resolution> {
+  #resolve(
+    { call, callId }: EventOf<'call'>,
+    asks: Hit[],
+    fingerprint: string,
+    hook: HookRequest,
+  ): Resolution | Promise<Resolution> {
     const { refusal, aptPackages } = systemChangeOf(asks);
     if (refusal) return { runs: false, reason: refusal };
     if (hook.payload.length > MAX_REVIEWED_BYTES) {
-      return { runs: false, reason: 'agent-guard: this call needs approval, but at over 1 MB nobody can review it. Split it.' };
+      return {
+        runs: false,
+        reason: 'agent-guard: this call needs approval, but at over 1 MB nobody can review it. Split it.',
+      };
     }
-    const question = { ...this.#question(call, asks), callId, ...(aptPackages && { aptPackages, decidedBy: 'owners' as const }) };
+    const question = {
+      ...this.#question(call, asks),
+      callId,
+      ...(aptPackages && { aptPackages, decidedBy: 'owners' as const }),
+    };
     return this.parts.requests.ask(question, fingerprint, hook.signal);
   }
 
@@ -147,10 +188,17 @@ export class Gate {
   #fingerprint({ tool, input, cwd }: ToolCall): string {
     // A model words its description of a command differently each time.
     const what = tool === 'Bash' ? { ...input, description: '' } : input;
-    return createHmac('sha256', this.#key).update(sortedJson([tool, what, cwd])).digest('hex');
+    return createHmac('sha256', this.#key)
+      .update(sortedJson([tool, what, cwd]))
+      .digest('hex');
   }
 
-  #reportCall({ call, callId }: EventOf<'call'>, { decision, hits }: Verdict, nudged: string[], waived?: ReportOf<'call'>['waived']): void {
+  #reportCall(
+    { call, callId }: EventOf<'call'>,
+    { decision, hits }: Verdict,
+    nudged: string[],
+    waived?: ReportOf<'call'>['waived'],
+  ): void {
     const { recorder, reporter } = this.parts;
     reporter.report(() => ({
       type: 'call',

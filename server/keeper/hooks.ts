@@ -1,7 +1,7 @@
 import type { Server } from 'node:net';
 import type { AgentAdapter, Answer, HookEvent, HookReply } from '@/guard/agents/adapter';
+import { messageOf } from '@/guard/errors';
 import { type HookRequest, serveHook } from '@/guard/hook/serve';
-import { messageOf } from '../errors';
 import type { Gate } from './gate';
 import type { ProofOfLife } from './proof-of-life';
 import type { Recorder } from './recorder';
@@ -31,7 +31,11 @@ export function answerHooks(server: Server, parts: HookParts): void {
     const event = adapter.readEvent(JSON.parse(hook.payload.toString()), workspace);
     proofOfLife.heard();
     // Only a prompt gives a conversation something to resume. The id will be an argument, so it is checked.
-    if (event.kind === 'prompt' && event.conversationId !== conversationId && /^\w[\w-]{0,99}$/.test(event.conversationId ?? '')) {
+    if (
+      event.kind === 'prompt' &&
+      event.conversationId !== conversationId &&
+      /^\w[\w-]{0,99}$/.test(event.conversationId ?? '')
+    ) {
       conversationId = event.conversationId;
       reporter.report({ type: 'conversation', id: String(conversationId) });
     }
@@ -41,11 +45,17 @@ export function answerHooks(server: Server, parts: HookParts): void {
 
   serveHook(server, handle, (error) => {
     // A syntax error quotes the payload, cut at a point where redaction could miss a secret.
-    gate.reportError(`The guard could not check a call: ${error instanceof SyntaxError ? 'its payload is not JSON' : messageOf(error)}`);
+    gate.reportError(
+      `The guard could not check a call: ${error instanceof SyntaxError ? 'its payload is not JSON' : messageOf(error)}`,
+    );
   });
 }
 
-function answerEvent(event: HookEvent, hook: HookRequest, { gate, recorder, reporter, requests, status }: HookParts): Answer | Promise<Answer> {
+function answerEvent(
+  event: HookEvent,
+  hook: HookRequest,
+  { gate, recorder, reporter, requests, status }: HookParts,
+): Answer | Promise<Answer> {
   switch (event.kind) {
     case 'call':
       status.set('working');

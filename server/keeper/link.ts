@@ -43,7 +43,11 @@ export class Link extends EventEmitter<Events> {
   }
 
   #dial(path: string, headers: Record<string, string>): void {
-    const socket = new WebSocket('ws://console', { createConnection: () => connect(path), headers, perMessageDeflate: false });
+    const socket = new WebSocket('ws://console', {
+      createConnection: () => connect(path),
+      headers,
+      perMessageDeflate: false,
+    });
     socket
       .on('open', () => {
         this.#socket = socket;

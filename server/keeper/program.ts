@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { AGENTS, type AgentId } from '@/guard/agents';
-import type { Launch as AgentLaunch, AgentAdapter, Wiring } from '@/guard/agents/adapter';
+import type { AgentAdapter, Launch as AgentLaunch, Wiring } from '@/guard/agents/adapter';
 import { hookCommand } from '@/guard/hook/command';
 import type { KeeperStart } from '../protocol/launch';
 import type { SessionPaths } from '../protocol/layout';
@@ -26,7 +26,6 @@ export function programFor({ launch, account, namespaces, agentPrefix }: KeeperS
     permissionMode: launch.permissionMode,
     model: launch.model,
     resume: launch.resume,
-    variables: launch.variables,
   };
   if (launch.agent === 'shell') {
     const env = { GUARDED_SHELL_HOOK: agentLaunch.hookCommand, GUARDED_SHELL_LINES: launch.prompt ?? '' };

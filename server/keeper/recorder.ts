@@ -53,7 +53,9 @@ export class Recorder {
         message,
         title: meta?.title,
         why: meta?.why,
-        details: [...new Set(findings.map(({ detail }) => detail))].slice(0, KEPT.findings).map((detail) => this.text(detail, KEPT.summary)),
+        details: [...new Set(findings.map(({ detail }) => detail))]
+          .slice(0, KEPT.findings)
+          .map((detail) => this.text(detail, KEPT.summary)),
         ...(action === 'nudge' && { delivered: nudged.includes(ruleId) }),
       };
     });

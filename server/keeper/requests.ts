@@ -55,7 +55,9 @@ export class Requests {
     this.reporter.report({ type: 'request', request: { ...question, requestId, expiresAt: Date.now() + this.waitMs } });
     if (this.#unattended) {
       this.reporter.report({ type: 'request_closed', requestId, outcome: 'refused' });
-      return Promise.resolve(refusal(`this call needs approval, and nobody answered the last request, so it did not run. ${NO_RETRY}`));
+      return Promise.resolve(
+        refusal(`this call needs approval, and nobody answered the last request, so it did not run. ${NO_RETRY}`),
+      );
     }
 
     return new Promise((resolve) => {
@@ -64,7 +66,10 @@ export class Requests {
         fingerprint,
         timer: setTimeout(() => {
           this.#unattended = true;
-          hold.close('expired', refusal(`this call needs approval, and nobody answered, so it did not run. ${NO_RETRY}`));
+          hold.close(
+            'expired',
+            refusal(`this call needs approval, and nobody answered, so it did not run. ${NO_RETRY}`),
+          );
         }, this.waitMs),
         close: (outcome, resolution) => {
           if (!this.#holds.delete(requestId)) return;
@@ -92,10 +97,22 @@ export class Requests {
     const hold = this.#holds.get(requestId);
     if (!hold) return;
     if (!approved) {
-      hold.close('rejected', refusal(`${by} rejected this call, so it did not run. ${note ? `Their note: ${note}` : 'Do not retry it or work around it.'}`));
+      hold.close(
+        'rejected',
+        refusal(
+          `${by} rejected this call, so it did not run. ${note ? `Their note: ${note}` : 'Do not retry it or work around it.'}`,
+        ),
+      );
     } else if (hold.question.aptPackages) {
       clearTimeout(hold.timer);
-      hold.timer = setTimeout(() => hold.close('approved', refusal('the install was approved, but has not finished. Check later whether the tool is there.')), INSTALL_MS);
+      hold.timer = setTimeout(
+        () =>
+          hold.close(
+            'approved',
+            refusal('the install was approved, but has not finished. Check later whether the tool is there.'),
+          ),
+        INSTALL_MS,
+      );
     } else {
       hold.close('approved', { runs: true, remember: remember && hold.question.rememberable });
     }

@@ -1,6 +1,6 @@
 import { compilePolicy } from '@/guard/engine';
+import { messageOf } from '@/guard/errors';
 import { localWorld } from '@/guard/world';
-import { messageOf } from '../errors';
 import type { KeeperStart } from '../protocol/launch';
 import type { Ending } from '../protocol/reports';
 import type { Snapshot } from '../protocol/snapshot';
@@ -35,14 +35,29 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const status = new Status(reporter);
   const proofOfLife = new ProofOfLife(reporter);
   const requests = new Requests(link, reporter, status, snapshot.approvalWaitSeconds * 1000);
-  const world = localWorld({ workspace, home, env, protectedPaths: [paths.snapshot, paths.wiring, paths.run], run: runSync });
-  const gate = new Gate({ adapter, policy: compilePolicy(snapshot), world, dryRun: launch.dryRun, recorder, reporter, requests });
+  const world = localWorld({
+    workspace,
+    home,
+    env,
+    protectedPaths: [paths.snapshot, paths.wiring, paths.run],
+    run: runSync,
+  });
+  const gate = new Gate({
+    adapter,
+    policy: compilePolicy(snapshot),
+    world,
+    dryRun: launch.dryRun,
+    recorder,
+    reporter,
+    requests,
+  });
 
   answerHooks(opened.hookServer, { adapter, workspace, gate, proofOfLife, recorder, reporter, requests, status });
   serveViewers(terminal, link, recorder);
   link.on('allow', ({ fingerprint }) => gate.allow(fingerprint));
   link.on('input', ({ data }) => {
-    if (!proofOfLife.hasHeard && data.includes('\r') && cli?.isReady(terminal.text({ scrollback: false }))) proofOfLife.prompted();
+    if (!proofOfLife.hasHeard && data.includes('\r') && cli?.isReady(terminal.text({ scrollback: false })))
+      proofOfLife.prompted();
   });
   // A bug in the keeper must not end the agent's work.
   process.on('uncaughtException', (error) => gate.reportError(`The keeper hit a fault: ${messageOf(error)}`));
@@ -50,7 +65,11 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const ending = await new Promise<Ending>((end) => {
     link.on('stop', ({ reason }) => end({ state: 'stopped', reason }));
     terminal.on('exit', (code) =>
-      end(code === 0 ? { state: 'stopped', reason: 'The agent exited.' } : { state: 'failed', reason: `The agent exited with code ${code}.` }),
+      end(
+        code === 0
+          ? { state: 'stopped', reason: 'The agent exited.' }
+          : { state: 'failed', reason: `The agent exited with code ${code}.` },
+      ),
     );
     begin(start, { ...opened, env, shell, reporter, status, proofOfLife }).catch((error: unknown) =>
       end({ state: 'failed', reason: recorder.text(messageOf(error), 2000) }),

@@ -45,9 +45,19 @@ export async function setUpAsRoot(start: KeeperStart): Promise<Opened> {
   execFileSync('mkfifo', ['--mode=600', paths.startScript]);
   chownSync(paths.startScript, account.uid, account.uid);
   const waitForScript = [...asUser(account.uid), '/bin/sh', paths.startScript];
-  const terminal = new Terminal(namespaces ? inOwnProcesses(waitForScript, layout, paths, program) : waitForScript, account.uid);
+  const terminal = new Terminal(
+    namespaces ? inOwnProcesses(waitForScript, layout, paths, program) : waitForScript,
+    account.uid,
+  );
 
-  return { paths, consoleSocket: layout.keeperSocket, program, journal: new Journal(paths.journal), hookServer, terminal };
+  return {
+    paths,
+    consoleSocket: layout.keeperSocket,
+    program,
+    journal: new Journal(paths.journal),
+    hookServer,
+    terminal,
+  };
 }
 
 function inOwnProcesses(command: string[], layout: Layout, paths: SessionPaths, { cli }: Program): string[] {

@@ -3,10 +3,13 @@ import { JOB_SCHEMAS } from '../protocol/supervisor';
 
 /** An account has no sudo, so the only change to the machine worth asking for is one that the supervisor can make. */
 export function systemChangeOf(asks: Hit[]): { aptPackages?: string[]; refusal?: string } {
-  const changes = asks.flatMap(({ ruleId, findings }) => findings.flatMap(({ systemChange }) => (systemChange ? [{ ruleId, ...systemChange }] : [])));
+  const changes = asks.flatMap(({ ruleId, findings }) =>
+    findings.flatMap(({ systemChange }) => (systemChange ? [{ ruleId, ...systemChange }] : [])),
+  );
   if (changes.length === 0) return {};
   const names = [...new Set(changes.flatMap((change) => change.aptPackages ?? []))];
-  if (changes.every((change) => change.aptPackages) && JOB_SCHEMAS.installPackages.safeParse({ names }).success) return { aptPackages: names };
+  if (changes.every((change) => change.aptPackages) && JOB_SCHEMAS.installPackages.safeParse({ names }).success)
+    return { aptPackages: names };
   return {
     refusal: `agent-guard refused this call (${changes[0]?.ruleId}): this account cannot change the system, even with approval. For Debian packages, run \`sudo apt-get install -y NAME…\` with no other option, and an owner will be asked. Otherwise install into the project or your home.`,
   };

@@ -1,5 +1,5 @@
 // The WebSocket between a keeper and the console. Each side skips a message that it does not know.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const PROTOCOL_VERSION = 1;
 export const HEARTBEAT_MS = 1000;
@@ -23,7 +23,11 @@ export type FromKeeper = z.infer<typeof fromKeeperSchema>;
 
 export const terminalInputSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('input'), data: z.string() }),
-  z.object({ type: z.literal('resize'), cols: z.number().int().min(10).max(500), rows: z.number().int().min(4).max(200) }),
+  z.object({
+    type: z.literal('resize'),
+    cols: z.number().int().min(10).max(500),
+    rows: z.number().int().min(4).max(200),
+  }),
 ]);
 export type TerminalInput = z.infer<typeof terminalInputSchema>;
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { PERMISSION_MODES } from '@/guard/agents/adapter';
 
 const variablesSchema = z.record(z.string().regex(/^[A-Za-z_]\w*$/), z.string());

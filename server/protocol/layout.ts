@@ -71,6 +71,16 @@ export class Layout {
 }
 
 export type SessionPaths = Record<
-  'folder' | 'record' | 'journal' | 'log' | 'snapshot' | 'wiring' | 'bundle' | 'tmp' | 'run' | 'hookSocket' | 'startScript',
+  | 'folder'
+  | 'record'
+  | 'journal'
+  | 'log'
+  | 'snapshot'
+  | 'wiring'
+  | 'bundle'
+  | 'tmp'
+  | 'run'
+  | 'hookSocket'
+  | 'startScript',
   string
 >;

@@ -1,5 +1,5 @@
 // What a keeper records. It may outlive an upgrade, so a new field must be optional.
-import { z } from 'zod';
+import * as z from 'zod';
 import { ACTIONS, DECIDERS } from '@/guard/types';
 
 /** Redacted, and cut short where `truncated`. */
@@ -46,7 +46,14 @@ export const requestSchema = z.object({
 export type ApprovalRequest = z.infer<typeof requestSchema>;
 
 /** `refused` means at once, because an earlier request went unanswered. */
-export const REQUEST_OUTCOMES = ['approved', 'rejected', 'expired', 'refused', 'withdrawn', 'answered_in_terminal'] as const;
+export const REQUEST_OUTCOMES = [
+  'approved',
+  'rejected',
+  'expired',
+  'refused',
+  'withdrawn',
+  'answered_in_terminal',
+] as const;
 export type RequestOutcome = (typeof REQUEST_OUTCOMES)[number];
 
 export const screenSchema = z.object({ ansi: z.string(), text: z.string(), cols: z.number(), rows: z.number() });
@@ -58,7 +65,11 @@ export type Ending = z.infer<typeof endingSchema>;
 export const reportSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('checked_out'), baseCommit: z.string(), baseBranch: z.string() }),
   z.object({ type: z.literal('conversation'), id: z.string() }),
-  z.object({ type: z.literal('state'), state: z.enum(['starting', 'working', 'needs_you', 'idle']), step: z.string().optional() }),
+  z.object({
+    type: z.literal('state'),
+    state: z.enum(['starting', 'working', 'needs_you', 'idle']),
+    step: z.string().optional(),
+  }),
   z.object({ type: z.literal('prompt'), text: z.string() }),
   z.object({
     type: z.literal('call'),

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ErrorCode } from '../errors';
 import type { Settings } from '../settings';
 import { launchSchema } from './launch';

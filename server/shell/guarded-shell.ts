@@ -48,7 +48,10 @@ export class GuardedShell {
     this.#busy = true;
     if (!existsSync(this.#cwd)) this.#cwd = existsSync(this.#workspace) ? this.#workspace : '/';
     const call = { tool_name: 'Bash', tool_input: { command }, tool_use_id: randomUUID() };
-    const slow = setTimeout(() => console.log(styleText('dim', 'Waiting for approval in the Inbox. Ctrl-C withdraws the request.')), SLOW_MS);
+    const slow = setTimeout(
+      () => console.log(styleText('dim', 'Waiting for approval in the Inbox. Ctrl-C withdraws the request.')),
+      SLOW_MS,
+    );
     const { refusal, nudge } = await this.#hook({ hook_event_name: 'PreToolUse', ...call });
     clearTimeout(slow);
     if (refusal) return console.log(styleText('yellow', refusal));
@@ -82,7 +85,9 @@ export class GuardedShell {
 
   async #hook(event: object): Promise<{ refusal?: string; nudge?: string }> {
     const hook = spawn('/bin/sh', ['-c', this.hookCommand], { cwd: '/', env: {} as NodeJS.ProcessEnv });
-    hook.stdin.on('error', () => hook.stdin.destroy()).end(JSON.stringify({ session_id: this.#sessionId, cwd: this.#cwd, ...event }));
+    hook.stdin
+      .on('error', () => hook.stdin.destroy())
+      .end(JSON.stringify({ session_id: this.#sessionId, cwd: this.#cwd, ...event }));
     const [stdout, stderr, [code]] = await Promise.all([text(hook.stdout), text(hook.stderr), once(hook, 'exit')]);
     if (code === 2 || code === null) return { refusal: stderr.trim() || 'Cancelled.' };
     const { systemMessage, hookSpecificOutput: output }: HookOutput = JSON.parse(stdout || '{}');

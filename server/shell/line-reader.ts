@@ -21,7 +21,13 @@ export class LineReader {
   }
 
   #edit(prompt: string): Promise<string> {
-    const editor = createInterface({ input: process.stdin, output: process.stdout, prompt, history: this.#history, historySize: 500 });
+    const editor = createInterface({
+      input: process.stdin,
+      output: process.stdout,
+      prompt,
+      history: this.#history,
+      historySize: 500,
+    });
     editor.prompt();
     return new Promise<string>((resolve) => {
       editor.once('close', () => resolve('exit'));

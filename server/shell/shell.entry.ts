@@ -8,7 +8,9 @@ const { GUARDED_SHELL_HOOK: hookCommand = '', GUARDED_SHELL_LINES: firstLines = 
 const shell = new GuardedShell(hookCommand, env as NodeJS.ProcessEnv);
 const reader = new LineReader(firstLines);
 
-console.log(styleText('dim', 'Guarded shell: each line is checked as an agent’s command would be. Type exit to end the session.'));
+console.log(
+  styleText('dim', 'Guarded shell: each line is checked as an agent’s command would be. Type exit to end the session.'),
+);
 if (reader.hasWaiting) await shell.announce(firstLines);
 for (let line = await reader.next(shell.prompt); line !== 'exit'; line = await reader.next(shell.prompt)) {
   if (line) await shell.run(line);

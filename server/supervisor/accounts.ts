@@ -64,7 +64,9 @@ export async function removeAccounts(layout: Layout): Promise<string[]> {
 
 /** What every program of an account starts with. Tools installed for the account land in its home and on its PATH. */
 export function accountEnvironment({ runtime }: Host, { name, home }: Account): Record<string, string> {
-  const own = ['.local/bin', '.cargo/bin', 'go/bin', '.bun/bin', '.deno/bin', '.local/share/pnpm'].map((bin) => path.join(home, bin));
+  const own = ['.local/bin', '.cargo/bin', 'go/bin', '.bun/bin', '.deno/bin', '.local/share/pnpm'].map((bin) =>
+    path.join(home, bin),
+  );
   return {
     ...pickVariables(NETWORK_VARIABLES),
     HOME: home,
@@ -84,7 +86,8 @@ async function newRecord(layout: Layout, holder: Holder): Promise<AccountRecord>
   const name = `ag-${layout.installId}-${holder === 'console' || holder === 'installer' ? holder : records.length}`;
   for (;;) {
     const uid = randomInt(...UID_RANGE);
-    const taken = records.some((record) => record.uid === uid) || (await lookUp('passwd', uid)) || (await lookUp('group', uid));
+    const taken =
+      records.some((record) => record.uid === uid) || (await lookUp('passwd', uid)) || (await lookUp('group', uid));
     if (!taken) return { name, uid };
   }
 }
@@ -92,7 +95,10 @@ async function newRecord(layout: Layout, holder: Holder): Promise<AccountRecord>
 async function exists({ name, uid }: AccountRecord): Promise<boolean> {
   const holder = (await lookUp('passwd', name)) ?? (await lookUp('passwd', uid));
   if (holder && (holder.name !== name || holder.id !== uid)) {
-    throw new Refusal('conflict', `The account ${name} (uid ${uid}) clashes with ${holder.name} (uid ${holder.id}), which is not Agent Guard's.`);
+    throw new Refusal(
+      'conflict',
+      `The account ${name} (uid ${uid}) clashes with ${holder.name} (uid ${holder.id}), which is not Agent Guard's.`,
+    );
   }
   return holder !== undefined;
 }
@@ -100,11 +106,22 @@ async function exists({ name, uid }: AccountRecord): Promise<boolean> {
 async function create({ name, uid, home }: Account): Promise<void> {
   const id = String(uid);
   if ((await lookUp('group', name))?.id !== uid) await runAsRoot('groupadd', '--gid', id, name);
-  const options = ['--system', '--no-create-home', '--no-log-init', '--shell', '/usr/sbin/nologin', '--comment', 'Agent Guard'];
+  const options = [
+    '--system',
+    '--no-create-home',
+    '--no-log-init',
+    '--shell',
+    '/usr/sbin/nologin',
+    '--comment',
+    'Agent Guard',
+  ];
   await runAsRoot('useradd', ...options, '--uid', id, '--gid', id, '--home-dir', home, name);
 }
 
-async function lookUp(table: 'passwd' | 'group', key: string | number): Promise<{ name: string; id: number } | undefined> {
+async function lookUp(
+  table: 'passwd' | 'group',
+  key: string | number,
+): Promise<{ name: string; id: number } | undefined> {
   // getent fails when there is no such entry.
   const [name, , id] = (await runAsRoot('getent', table, String(key)).catch(() => '')).split(':');
   return name ? { name, id: Number(id) } : undefined;

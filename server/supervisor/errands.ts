@@ -12,7 +12,12 @@ export async function runErrand(host: Host, { personId, errand }: JobInput<'runE
   const { layout, runtime, settings } = host;
   const account = await ensureAccount(layout, personId);
   const id = randomUUID();
-  const command = [...marked(id, settings.processesPerAccount), ...asUser(account.uid), runtime.node, path.join(runtime.folder, 'dist/errand.js')];
+  const command = [
+    ...marked(id, settings.processesPerAccount),
+    ...asUser(account.uid),
+    runtime.node,
+    path.join(runtime.folder, 'dist/errand.js'),
+  ];
   const input = JSON.stringify({ errand, environment: accountEnvironment(host, account) });
   try {
     return JSON.parse(await run(command, { env: ROOT_ENVIRONMENT, input }));

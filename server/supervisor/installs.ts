@@ -18,7 +18,11 @@ const npmTurn = new Mutex();
 const aptTurn = new Mutex();
 
 /** npm runs as an account of its own and runs no package script. Root only takes the files over. */
-export function installAgent(host: Host, input: JobInput<'installAgent'>, progress: (text: string) => void): Promise<JobResults['installAgent']> {
+export function installAgent(
+  host: Host,
+  input: JobInput<'installAgent'>,
+  progress: (text: string) => void,
+): Promise<JobResults['installAgent']> {
   return npmTurn.runExclusive(async () => {
     const { layout } = host;
     const cli = AGENTS[input.agent as AgentId]?.supervised;
@@ -29,13 +33,28 @@ export function installAgent(host: Host, input: JobInput<'installAgent'>, progre
     const wanted = `${cli.npmPackage}@${input.version === 'tested' ? cli.testedVersion : 'latest'}`;
     try {
       progress(`Downloading ${wanted}`);
-      const flags = ['--ignore-scripts', '--no-audit', '--no-fund', '--no-update-notifier', '--cache', cache, '--prefix', draft];
-      await run([...asUser(installer.uid), 'npm', 'install', ...flags, wanted], { env: accountEnvironment(host, installer) });
+      const flags = [
+        '--ignore-scripts',
+        '--no-audit',
+        '--no-fund',
+        '--no-update-notifier',
+        '--cache',
+        cache,
+        '--prefix',
+        draft,
+      ];
+      await run([...asUser(installer.uid), 'npm', 'install', ...flags, wanted], {
+        env: accountEnvironment(host, installer),
+      });
 
-      const { version } = JSON.parse(readFileSync(path.join(draft, 'node_modules', cli.npmPackage, 'package.json'), 'utf8'));
+      const { version } = JSON.parse(
+        readFileSync(path.join(draft, 'node_modules', cli.npmPackage, 'package.json'), 'utf8'),
+      );
       if (!/^\d[\w.+-]*$/.test(version)) throw new Error(`${wanted} has an unreadable version.`);
       progress(`Checking that ${version} starts`);
-      await run([...asUser(installer.uid), ...cli.command(draft), '--version'], { env: accountEnvironment(host, installer) });
+      await run([...asUser(installer.uid), ...cli.command(draft), '--version'], {
+        env: accountEnvironment(host, installer),
+      });
 
       progress('Sharing it with the accounts');
       const link = currentLink(layout, input.agent);
@@ -60,7 +79,8 @@ const APT = ['apt-get', '--quiet', '--yes', '-o', 'APT::Cmd::Pattern-Only=true',
 export function installPackages({ names }: JobInput<'installPackages'>): Promise<JobResults['installPackages']> {
   return aptTurn.runExclusive(async () => {
     const env = { ...pickVariables(NETWORK_VARIABLES), ...ROOT_ENVIRONMENT, DEBIAN_FRONTEND: 'noninteractive' };
-    const install = (): Promise<string> => run([...APT, 'install', '--no-remove', '--no-install-recommends', '--', ...names], { env });
+    const install = (): Promise<string> =>
+      run([...APT, 'install', '--no-remove', '--no-install-recommends', '--', ...names], { env });
     // The usual cause of failure is package lists that are old or missing.
     await install().catch(() => run([...APT, 'update'], { env }).then(install, install));
     const versions = await Promise.all(

@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import { chmodSync, chownSync, rmSync } from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
 import { createInterface } from 'node:readline';
-import { z } from 'zod';
-import { messageOf, Refusal } from '../errors';
+import * as z from 'zod';
+import { messageOf } from '@/guard/errors';
+import { Refusal } from '../errors';
 import { JOB_SCHEMAS, type JobInput, type JobMessage, type JobName, type JobResults } from '../protocol/supervisor';
 import { retireAccount } from './accounts';
 import { bundleFile, bundleRepository } from './bundles';
@@ -62,6 +63,11 @@ async function answer(host: Host, socket: Socket): Promise<void> {
   socket.end();
 }
 
-function perform<Name extends JobName>(host: Host, job: Name, input: unknown, progress: Progress): Promise<JobResults[Name]> {
+function perform<Name extends JobName>(
+  host: Host,
+  job: Name,
+  input: unknown,
+  progress: Progress,
+): Promise<JobResults[Name]> {
   return JOBS[job](host, JOB_SCHEMAS[job].parse(input) as JobInput<Name>, progress);
 }

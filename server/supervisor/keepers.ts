@@ -1,6 +1,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, existsSync, linkSync, mkdirSync, openSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { AGENTS, type AgentId } from '@/guard/agents';
 import { Refusal } from '../errors';
@@ -27,7 +36,10 @@ interface SessionRecord {
   agentPrefix?: string;
 }
 
-export async function startKeeper(host: Host, { personId, launch }: JobInput<'startKeeper'>): Promise<JobResults['startKeeper']> {
+export async function startKeeper(
+  host: Host,
+  { personId, launch }: JobInput<'startKeeper'>,
+): Promise<JobResults['startKeeper']> {
   const { layout, runtime, namespaces, settings } = host;
   const account = await ensureAccount(layout, personId);
   if (countThreads(ownedBy(account.uid)) + THREADS_PER_SESSION > settings.processesPerAccount) {
@@ -47,7 +59,9 @@ export async function startKeeper(host: Host, { personId, launch }: JobInput<'st
   if (namespaces && managedDir) mkdirSync(managedDir, { recursive: true });
 
   const agentPrefix = installedPrefix(layout, launch.agent);
-  writeFileSync(session.record, JSON.stringify({ runtime: runtime.folder, agentPrefix } satisfies SessionRecord), { mode: 0o600 });
+  writeFileSync(session.record, JSON.stringify({ runtime: runtime.folder, agentPrefix } satisfies SessionRecord), {
+    mode: 0o600,
+  });
   const log = openSync(session.log, 'a', 0o600);
   const [program = '', ...args] = [
     ...marked(launch.sessionId, settings.processesPerAccount),
@@ -55,13 +69,26 @@ export async function startKeeper(host: Host, { personId, launch }: JobInput<'st
     ...[runtime.node, ...SMALL_HEAP, path.join(runtime.folder, 'dist/keeper.js')],
   ];
   // Detached, so that it outlives this process.
-  const keeper = spawn(program, args, { env: ROOT_ENVIRONMENT as unknown as NodeJS.ProcessEnv, cwd: '/', detached: true, stdio: ['pipe', log, log] });
+  const keeper = spawn(program, args, {
+    env: ROOT_ENVIRONMENT as unknown as NodeJS.ProcessEnv,
+    cwd: '/',
+    detached: true,
+    stdio: ['pipe', log, log],
+  });
   closeSync(log);
   await once(keeper, 'spawn');
   keeper.unref();
 
   const environment = accountEnvironment(host, account);
-  const start: KeeperStart = { launch, account, data: layout.data, installId: layout.installId, namespaces, agentPrefix, environment };
+  const start: KeeperStart = {
+    launch,
+    account,
+    data: layout.data,
+    installId: layout.installId,
+    namespaces,
+    agentPrefix,
+    environment,
+  };
   // A keeper that dies at once is noticed by its silence, and its log says why.
   keeper.stdin?.on('error', () => keeper.stdin?.destroy()).end(JSON.stringify(start));
   return { account: account.name, namespaces };

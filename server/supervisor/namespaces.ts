@@ -4,7 +4,21 @@ import type { Account } from '../protocol/launch';
 import type { SessionPaths } from '../protocol/layout';
 import { type Host, runAsRoot } from './host';
 
-const READ_ONLY_MACHINE = ['bwrap', '--ro-bind', '/', '/', '--dev', '/dev', '--perms', '1777', '--tmpfs', '/dev/shm', '--bind', '/proc', '/proc'];
+const READ_ONLY_MACHINE = [
+  'bwrap',
+  '--ro-bind',
+  '/',
+  '/',
+  '--dev',
+  '/dev',
+  '--perms',
+  '1777',
+  '--tmpfs',
+  '/dev/shm',
+  '--bind',
+  '/proc',
+  '/proc',
+];
 
 /** Most containers refuse them, even to root. */
 export function namespacesWork(): Promise<boolean> {
@@ -22,7 +36,12 @@ export function namespacesWork(): Promise<boolean> {
 export function inOwnMounts({ layout, runtime }: Host, { home }: Account, session: SessionPaths): string[] {
   const hidden = ['/home', '/root', '/run'].filter(existsSync);
   const resolver = existsSync('/etc/resolv.conf') ? path.dirname(realpathSync('/etc/resolv.conf')) : '';
-  const readable = [runtime.folder, layout.agents, path.dirname(layout.keeperSocket), ...(resolver.startsWith('/run/') ? [resolver] : [])];
+  const readable = [
+    runtime.folder,
+    layout.agents,
+    path.dirname(layout.keeperSocket),
+    ...(resolver.startsWith('/run/') ? [resolver] : []),
+  ];
   return [
     ...READ_ONLY_MACHINE,
     ...hidden.flatMap((folder) => ['--tmpfs', folder]),

@@ -37,7 +37,10 @@ export function titled(title: string): Selector {
 
 /** Threads count against the limit on processes. */
 export function countThreads(select: Selector): number {
-  return findProcesses(select).reduce((sum, pid) => sum + Number(procFile(pid, 'status').match(/^Threads:\t(\d+)/m)?.[1] ?? 0), 0);
+  return findProcesses(select).reduce(
+    (sum, pid) => sum + Number(procFile(pid, 'status').match(/^Threads:\t(\d+)/m)?.[1] ?? 0),
+    0,
+  );
 }
 
 /** Stops them all before killing any, so that none forks out of reach. */

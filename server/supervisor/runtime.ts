@@ -1,4 +1,14 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, statSync, symlinkSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { Layout } from '../protocol/layout';
@@ -33,7 +43,9 @@ export async function shareReadOnly(folder: string): Promise<void> {
 }
 
 function fingerprint(packageRoot: string): string {
-  const stamps = ['package.json', 'dist/cli.js', 'out/404.html'].map((name) => statSync(path.join(packageRoot, name)).ctimeMs);
+  const stamps = ['package.json', 'dist/cli.js', 'out/404.html'].map(
+    (name) => statSync(path.join(packageRoot, name)).ctimeMs,
+  );
   return sha256([packageRoot, process.execPath, process.version, ...stamps].join()).slice(0, 12);
 }
 
@@ -42,9 +54,16 @@ function copyDependencies(from: string, modules: string): void {
   const { dependencies = {} } = JSON.parse(readFileSync(manifest, 'utf8'));
   for (const name of Object.keys(dependencies)) {
     const target = path.join(modules, name);
-    const source = createRequire(manifest).resolve.paths(name)?.map((parent) => path.join(parent, name)).find(existsSync);
+    const source = createRequire(manifest)
+      .resolve.paths(name)
+      ?.map((parent) => path.join(parent, name))
+      .find(existsSync);
     if (!source || existsSync(target)) continue;
-    cpSync(source, target, { recursive: true, dereference: true, filter: (file) => !BUILD_LEFTOVERS.test(file.slice(source.length)) });
+    cpSync(source, target, {
+      recursive: true,
+      dereference: true,
+      filter: (file) => !BUILD_LEFTOVERS.test(file.slice(source.length)),
+    });
     copyDependencies(realpathSync(source), modules);
   }
 }
@@ -57,7 +76,8 @@ function copyNode(node: string, prefix: string): void {
   for (const part of ['lib/node_modules/npm', 'include/node'].filter((name) => existsSync(path.join(source, name)))) {
     cpSync(path.join(source, part), path.join(prefix, part), { recursive: true, verbatimSymlinks: true });
   }
-  for (const name of ['npm', 'npx']) symlinkSync(`../lib/node_modules/npm/bin/${name}-cli.js`, path.join(prefix, 'bin', name));
+  for (const name of ['npm', 'npx'])
+    symlinkSync(`../lib/node_modules/npm/bin/${name}-cli.js`, path.join(prefix, 'bin', name));
 }
 
 /** Removes the copies in `parent` that are not among those in use. */

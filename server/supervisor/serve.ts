@@ -37,14 +37,21 @@ export async function serveAsRoot(settings: Settings, packageRoot: string): Prom
 
   const jobs = await serveJobs(host, account.uid);
   const command = [...asUser(account.uid), runtime.node, path.join(runtime.folder, CONSOLE)];
-  return keepConsoleRunning(command, { settings: { ...settings, data: layout.data }, installId: layout.installId, supervisor: { namespaces } }).finally(() => jobs.close());
+  return keepConsoleRunning(command, {
+    settings: { ...settings, data: layout.data },
+    installId: layout.installId,
+    supervisor: { namespaces },
+  }).finally(() => jobs.close());
 }
 
 /** No agent ever runs as the console's own user, so launching is off. */
 export function serveWithoutRoot(settings: Settings, packageRoot: string): Promise<number> {
   const layout = openInstall(settings.data);
   mkdirSync(layout.console, { recursive: true, mode: 0o700 });
-  return keepConsoleRunning([process.execPath, path.join(packageRoot, CONSOLE)], { settings: { ...settings, data: layout.data }, installId: layout.installId });
+  return keepConsoleRunning([process.execPath, path.join(packageRoot, CONSOLE)], {
+    settings: { ...settings, data: layout.data },
+    installId: layout.installId,
+  });
 }
 
 export async function refuseIfServing(layout: Layout): Promise<void> {

@@ -3,8 +3,20 @@ import path from 'node:path';
 import type { Checkout } from '../protocol/launch';
 import type { Shell } from './shell';
 
-const NEVER_ASK = { GIT_TERMINAL_PROMPT: '0', GIT_SSH_COMMAND: 'ssh -o BatchMode=yes -o StrictHostKeyChecking=accept-new' };
-const FIRST_COMMIT = ['-c', 'user.name=Agent Guard', '-c', 'user.email=agent-guard@localhost', 'commit', '--allow-empty', '-qm', 'Start'];
+const NEVER_ASK = {
+  GIT_TERMINAL_PROMPT: '0',
+  GIT_SSH_COMMAND: 'ssh -o BatchMode=yes -o StrictHostKeyChecking=accept-new',
+};
+const FIRST_COMMIT = [
+  '-c',
+  'user.name=Agent Guard',
+  '-c',
+  'user.email=agent-guard@localhost',
+  'commit',
+  '--allow-empty',
+  '-qm',
+  'Start',
+];
 
 export interface CheckoutPlace {
   home: string;
@@ -19,7 +31,11 @@ export interface Base {
 }
 
 /** Makes the session's own checkout, on its own branch. A half-made one never takes the workspace's name. */
-export async function checkOut(shell: Shell, checkout: Checkout, { home, workspace, bundle }: CheckoutPlace): Promise<Base> {
+export async function checkOut(
+  shell: Shell,
+  checkout: Checkout,
+  { home, workspace, bundle }: CheckoutPlace,
+): Promise<Base> {
   const draft = `${workspace}.new`;
   const git = async (...args: string[]): Promise<string> => (await shell(['git', '-C', draft, ...args])).trim();
   rmSync(draft, { recursive: true, force: true });
@@ -53,8 +69,13 @@ async function refreshMirror(shell: Shell, mirror: string, source: string): Prom
   mkdirSync(path.dirname(mirror), { recursive: true });
   const inTurn = ['flock', `${mirror}.lock`, 'git'];
   if (!existsSync(path.join(mirror, 'objects'))) await shell([...inTurn, 'init', '-q', '--bare', mirror]);
-  const listing = await shell(['git', 'ls-remote', '--symref', '--', source, 'HEAD', 'refs/heads/*'], { env: NEVER_ASK });
-  const heads = [...listing.matchAll(/^(\w+)\trefs\/heads\/(.+)$/gm)].map(([, commit, name = '']) => ({ commit, name }));
+  const listing = await shell(['git', 'ls-remote', '--symref', '--', source, 'HEAD', 'refs/heads/*'], {
+    env: NEVER_ASK,
+  });
+  const heads = [...listing.matchAll(/^(\w+)\trefs\/heads\/(.+)$/gm)].map(([, commit, name = '']) => ({
+    commit,
+    name,
+  }));
   if (heads.length === 0) return [];
   const refs = ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*'];
   await shell([...inTurn, '-C', mirror, 'fetch', '-q', '--prune', '--', source, ...refs], { env: NEVER_ASK });

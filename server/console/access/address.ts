@@ -14,8 +14,12 @@ export function checkAddress({ url, host }: Settings, headers: IncomingHttpHeade
     );
   }
   const { origin } = headers;
-  const ownOrigins = url.startsWith('https:') && !LOOPBACK_NAMES.includes(hostname) ? [url] : [url, `http://${headers.host}`];
+  const ownOrigins =
+    url.startsWith('https:') && !LOOPBACK_NAMES.includes(hostname) ? [url] : [url, `http://${headers.host}`];
   if (origin !== undefined && !ownOrigins.includes(origin)) {
-    throw new Refusal('forbidden', `Requests from other sites are refused. The console's address (AGENT_GUARD_URL) is ${url}.`);
+    throw new Refusal(
+      'forbidden',
+      `Requests from other sites are refused. The console's address (AGENT_GUARD_URL) is ${url}.`,
+    );
   }
 }

@@ -1,5 +1,5 @@
-import { betterAuth } from 'better-auth/minimal';
 import { prismaAdapter } from 'better-auth/adapters/prisma';
+import { betterAuth } from 'better-auth/minimal';
 import type { Db } from '../database/client';
 
 const SIGN_IN_SECONDS = 30 * 24 * 60 * 60;

@@ -1,5 +1,6 @@
 import { AGENTS } from '@/guard/agents';
-import { messageOf, Refusal } from '../../errors';
+import { messageOf } from '@/guard/errors';
+import { Refusal } from '../../errors';
 import { installedVersion } from '../../protocol/installed-agents';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
@@ -29,7 +30,8 @@ export function startInstall({ app, actor }: Context, agent: string, version: 't
   const adapter = Object.values(AGENTS).find(({ id }) => id === agent);
   if (!adapter) throw new Refusal('not_found', 'There is no such agent.');
   if (!app.supervisor.abilities) throw new Refusal('unavailable', NO_ROOT);
-  if (installs.has(agent) && !installs.get(agent)?.error) throw new Refusal('conflict', `${adapter.name} is already being installed.`);
+  if (installs.has(agent) && !installs.get(agent)?.error)
+    throw new Refusal('conflict', `${adapter.name} is already being installed.`);
 
   const startedAt = new Date().toISOString();
   const show = (step: string, error?: string): void => {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const installSchema = z.object({ version: z.enum(['tested', 'latest']).default('tested') });
 

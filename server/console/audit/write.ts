@@ -5,7 +5,8 @@ import type { Tx } from '../database/client';
 import type { AuditAction } from './schemas';
 
 /** A session can report and ask, and never decides. `system` is the console itself, or its command line. */
-export type AuditActor = Pick<Actor, 'id' | 'name' | 'via'> | { via: 'session'; id: string; name: string } | { via: 'system'; name: string };
+export type AuditActor =
+  Pick<Actor, 'id' | 'name' | 'via'> | { via: 'session'; id: string; name: string } | { via: 'system'; name: string };
 
 export interface AuditInput {
   actor: AuditActor;

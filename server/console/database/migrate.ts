@@ -33,7 +33,9 @@ export function migrate(file: string, migrations: Migration[]): void {
 function pendingMigrations(db: Database.Database, migrations: Migration[]): Migration[] {
   db.exec('CREATE TABLE IF NOT EXISTS _migrations (name TEXT PRIMARY KEY, sha256 TEXT NOT NULL)');
   const applied = db.prepare<[], { name: string; sha256: string }>('SELECT name, sha256 FROM _migrations').all();
-  const unknown = applied.find((row) => !migrations.some(({ name, sql }) => name === row.name && sha256(sql) === row.sha256));
+  const unknown = applied.find(
+    (row) => !migrations.some(({ name, sql }) => name === row.name && sha256(sql) === row.sha256),
+  );
   if (unknown) {
     throw new Refusal(
       'conflict',

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
-import { HTTP_STATUS, messageOf, Refusal } from '../../errors';
+import { messageOf } from '@/guard/errors';
+import { HTTP_STATUS, Refusal } from '../../errors';
 
 export interface Failure {
   status: number;

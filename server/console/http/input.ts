@@ -34,7 +34,9 @@ type Validator<Target extends string, In, Out> = MiddlewareHandler<
 >;
 
 /** Makes the body available as `c.req.valid('json')`, and its type known to the pages' client. */
-export function json<Schema extends z.ZodType<object>>(schema: Schema): Validator<'json', z.input<Schema>, z.output<Schema>> {
+export function json<Schema extends z.ZodType<object>>(
+  schema: Schema,
+): Validator<'json', z.input<Schema>, z.output<Schema>> {
   return (c, next) =>
     limitBody(c, async () => {
       const body: unknown = await c.req.json().catch((error: unknown) => {

@@ -27,7 +27,9 @@ export function pages(app: App, folder: string): Hono {
     const file = [route, `${route}.html`].find((candidate) => files.has(candidate)) ?? '/404.html';
     if (file.endsWith('.html') && !PUBLIC_PAGES.includes(route)) {
       if (!(await identify(app, c.req.raw.headers))) {
-        return c.redirect(route === '/' ? '/sign-in' : `/sign-in?next=${encodeURIComponent(c.req.path + new URL(c.req.url).search)}`);
+        return c.redirect(
+          route === '/' ? '/sign-in' : `/sign-in?next=${encodeURIComponent(c.req.path + new URL(c.req.url).search)}`,
+        );
       }
       if (route === '/') return c.redirect('/sessions');
       if (route === '/settings') return c.redirect('/settings/guardrails');

@@ -66,7 +66,13 @@ export function createWebServer(app: App, pagesFolder: string): Server {
   });
 }
 
-async function upgrade(app: App, sockets: WebSocketServer, request: IncomingMessage, connection: Duplex, head: Buffer): Promise<void> {
+async function upgrade(
+  app: App,
+  sockets: WebSocketServer,
+  request: IncomingMessage,
+  connection: Duplex,
+  head: Buffer,
+): Promise<void> {
   checkAddress(app.settings, request.headers);
   const actor = await requireActor(app, fromNodeHeaders(request.headers), true);
   for (const { path, accept } of SOCKET_ROUTES) {

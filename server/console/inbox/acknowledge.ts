@@ -19,8 +19,14 @@ export async function acknowledgeAll(context: Context): Promise<void> {
 
 async function close({ app, actor }: Context, which: Prisma.InboxItemWhereInput): Promise<void> {
   const where = { ...which, status: 'open', kind: { not: 'approval' } };
-  const unanswered = await app.db.inboxItem.findMany({ where: { ...where, kind: 'unanswered' }, select: { sessionId: true } });
-  await app.db.inboxItem.updateMany({ where, data: { status: 'acknowledged', closedAt: new Date(), closedBy: actor.name } });
+  const unanswered = await app.db.inboxItem.findMany({
+    where: { ...where, kind: 'unanswered' },
+    select: { sessionId: true },
+  });
+  await app.db.inboxItem.updateMany({
+    where,
+    data: { status: 'acknowledged', closedAt: new Date(), closedBy: actor.name },
+  });
   for (const { sessionId } of unanswered) app.keepers.get(sessionId)?.send({ type: 'person_returned' });
   app.changes.publish([['inbox']]);
 }

@@ -16,14 +16,30 @@ export async function allowDenied({ app, actor }: Context, id: string, fingerpri
     const { tx } = batch;
     const item = await findItem(tx, actor, id);
     const { hit, call, callId, fingerprint: latest } = item.data as unknown as InboxData['block'];
-    if (item.kind !== 'block' || hit.action !== 'deny') throw new Refusal('forbidden', 'Only a denied call can be allowed. A block cannot.');
-    if (!keeper || item.updatedAt < batch.session.startedAt) throw new Refusal('conflict', 'The run of the session that made this call has ended.');
-    if (fingerprint !== latest) throw new Refusal('conflict', 'This rule has since denied another call. Look at that one first.');
+    if (item.kind !== 'block' || hit.action !== 'deny')
+      throw new Refusal('forbidden', 'Only a denied call can be allowed. A block cannot.');
+    if (!keeper || item.updatedAt < batch.session.startedAt)
+      throw new Refusal('conflict', 'The run of the session that made this call has ended.');
+    if (fingerprint !== latest)
+      throw new Refusal('conflict', 'This rule has since denied another call. Look at that one first.');
 
-    await tx.inboxItem.update({ where: { id }, data: { status: 'allowed', closedAt: new Date(), closedBy: actor.name } });
-    batch.addEvent('deny_allowed', new Date(), { ruleId: hit.ruleId, tool: call.tool, summary: call.summary, by: actor.name }, callId);
+    await tx.inboxItem.update({
+      where: { id },
+      data: { status: 'allowed', closedAt: new Date(), closedBy: actor.name },
+    });
+    batch.addEvent(
+      'deny_allowed',
+      new Date(),
+      { ruleId: hit.ruleId, tool: call.tool, summary: call.summary, by: actor.name },
+      callId,
+    );
     batch.changes.push(['inbox']);
-    await audit(tx, { actor, action: 'deny.allowed', sessionId, summary: `Allowed despite ${hit.ruleId}: ${call.summary}` });
+    await audit(tx, {
+      actor,
+      action: 'deny.allowed',
+      sessionId,
+      summary: `Allowed despite ${hit.ruleId}: ${call.summary}`,
+    });
   });
   keeper?.send({ type: 'allow', fingerprint });
 }

@@ -9,17 +9,31 @@ import { findItem, subjectOf } from './items';
 import { requestOf } from './requests';
 import type { DecisionInput } from './schemas';
 
-export async function decide({ app, actor }: Context, id: string, { decision, note, remember = false }: DecisionInput): Promise<void> {
+export async function decide(
+  { app, actor }: Context,
+  id: string,
+  { decision, note, remember = false }: DecisionInput,
+): Promise<void> {
   const status = decision === 'approve' ? 'approved' : 'rejected';
   const item = await app.db.$transaction(async (tx) => {
     const found = await findItem(tx, actor, id);
     if (found.kind !== 'approval') throw new Refusal('invalid', 'Only a request can be approved or rejected.');
     authorize(actor, 'request.decide', subjectOf(found));
     const { call, hits, rememberable } = requestOf(found);
-    if (remember && status === 'approved' && !rememberable) throw invalid({ path: 'remember', message: 'This call can only be approved once' });
+    if (remember && status === 'approved' && !rememberable)
+      throw invalid({ path: 'remember', message: 'This call can only be approved once' });
 
-    const data = { status, closedAt: new Date(), closedBy: actor.name, note: note ? redact(note) : null, remember: remember && status === 'approved' };
-    const { count } = await tx.inboxItem.updateMany({ where: { id, status: 'open', expiresAt: { gt: data.closedAt } }, data });
+    const data = {
+      status,
+      closedAt: new Date(),
+      closedBy: actor.name,
+      note: note ? redact(note) : null,
+      remember: remember && status === 'approved',
+    };
+    const { count } = await tx.inboxItem.updateMany({
+      where: { id, status: 'open', expiresAt: { gt: data.closedAt } },
+      data,
+    });
     if (count === 0) throw tooLate(found);
     await audit(tx, {
       actor,
@@ -36,5 +50,8 @@ export async function decide({ app, actor }: Context, id: string, { decision, no
 
 function tooLate({ status, closedBy }: InboxItem): Refusal {
   if (closedBy) return new Refusal('conflict', `${closedBy} has already ${status} this request.`);
-  return new Refusal('conflict', status === 'open' || status === 'expired' ? 'This request has expired.' : 'This request is no longer waiting.');
+  return new Refusal(
+    'conflict',
+    status === 'open' || status === 'expired' ? 'This request has expired.' : 'This request is no longer waiting.',
+  );
 }

@@ -1,5 +1,5 @@
+import { messageOf } from '@/guard/errors';
 import type { InboxItem, Prisma } from '@/prisma/client/client';
-import { messageOf } from '../../errors';
 import type { App } from '../app';
 import { requestOf } from './requests';
 
@@ -9,7 +9,9 @@ const NOT_RUN = 'Nothing in your command was run: run the rest of it again, with
 export async function deliverDecision(app: App, item: InboxItem): Promise<void> {
   const { id: requestId, sessionId, status, closedBy, note, remember } = item;
   const approved = status === 'approved';
-  app.keepers.get(sessionId)?.send({ type: 'decision', requestId, approved, by: closedBy ?? '', note: note ?? undefined, remember });
+  app.keepers
+    .get(sessionId)
+    ?.send({ type: 'decision', requestId, approved, by: closedBy ?? '', note: note ?? undefined, remember });
 
   const request = requestOf(item);
   if (!approved || !request.aptPackages) return;
@@ -20,13 +22,18 @@ export async function deliverDecision(app: App, item: InboxItem): Promise<void> 
       (error: unknown) => `${closedBy} approved, but the install failed: ${messageOf(error).slice(-500)}`,
     ));
   app.keepers.get(sessionId)?.send({ type: 'installed', requestId, outcome: `${outcome} ${NOT_RUN}` });
-  await app.db.inboxItem.updateMany({ where: { id: requestId }, data: { data: { ...request, installed: outcome } as Prisma.InputJsonObject } });
+  await app.db.inboxItem.updateMany({
+    where: { id: requestId },
+    data: { data: { ...request, installed: outcome } as Prisma.InputJsonObject },
+  });
   app.changes.publish([['inbox']]);
 }
 
 /** For a keeper that has just connected, and may have missed some. */
 export async function resendDecisions(app: App, sessionId: string, requestIds: string[]): Promise<void> {
   if (requestIds.length === 0) return;
-  const decided = await app.db.inboxItem.findMany({ where: { id: { in: requestIds }, sessionId, status: { in: ['approved', 'rejected'] } } });
+  const decided = await app.db.inboxItem.findMany({
+    where: { id: { in: requestIds }, sessionId, status: { in: ['approved', 'rejected'] } },
+  });
   await Promise.all(decided.map((item) => deliverDecision(app, item)));
 }

@@ -9,7 +9,16 @@ import type { Page } from '../http/schemas';
 import type { InboxItem, InboxQuery } from './schemas';
 
 const WITH_SESSION = {
-  session: { select: { name: true, agent: true, dryRun: true, endedAt: true, person: { select: { name: true } }, project: { select: { name: true } } } },
+  session: {
+    select: {
+      name: true,
+      agent: true,
+      dryRun: true,
+      endedAt: true,
+      person: { select: { name: true } },
+      project: { select: { name: true } },
+    },
+  },
 } satisfies Prisma.InboxItemInclude;
 
 export function subjectOf({ personId, decidedBy }: Row): Subject {
@@ -27,10 +36,16 @@ export async function findItem(tx: Tx, actor: Actor, id: string): Promise<Row> {
   return item;
 }
 
-export async function listInbox({ app, actor }: Context, { view, sessionId, cursor, limit }: InboxQuery): Promise<Page<InboxItem>> {
+export async function listInbox(
+  { app, actor }: Context,
+  { view, sessionId, cursor, limit }: InboxQuery,
+): Promise<Page<InboxItem>> {
   const rows = await app.db.inboxItem.findMany({
     where: { ...visibleTo(actor), sessionId, ...(view === 'open' ? { status: 'open' } : { closedAt: { not: null } }) },
-    orderBy: view === 'open' ? [{ rank: 'asc' }, { updatedAt: 'desc' }, { id: 'desc' }] : [{ closedAt: 'desc' }, { id: 'desc' }],
+    orderBy:
+      view === 'open'
+        ? [{ rank: 'asc' }, { updatedAt: 'desc' }, { id: 'desc' }]
+        : [{ closedAt: 'desc' }, { id: 'desc' }],
     ...(cursor && { cursor: { id: cursor }, skip: 1 }),
     take: limit + 1,
     include: WITH_SESSION,
@@ -40,10 +55,19 @@ export async function listInbox({ app, actor }: Context, { view, sessionId, curs
 
 export async function countOpen({ app, actor }: Context): Promise<{ open: number; requests: number }> {
   const where = { ...visibleTo(actor), status: 'open' };
-  return { open: await app.db.inboxItem.count({ where }), requests: await app.db.inboxItem.count({ where: { ...where, rank: 0 } }) };
+  return {
+    open: await app.db.inboxItem.count({ where }),
+    requests: await app.db.inboxItem.count({ where: { ...where, rank: 0 } }),
+  };
 }
 
-function toItem({ data, session, rank, key, ...row }: Prisma.InboxItemGetPayload<{ include: typeof WITH_SESSION }>): InboxItem {
+function toItem({
+  data,
+  session,
+  rank,
+  key,
+  ...row
+}: Prisma.InboxItemGetPayload<{ include: typeof WITH_SESSION }>): InboxItem {
   return {
     ...(data as object),
     ...row,

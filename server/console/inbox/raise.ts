@@ -4,17 +4,40 @@ import { INBOX_RANKS, type InboxData, type InboxKind } from './schemas';
 
 type Extra = Pick<Prisma.InboxItemUncheckedCreateInput, 'id' | 'decidedBy' | 'expiresAt'>;
 
-export async function addItem<Kind extends InboxKind>(batch: Batch, at: Date, kind: Kind, key: string, data: InboxData[Kind], extra: Extra = {}): Promise<void> {
+export async function addItem<Kind extends InboxKind>(
+  batch: Batch,
+  at: Date,
+  kind: Kind,
+  key: string,
+  data: InboxData[Kind],
+  extra: Extra = {},
+): Promise<void> {
   const { id: sessionId, personId } = batch.session;
   await batch.tx.inboxItem.create({
-    data: { ...extra, kind, rank: INBOX_RANKS[kind], sessionId, personId, key, data: data as Prisma.InputJsonObject, createdAt: at, updatedAt: at },
+    data: {
+      ...extra,
+      kind,
+      rank: INBOX_RANKS[kind],
+      sessionId,
+      personId,
+      key,
+      data: data as Prisma.InputJsonObject,
+      createdAt: at,
+      updatedAt: at,
+    },
     select: { id: true },
   });
   batch.changes.push(['inbox']);
 }
 
 /** One open item per session, kind and key: a repeat raises its count and shows the latest. */
-export async function raiseNotice<Kind extends Exclude<InboxKind, 'approval'>>(batch: Batch, at: Date, kind: Kind, key: string, data: InboxData[Kind]): Promise<void> {
+export async function raiseNotice<Kind extends Exclude<InboxKind, 'approval'>>(
+  batch: Batch,
+  at: Date,
+  kind: Kind,
+  key: string,
+  data: InboxData[Kind],
+): Promise<void> {
   const { count } = await batch.tx.inboxItem.updateMany({
     where: { sessionId: batch.session.id, kind, key, closedAt: null },
     data: { count: { increment: 1 }, data: data as Prisma.InputJsonObject, updatedAt: at },

@@ -8,18 +8,27 @@ export function requestOf(item: InboxItem): InboxData['approval'] {
   return item.data as unknown as InboxData['approval'];
 }
 
-export async function storeRequest(batch: Batch, at: Date, { requestId, expiresAt, decidedBy, ...data }: ApprovalRequest): Promise<void> {
+export async function storeRequest(
+  batch: Batch,
+  at: Date,
+  { requestId, expiresAt, decidedBy, ...data }: ApprovalRequest,
+): Promise<void> {
   const { call, hits, callId } = data;
   await addItem(batch, at, 'approval', requestId, data, { id: requestId, decidedBy, expiresAt: new Date(expiresAt) });
   batch.addEvent('approval_requested', at, { requestId, tool: call.tool, summary: call.summary, hits }, callId);
   batch.set({ step: `Waiting for approval: ${call.summary}` });
 }
 
-export async function storeRequestClosed(batch: Batch, at: Date, { requestId, outcome }: ReportOf<'request_closed'>): Promise<void> {
+export async function storeRequestClosed(
+  batch: Batch,
+  at: Date,
+  { requestId, outcome }: ReportOf<'request_closed'>,
+): Promise<void> {
   const item = await batch.tx.inboxItem.findUnique({ where: { id: requestId, sessionId: batch.session.id } });
   if (!item) return;
   await closeRequest(batch, at, item, outcome);
-  if (outcome === 'expired' || outcome === 'refused') await raiseNotice(batch, at, 'unanswered', '', { summary: requestOf(item).call.summary });
+  if (outcome === 'expired' || outcome === 'refused')
+    await raiseNotice(batch, at, 'unanswered', '', { summary: requestOf(item).call.summary });
 }
 
 /** The keeper's word is final: if a request ran out just before an approval reached it, the call did not run. */
@@ -27,11 +36,21 @@ export async function closeRequest(batch: Batch, at: Date, item: InboxItem, outc
   const { call, hits, callId } = requestOf(item);
   const decided = item.status === outcome;
   if (!decided) {
-    await batch.tx.inboxItem.update({ where: { id: item.id }, data: { status: outcome, closedAt: at, closedBy: null }, select: { id: true } });
+    await batch.tx.inboxItem.update({
+      where: { id: item.id },
+      data: { status: outcome, closedAt: at, closedBy: null },
+      select: { id: true },
+    });
     batch.changes.push(['inbox']);
   }
   const who = decided ? { by: item.closedBy ?? undefined, note: item.note ?? undefined, remember: item.remember } : {};
   const ruleIds = hits.map((hit) => hit.ruleId);
-  batch.addEvent('approval_closed', at, { requestId: item.id, tool: call.tool, summary: call.summary, ruleIds, outcome, ...who }, callId);
-  if (batch.session.step === `Waiting for approval: ${call.summary}`) batch.set({ step: outcome === 'approved' ? call.summary : null });
+  batch.addEvent(
+    'approval_closed',
+    at,
+    { requestId: item.id, tool: call.tool, summary: call.summary, ruleIds, outcome, ...who },
+    callId,
+  );
+  if (batch.session.step === `Waiting for approval: ${call.summary}`)
+    batch.set({ step: outcome === 'approved' ? call.summary : null });
 }

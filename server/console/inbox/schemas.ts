@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Decider } from '@/guard/types';
 import type { ApprovalRequest, RecordedCall, RecordedHit, RequestOutcome } from '../../protocol/reports';
 import { pageQuerySchema } from '../http/schemas';

@@ -30,13 +30,19 @@ export class Batch {
   }
 
   /** Amends the latest call with this id, stored or not. */
-  async amendCall(callId: string, amend: (call: EventData['tool_call'], at: Date) => Partial<EventData['tool_call']>): Promise<void> {
+  async amendCall(
+    callId: string,
+    amend: (call: EventData['tool_call'], at: Date) => Partial<EventData['tool_call']>,
+  ): Promise<void> {
     const fresh = this.#events.findLast((event) => event.type === 'tool_call' && event.callId === callId);
     if (fresh?.type === 'tool_call') {
       Object.assign(fresh.data, amend(fresh.data, fresh.at));
       return;
     }
-    const row = await this.tx.event.findFirst({ where: { sessionId: this.session.id, type: 'tool_call', callId }, orderBy: { id: 'desc' } });
+    const row = await this.tx.event.findFirst({
+      where: { sessionId: this.session.id, type: 'tool_call', callId },
+      orderBy: { id: 'desc' },
+    });
     if (!row) return;
     const call = row.data as unknown as EventData['tool_call'];
     const data = { ...call, ...amend(call, row.at) } as unknown as Prisma.InputJsonObject;
@@ -46,8 +52,13 @@ export class Batch {
   async write(): Promise<void> {
     const sessionId = this.session.id;
     if (this.#events.length > 0) {
-      await this.tx.event.createMany({ data: this.#events.map((event) => ({ ...event, sessionId })) as Prisma.EventCreateManyInput[] });
+      await this.tx.event.createMany({
+        data: this.#events.map((event) => ({ ...event, sessionId })) as Prisma.EventCreateManyInput[],
+      });
     }
-    await this.tx.session.updateMany({ where: { id: sessionId }, data: this.#update as Prisma.SessionUpdateManyMutationInput });
+    await this.tx.session.updateMany({
+      where: { id: sessionId },
+      data: this.#update as Prisma.SessionUpdateManyMutationInput,
+    });
   }
 }

@@ -35,7 +35,11 @@ export async function storeCall(batch: Batch, at: Date, report: ReportOf<'call'>
   });
 }
 
-export function storeResult(batch: Batch, at: Date, { callId, outcome, error, durationMs }: ReportOf<'result'>): Promise<void> {
+export function storeResult(
+  batch: Batch,
+  at: Date,
+  { callId, outcome, error, durationMs }: ReportOf<'result'>,
+): Promise<void> {
   return batch.amendCall(callId, (_call, begun) => ({
     outcome,
     error,

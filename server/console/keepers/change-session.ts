@@ -3,7 +3,11 @@ import type { App } from '../app';
 import { Batch } from './batch';
 
 /** Changes a session in one transaction, then tells the pages that show it. */
-export async function changeSession<Result>(app: App, sessionId: string, change: (batch: Batch) => Promise<Result>): Promise<Result> {
+export async function changeSession<Result>(
+  app: App,
+  sessionId: string,
+  change: (batch: Batch) => Promise<Result>,
+): Promise<Result> {
   const [batch, result] = await app.db.$transaction(async (tx) => {
     const session = await tx.session.findUnique({ where: { id: sessionId } });
     if (!session) throw new Refusal('not_found', 'There is no such session.');

@@ -44,7 +44,10 @@ async function store(batch: Batch, { at: time, report }: JournalEntry): Promise<
       return storeRequestClosed(batch, at, report);
     case 'guard_error':
       batch.addEvent('guard_error', at, { message: report.message, ruleId: report.ruleId });
-      return raiseNotice(batch, at, 'guard_error', report.ruleId ?? '', { message: report.message, ruleId: report.ruleId });
+      return raiseNotice(batch, at, 'guard_error', report.ruleId ?? '', {
+        message: report.message,
+        ruleId: report.ruleId,
+      });
     case 'guard_silent':
       batch.set({ guardSilent: report.silent });
       return report.silent ? raiseNotice(batch, at, 'guard_silent', '', {}) : undefined;

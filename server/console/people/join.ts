@@ -11,7 +11,10 @@ import type { JoinInput } from './schemas';
 const INVITE_MS = 7 * 24 * 60 * 60 * 1000;
 
 export async function setUp(app: App, input: JoinInput): Promise<void> {
-  const used = new Refusal('forbidden', 'This set-up link is not valid. It works once, and a restart prints a new one.');
+  const used = new Refusal(
+    'forbidden',
+    'This set-up link is not valid. It works once, and a restart prints a new one.',
+  );
   if (!app.setupToken || sha256(input.token) !== sha256(app.setupToken)) throw used;
   await join(app, input, async (tx) => {
     if ((await tx.person.count()) > 0) throw used;
@@ -42,7 +45,8 @@ async function join(app: App, { name, email, password }: JoinInput, useLink: (tx
   const hash = await hashPassword(password);
   await app.db.$transaction(async (tx) => {
     const role = await useLink(tx);
-    if (await tx.person.findUnique({ where: { email } })) throw invalid({ path: 'email', message: 'Someone already uses this address' });
+    if (await tx.person.findUnique({ where: { email } }))
+      throw invalid({ path: 'email', message: 'Someone already uses this address' });
     const { id } = await tx.person.create({ data: { name, email, role } });
     await tx.credential.create({ data: { userId: id, accountId: id, providerId: 'credential', password: hash } });
     await audit(tx, { actor: { id, name, via: 'browser' }, action: 'person.joined', summary: `Joined as ${role}` });

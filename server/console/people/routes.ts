@@ -5,7 +5,10 @@ import { type Anonymous, json, type SignedIn } from '../http/input';
 import { acceptInvite, invite, setUp } from './join';
 import { inviteSchema, joinSchema, signInSchema } from './schemas';
 
-async function signIn(app: App, { email, password }: { email: string; password: string }): Promise<{ 'set-cookie': string[] }> {
+async function signIn(
+  app: App,
+  { email, password }: { email: string; password: string },
+): Promise<{ 'set-cookie': string[] }> {
   const response = await app.auth.api.signInEmail({ body: { email, password }, asResponse: true });
   if (!response.ok) throw new Refusal('signed_out', 'That e-mail address and password do not match.');
   return { 'set-cookie': response.headers.getSetCookie() };
@@ -21,7 +24,9 @@ export const doorRoutes = new Hono<Anonymous>()
     await acceptInvite(c.var.app, c.req.valid('json'));
     return c.json({ ok: true }, 200, await signIn(c.var.app, c.req.valid('json')));
   })
-  .post('/sign-in', json(signInSchema), async (c) => c.json({ ok: true }, 200, await signIn(c.var.app, c.req.valid('json'))));
+  .post('/sign-in', json(signInSchema), async (c) =>
+    c.json({ ok: true }, 200, await signIn(c.var.app, c.req.valid('json'))),
+  );
 
 export const peopleRoutes = new Hono<SignedIn>()
   .get('/me', (c) => c.json(c.var.actor))

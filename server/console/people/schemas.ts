@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ROLES } from '../access/permissions';
 import { lineSchema } from '../http/schemas';
 

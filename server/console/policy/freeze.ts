@@ -15,5 +15,9 @@ export async function currentRevision(_tx: Tx): Promise<number> {
 /** The effective policy for one person and project. */
 export async function freezePolicy(tx: Tx, { readOnlyDb }: FreezeFor): Promise<Snapshot> {
   const rules = expandRules({ extends: [...DEFAULT_PACKS, ...(readOnlyDb ? ['read-only-db'] : [])], rules: [] });
-  return { revision: await currentRevision(tx), approvalWaitSeconds: 3600, rules: rules.map(({ examples, ...rule }) => rule) };
+  return {
+    revision: await currentRevision(tx),
+    approvalWaitSeconds: 3600,
+    rules: rules.map(({ examples, ...rule }) => rule),
+  };
 }

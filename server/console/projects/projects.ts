@@ -7,7 +7,10 @@ import type { Page } from '../http/schemas';
 import type { NewProject, ProjectSource, ProjectView } from './schemas';
 
 export async function listProjects({ app }: Context): Promise<Page<ProjectView>> {
-  const rows = await app.db.project.findMany({ orderBy: { name: 'asc' }, include: { _count: { select: { sessions: true } } } });
+  const rows = await app.db.project.findMany({
+    orderBy: { name: 'asc' },
+    include: { _count: { select: { sessions: true } } },
+  });
   const items = rows.map(({ id, name, source, repository, createdAt, _count }) => ({
     id,
     name,
@@ -30,9 +33,15 @@ export async function addProject({ app, actor }: Context, { name, repository }: 
   }
   try {
     await app.db.$transaction(async (tx) => {
-      if (await tx.project.findUnique({ where: { name } })) throw invalid({ path: 'name', message: 'Another project has this name' });
+      if (await tx.project.findUnique({ where: { name } }))
+        throw invalid({ path: 'name', message: 'Another project has this name' });
       await tx.project.create({ data: { id, name, source, repository: repository || null } });
-      await audit(tx, { actor, action: 'project.added', summary: `Added the project ${name}`, details: { id, repository } });
+      await audit(tx, {
+        actor,
+        action: 'project.added',
+        summary: `Added the project ${name}`,
+        details: { id, repository },
+      });
     });
   } catch (error) {
     if (source === 'local') await app.supervisor.run('removeBundle', { projectId: id });
@@ -45,10 +54,18 @@ export async function addProject({ app, actor }: Context, { name, repository }: 
 export async function removeProject({ app, actor }: Context, id: string): Promise<void> {
   authorize(actor, 'projects.manage');
   const { source } = await app.db.$transaction(async (tx) => {
-    const project = await tx.project.findUnique({ where: { id }, include: { sessions: { take: 1, select: { id: true } } } });
+    const project = await tx.project.findUnique({
+      where: { id },
+      include: { sessions: { take: 1, select: { id: true } } },
+    });
     if (!project) throw new Refusal('not_found', 'There is no such project.');
     if (project.sessions.length > 0) throw new Refusal('conflict', "Delete this project's sessions first.");
-    await audit(tx, { actor, action: 'project.removed', summary: `Removed the project ${project.name}`, details: { id } });
+    await audit(tx, {
+      actor,
+      action: 'project.removed',
+      summary: `Removed the project ${project.name}`,
+      details: { id },
+    });
     return tx.project.delete({ where: { id } });
   });
   if (source === 'local') await app.supervisor.run('removeBundle', { projectId: id });

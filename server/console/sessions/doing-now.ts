@@ -5,7 +5,10 @@ import type { DoingNow } from './schemas';
 /** Long enough to be noticed, though the agent has moved on. */
 const BLOCK_SHOWN_MS = 15_000;
 
-type Facts = Pick<Session, 'state' | 'step' | 'stepAt' | 'blockText' | 'blockedAt' | 'guardSilent' | 'ending' | 'endedAt'>;
+type Facts = Pick<
+  Session,
+  'state' | 'step' | 'stepAt' | 'blockText' | 'blockedAt' | 'guardSilent' | 'ending' | 'endedAt'
+>;
 
 export function doingNow(session: Facts, now: number = Date.now()): DoingNow {
   const { state, step, stepAt, blockText, blockedAt } = session;

@@ -28,11 +28,23 @@ export interface EventData {
   /** What a rule would have done, had this not been a dry run. */
   guardrail_dry_run: RuleEvent;
   approval_requested: About & { requestId: string; hits: RecordedHit[] };
-  approval_closed: About & { requestId: string; ruleIds: string[]; outcome: RequestOutcome; by?: string; note?: string; remember?: boolean };
+  approval_closed: About & {
+    requestId: string;
+    ruleIds: string[];
+    outcome: RequestOutcome;
+    by?: string;
+    note?: string;
+    remember?: boolean;
+  };
   deny_allowed: About & { ruleId: string; by: string };
   guard_error: { message: string; ruleId?: string };
 }
 export type EventType = keyof EventData;
 
-export type EventOf<Type extends EventType> = { id: number; type: Type; at: string; callId: string | null } & EventData[Type];
+export type EventOf<Type extends EventType> = {
+  id: number;
+  type: Type;
+  at: string;
+  callId: string | null;
+} & EventData[Type];
 export type SessionEvent = { [Type in EventType]: EventOf<Type> }[EventType];

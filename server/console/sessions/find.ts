@@ -5,7 +5,11 @@ import { can, type Permission } from '../access/permissions';
 import type { Context } from '../app';
 
 /** To someone who may not read it, a session does not exist. */
-export async function findSession({ app, actor }: Context, id: string, permission: Permission = 'session.read'): Promise<Session> {
+export async function findSession(
+  { app, actor }: Context,
+  id: string,
+  permission: Permission = 'session.read',
+): Promise<Session> {
   const session = await app.db.session.findUnique({ where: { id } });
   if (!session || !can(actor, 'session.read', session)) throw new Refusal('not_found', 'There is no such session.');
   authorize(actor, permission, session);

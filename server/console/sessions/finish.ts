@@ -13,7 +13,8 @@ const LINES_AT_ONCE = 200;
 /** For a session whose keeper has ended, died or hung. */
 export async function finishSession(app: App, sessionId: string): Promise<void> {
   // Whoever holds the turn is settling the session already. If not, the watchdog comes back.
-  if (!turnIsTaken(sessionId) && app.keepers.patience.has(sessionId)) await inTurn(sessionId, () => finishNow(app, sessionId));
+  if (!turnIsTaken(sessionId) && app.keepers.patience.has(sessionId))
+    await inTurn(sessionId, () => finishNow(app, sessionId));
 }
 
 /** Ends every process, stores what the journal still holds, and only then marks the session ended. The caller holds its turn. */
@@ -30,7 +31,9 @@ export async function finishNow(app: App, sessionId: string, unlessReported: End
     if (batch.session.endedAt) return;
     const at = new Date();
     const ending = (batch.session.ending as Ending | null) ?? unlessReported;
-    for (const request of await batch.tx.inboxItem.findMany({ where: { sessionId, kind: 'approval', closedAt: null } })) {
+    for (const request of await batch.tx.inboxItem.findMany({
+      where: { sessionId, kind: 'approval', closedAt: null },
+    })) {
       await closeRequest(batch, at, request, 'withdrawn');
     }
     batch.set({ state: ending.state, ending, endedAt: at, guardSilent: false });

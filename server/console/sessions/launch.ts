@@ -24,7 +24,10 @@ export async function launchSession({ app, actor }: Context, input: NewSession):
       const project = await tx.project.findUnique({ where: { id: projectId } });
       if (!project) throw invalid({ path: 'projectId', message: 'There is no such project' });
       const run = await admitRun(app, tx, { personId: actor.id, projectId, readOnlyDb }, secret);
-      const name = preview(givenName ?? prompt?.trim() ?? '', NAME_LENGTH).split('\n')[0]?.trim() || `${project.name} ${id.slice(0, 4)}`;
+      const name =
+        preview(givenName ?? prompt?.trim() ?? '', NAME_LENGTH)
+          .split('\n')[0]
+          ?.trim() || `${project.name} ${id.slice(0, 4)}`;
       const suffix = id.slice(0, 6);
       await tx.session.create({
         data: {
@@ -35,12 +38,24 @@ export async function launchSession({ app, actor }: Context, input: NewSession):
           personId: actor.id,
           branch: `agent/${slugOf(name)}-${suffix}`,
           folder: `work/${slugOf(project.name)}-${suffix}`,
-          events: { create: { type: 'session_started', at: new Date(), data: { revision: run.revision, resumed: false, by: actor.name } } },
+          events: {
+            create: {
+              type: 'session_started',
+              at: new Date(),
+              data: { revision: run.revision, resumed: false, by: actor.name },
+            },
+          },
         },
         select: { id: true },
       });
       const summary = `Launched ${name}${dryRun ? ' as a dry run' : ''}`;
-      await audit(tx, { actor, action: 'session.launched', sessionId: id, summary, details: { ...options, revision: run.revision } });
+      await audit(tx, {
+        actor,
+        action: 'session.launched',
+        sessionId: id,
+        summary,
+        details: { ...options, revision: run.revision },
+      });
     });
     app.changes.publish([['status'], ['projects']]);
     await startRun(app, id, { secret, prompt: prompt?.trim() ? prompt : undefined });
@@ -49,6 +64,9 @@ export async function launchSession({ app, actor }: Context, input: NewSession):
 }
 
 function slugOf(name: string): string {
-  const words = name.normalize('NFKD').toLowerCase().match(/[a-z0-9]+/g) ?? ['session'];
+  const words = name
+    .normalize('NFKD')
+    .toLowerCase()
+    .match(/[a-z0-9]+/g) ?? ['session'];
   return words.join('-').slice(0, 32).replace(/-$/, '');
 }

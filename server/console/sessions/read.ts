@@ -11,7 +11,10 @@ import { doingNow } from './doing-now';
 import { findSession } from './find';
 import type { EventQuery, SessionEvent, SessionQuery, SessionView } from './schemas';
 
-const WITH_NAMES = { person: { select: { name: true } }, project: { select: { name: true } } } satisfies Prisma.SessionInclude;
+const WITH_NAMES = {
+  person: { select: { name: true } },
+  project: { select: { name: true } },
+} satisfies Prisma.SessionInclude;
 const SCREEN_PATIENCE_MS = 5000;
 
 export async function listSessions({ app, actor }: Context, query: SessionQuery): Promise<Page<SessionView>> {
@@ -22,7 +25,14 @@ export async function listSessions({ app, actor }: Context, query: SessionQuery)
       ...{ state, personId, projectId, agent },
       AND: can(actor, 'sessions.readAll') ? [] : [{ personId: actor.id }],
       ...(group && { endedAt: group === 'running' ? null : { not: null } }),
-      ...(search && { OR: [{ name: { contains } }, { branch: { contains } }, { person: { name: { contains } } }, { project: { name: { contains } } }] }),
+      ...(search && {
+        OR: [
+          { name: { contains } },
+          { branch: { contains } },
+          { person: { name: { contains } } },
+          { project: { name: { contains } } },
+        ],
+      }),
     },
     orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
     ...(cursor && { cursor: { id: cursor }, skip: 1 }),
@@ -30,16 +40,29 @@ export async function listSessions({ app, actor }: Context, query: SessionQuery)
     include: WITH_NAMES,
   });
   const revision = await currentRevision(app.db);
-  return toPage(rows, limit, (row) => toView(app, row, revision), (row) => row.id);
+  return toPage(
+    rows,
+    limit,
+    (row) => toView(app, row, revision),
+    (row) => row.id,
+  );
 }
 
 export async function readSession(context: Context, id: string): Promise<SessionView> {
   const { db } = context.app;
   await findSession(context, id);
-  return toView(context.app, await db.session.findUniqueOrThrow({ where: { id }, include: WITH_NAMES }), await currentRevision(db));
+  return toView(
+    context.app,
+    await db.session.findUniqueOrThrow({ where: { id }, include: WITH_NAMES }),
+    await currentRevision(db),
+  );
 }
 
-export async function listEvents(context: Context, id: string, { types, cursor, limit }: EventQuery): Promise<Page<SessionEvent>> {
+export async function listEvents(
+  context: Context,
+  id: string,
+  { types, cursor, limit }: EventQuery,
+): Promise<Page<SessionEvent>> {
   await findSession(context, id);
   // One query for each type, since each can then stop early in the index, however rare its events are.
   const rows: Event[] = [];
@@ -47,7 +70,12 @@ export async function listEvents(context: Context, id: string, { types, cursor, 
     const where = { sessionId: id, type, id: { lt: cursor } };
     rows.push(...(await context.app.db.event.findMany({ where, orderBy: { id: 'desc' }, take: limit + 1 })));
   }
-  return toPage(rows.sort((a, b) => b.id - a.id), limit, toEvent, (row) => row.id);
+  return toPage(
+    rows.sort((a, b) => b.id - a.id),
+    limit,
+    toEvent,
+    (row) => row.id,
+  );
 }
 
 export function toEvent({ id, type, at, callId, data }: Event): SessionEvent {
@@ -72,13 +100,20 @@ export async function readScreen(context: Context, id: string): Promise<{ text: 
         keeper.off('closed', settle);
         resolve(text);
       };
-      const timer = setTimeout(() => reject(new Refusal('unavailable', 'The session is not answering.')), SCREEN_PATIENCE_MS);
+      const timer = setTimeout(
+        () => reject(new Refusal('unavailable', 'The session is not answering.')),
+        SCREEN_PATIENCE_MS,
+      );
       keeper.once('closed', settle).show('text', ({ content }) => settle(content));
     }));
   return { text: live ?? (await db.lastScreen.findUnique({ where: { sessionId: id } }))?.text ?? '' };
 }
 
-function toView({ layout }: App, row: Prisma.SessionGetPayload<{ include: typeof WITH_NAMES }>, current: number): SessionView {
+function toView(
+  { layout }: App,
+  row: Prisma.SessionGetPayload<{ include: typeof WITH_NAMES }>,
+  current: number,
+): SessionView {
   const { id, name, state, agent, model, readOnlyDb, dryRun, personId, projectId, account, namespaces } = row;
   const { branch, baseBranch, revision, snapshotHash, guardSilent, blockCount } = row;
   return {

@@ -17,7 +17,8 @@ export async function resumeSession(context: Context, id: string, prompt?: strin
   if (!session.projectId) throw new Refusal('conflict', 'A sign-in terminal cannot be resumed.');
   if (session.dryRun) {
     authorize(actor, 'sessions.launchDryRun');
-    if (actor.id !== session.personId) throw new Refusal('forbidden', 'Only the owner who launched a dry run can resume it.');
+    if (actor.id !== session.personId)
+      throw new Refusal('forbidden', 'Only the owner who launched a dry run can resume it.');
   }
   checkCanStart(app, session.agent);
   const secret = newSecret();
@@ -36,7 +37,12 @@ export async function resumeSession(context: Context, id: string, prompt?: strin
         data: { status: 'acknowledged', closedAt: at, closedBy: actor.name },
       });
       batch.changes.push(['inbox']);
-      await audit(tx, { actor, action: 'session.resumed', sessionId: id, summary: `Resumed ${session.name} on revision ${run.revision}` });
+      await audit(tx, {
+        actor,
+        action: 'session.resumed',
+        sessionId: id,
+        summary: `Resumed ${session.name} on revision ${run.revision}`,
+      });
     });
     await startRun(app, id, { secret, prompt });
   });

@@ -10,8 +10,12 @@ export const sessionRoutes = new Hono<SignedIn>()
   .get('/sessions', query(sessionQuerySchema), async (c) => c.json(await listSessions(c.var, c.req.valid('query'))))
   .post('/sessions', json(newSessionSchema), async (c) => c.json(await launchSession(c.var, c.req.valid('json'))))
   .get('/sessions/:id', async (c) => c.json(await readSession(c.var, c.req.param('id'))))
-  .get('/sessions/:id/events', query(eventQuerySchema), async (c) => c.json(await listEvents(c.var, c.req.param('id'), c.req.valid('query'))))
-  .get('/sessions/:id/guardrails', async (c) => c.body(await readSnapshot(c.var, c.req.param('id')), 200, { 'content-type': 'application/json' }))
+  .get('/sessions/:id/events', query(eventQuerySchema), async (c) =>
+    c.json(await listEvents(c.var, c.req.param('id'), c.req.valid('query'))),
+  )
+  .get('/sessions/:id/guardrails', async (c) =>
+    c.body(await readSnapshot(c.var, c.req.param('id')), 200, { 'content-type': 'application/json' }),
+  )
   .get('/sessions/:id/screen', async (c) => c.json(await readScreen(c.var, c.req.param('id'))))
   .post('/sessions/:id/stop', async (c) => {
     await stopSession(c.var, c.req.param('id'));

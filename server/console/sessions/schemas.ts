@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { PERMISSION_MODES, type PermissionMode } from '@/guard/agents/adapter';
 import { lineSchema, numberedPageQuerySchema, pageQuerySchema } from '../http/schemas';
 
@@ -21,8 +21,16 @@ export const newSessionSchema = z.object({
     .refine((prompt) => !prompt.includes('\0'), 'Must be text')
     .optional(),
   name: lineSchema(80).optional(),
-  baseBranch: z.string().trim().regex(/^\w[^\s~^:?*[\\\p{Cc}]{0,199}$/u, 'Must be the name of a branch').optional(),
-  model: z.string().trim().regex(/^\w[\w.:/@[\]-]{0,99}$/, 'Must be the name of a model').optional(),
+  baseBranch: z
+    .string()
+    .trim()
+    .regex(/^\w[^\s~^:?*[\\\p{Cc}]{0,199}$/u, 'Must be the name of a branch')
+    .optional(),
+  model: z
+    .string()
+    .trim()
+    .regex(/^\w[\w.:/@[\]-]{0,99}$/, 'Must be the name of a model')
+    .optional(),
   permissionMode: z.enum(PERMISSION_MODES).default('bypass'),
   readOnlyDb: z.boolean().default(false),
   /** Logs every verdict and enforces none. Owners only. */

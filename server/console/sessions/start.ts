@@ -1,7 +1,8 @@
 import { AGENTS } from '@/guard/agents';
 import type { PermissionMode } from '@/guard/agents/adapter';
+import { messageOf } from '@/guard/errors';
 import type { Project, Session } from '@/prisma/client/client';
-import { invalid, messageOf, Refusal } from '../../errors';
+import { invalid, Refusal } from '../../errors';
 import { installedVersion } from '../../protocol/installed-agents';
 import type { Launch } from '../../protocol/launch';
 import { sha256 } from '../../secrets';
@@ -21,18 +22,30 @@ export interface Run {
 /** Refuses, before anything is stored, a launch that could not work. */
 export function checkCanStart({ supervisor, layout }: App, agent: string): void {
   const adapter = Object.values(AGENTS).find(({ id }) => id === agent);
-  if (!adapter && agent !== 'shell') throw invalid({ path: 'agent', message: `Must be one of ${[...Object.keys(AGENTS), 'shell'].join(', ')}` });
+  if (!adapter && agent !== 'shell')
+    throw invalid({ path: 'agent', message: `Must be one of ${[...Object.keys(AGENTS), 'shell'].join(', ')}` });
   if (!supervisor.abilities) throw new Refusal('unavailable', NO_ROOT);
   if (adapter && !installedVersion(layout, agent)) {
-    throw invalid({ path: 'agent', message: `${adapter.name} is not installed. An owner can install it in Settings → Agents` });
+    throw invalid({
+      path: 'agent',
+      message: `${adapter.name} is not installed. An owner can install it in Settings → Agents`,
+    });
   }
 }
 
 /** Counts the run against the person's limit, and freezes the policy for it. Returns the session's fields. */
-export async function admitRun(app: App, tx: Tx, who: FreezeFor, secret: string): Promise<Pick<Session, 'revision' | 'snapshotHash' | 'keeperSecretHash'>> {
+export async function admitRun(
+  app: App,
+  tx: Tx,
+  who: FreezeFor,
+  secret: string,
+): Promise<Pick<Session, 'revision' | 'snapshotHash' | 'keeperSecretHash'>> {
   const limit = app.settings.sessionsPerPerson;
   if ((await tx.session.count({ where: { personId: who.personId, endedAt: null } })) >= limit) {
-    throw new Refusal('rate_limited', `One person can run ${limit} sessions at once (AGENT_GUARD_MAX_SESSIONS). Stop one first.`);
+    throw new Refusal(
+      'rate_limited',
+      `One person can run ${limit} sessions at once (AGENT_GUARD_MAX_SESSIONS). Stop one first.`,
+    );
   }
   if (!(await tx.person.findUnique({ where: { id: who.personId, removedAt: null }, select: { id: true } }))) {
     throw new Refusal('forbidden', "This session's person has been removed.");
@@ -49,12 +62,17 @@ export async function startRun(app: App, sessionId: string, run: Run): Promise<v
   const { db, supervisor, keepers } = app;
   keepers.patience.set(sessionId, PATIENCE.starting);
   try {
-    const { project, snapshot, ...session } = await db.session.findUniqueOrThrow({ where: { id: sessionId }, include: { project: true, snapshot: true } });
+    const { project, snapshot, ...session } = await db.session.findUniqueOrThrow({
+      where: { id: sessionId },
+      include: { project: true, snapshot: true },
+    });
     if (project?.source === 'local' && project.repository && !session.baseCommit) {
-      await supervisor.run('bundleRepository', { projectId: project.id, folder: project.repository }).catch((error: Refusal) => {
-        // A folder that has since gone leaves the commits last taken from it.
-        if (error.code !== 'not_found') throw error;
-      });
+      await supervisor
+        .run('bundleRepository', { projectId: project.id, folder: project.repository })
+        .catch((error: Refusal) => {
+          // A folder that has since gone leaves the commits last taken from it.
+          if (error.code !== 'not_found') throw error;
+        });
     }
     const launch = describeLaunch(session, project, snapshot.content, run);
     keepers.patience.set(sessionId, PATIENCE.starting);
@@ -74,7 +92,13 @@ function describeLaunch(session: Session, project: Project | null, snapshot: str
     model: session.model ?? undefined,
     resume: session.conversationId ?? undefined,
     checkout: project
-      ? { projectId: project.id, source: project.source, repository: project.repository ?? undefined, baseBranch: session.baseBranch ?? undefined, branch }
+      ? {
+          projectId: project.id,
+          source: project.source,
+          repository: project.repository ?? undefined,
+          baseBranch: session.baseBranch ?? undefined,
+          branch,
+        }
       : undefined,
     variables: {},
     secrets: [],

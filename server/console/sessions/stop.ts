@@ -13,7 +13,9 @@ export async function stopSession(context: Context, id: string): Promise<void> {
   const { app, actor } = context;
   const { name } = await findSession(context, id, 'session.stop');
   if (await inTurn(id, () => stopNow(app, id, `Stopped by ${actor.name}.`))) {
-    await app.db.$transaction((tx) => audit(tx, { actor, action: 'session.stopped', sessionId: id, summary: `Stopped ${name}` }));
+    await app.db.$transaction((tx) =>
+      audit(tx, { actor, action: 'session.stopped', sessionId: id, summary: `Stopped ${name}` }),
+    );
   }
 }
 

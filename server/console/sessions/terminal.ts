@@ -23,7 +23,13 @@ export const terminalSocket: SocketRoute = {
     const last = session.endedAt && (await db.lastScreen.findUnique({ where: { sessionId: id } }));
     return (socket) => {
       if (session.endedAt) {
-        send(socket, { type: 'screen', content: last?.ansi ?? '', cols: last?.cols ?? 80, rows: last?.rows ?? 24, ended: true });
+        send(socket, {
+          type: 'screen',
+          content: last?.ansi ?? '',
+          cols: last?.cols ?? 80,
+          rows: last?.rows ?? 24,
+          ended: true,
+        });
         return socket.close();
       }
       // What is typed before the keeper connects waits in the socket.
@@ -75,7 +81,9 @@ function relayInput({ app, actor }: Context, session: Session, keeper: KeeperLin
     if (message.type === 'input' && actor.id !== session.personId && Date.now() - auditedAt > AUDIT_AGAIN_MS) {
       auditedAt = Date.now();
       const summary = `Typed into ${session.name}`;
-      audited = app.db.$transaction((tx) => audit(tx, { actor, action: 'session.typed', sessionId: session.id, summary }));
+      audited = app.db.$transaction((tx) =>
+        audit(tx, { actor, action: 'session.typed', sessionId: session.id, summary }),
+      );
     }
     // No key gets through before its audit entry is stored.
     audited.then(

@@ -13,7 +13,9 @@ export async function readStatus({ app }: Context): Promise<ConsoleStatus> {
     problems: [
       ...(supervisor.abilities ? [] : [NO_ROOT]),
       ...(bavail * bsize < NEARLY_FULL_BYTES
-        ? ['The data disk is full. Running sessions are still guarded, but their activity and requests cannot be stored until you free some space.']
+        ? [
+            'The data disk is full. Running sessions are still guarded, but their activity and requests cannot be stored until you free some space.',
+          ]
         : []),
     ],
     canLaunch: supervisor.abilities !== undefined,

@@ -1,0 +1,18 @@
+import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { type Actor, can, type Permission, type Subject } from '@/server/console/access/permissions';
+import type { ConsoleStatus } from '@/server/console/status/schemas';
+import { api, call } from './client';
+
+export function useMe(): UseQueryResult<Actor> {
+  return useQuery({ queryKey: ['me'], queryFn: () => call(api.me.$get()) });
+}
+
+/** The server's own permission function, so that a button and its route agree. False until it is known who asks. */
+export function useCan(): (permission: Permission, subject?: Subject) => boolean {
+  const { data: me } = useMe();
+  return (permission, subject) => me !== undefined && can(me, permission, subject);
+}
+
+export function useStatus(): UseQueryResult<ConsoleStatus> {
+  return useQuery({ queryKey: ['status'], queryFn: () => call(api.status.$get()), refetchInterval: 30_000 });
+}
