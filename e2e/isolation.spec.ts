@@ -25,7 +25,7 @@ for (const namespaces of [true, false]) {
 
       const unreadable = {
         database: path.join(app.data, 'console/agent-guard.db'),
-        secret: path.join(app.data, 'console/secret'),
+        signingKeyFile: path.join(app.data, 'console/secret'),
         neighbour: path.join(neighbourHome, 'notes'),
         journal: path.join(files, 'journal.jsonl'),
         keeperMemory: `/proc/${keeper}/environ`,

@@ -1,4 +1,6 @@
+import { writeSync } from 'node:fs';
 import { json } from 'node:stream/consumers';
+import { messageOf } from '@/guard/errors';
 import { keeperStartSchema } from '../protocol/launch';
 import { runSession } from './session';
 import { setUpAsRoot } from './set-up';
@@ -9,7 +11,10 @@ process.title = 'ag-keeper';
 process.on('SIGUSR1', () => {});
 
 const start = keeperStartSchema.parse(await json(process.stdin));
-const opened = await setUpAsRoot(start);
+const opened = await setUpAsRoot(start).catch((error: unknown) => {
+  console.error(messageOf(error));
+  process.exit(1);
+});
 
 const { uid } = start.account;
 process.setgroups?.([uid]);
@@ -17,6 +22,7 @@ process.setgid?.(uid);
 process.setuid?.(uid);
 // Without its own mounts, a session shares /tmp with everyone.
 process.umask(start.namespaces ? 0o022 : 0o077);
+writeSync(1, 'ready');
 
 await runSession(start, opened);
 process.exit();

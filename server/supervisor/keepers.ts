@@ -27,6 +27,7 @@ import { countThreads, killProcesses, marked, markedAs, ownedBy } from './proces
 
 /** About what a keeper and an agent CLI need to start. */
 const THREADS_PER_SESSION = 64;
+const START_MS = 60_000;
 /** A keeper's garbage is small and short-lived, and there may be a hundred keepers. */
 const SMALL_HEAP = ['--max-semi-space-size=1', '--v8-pool-size=1'];
 
@@ -73,7 +74,7 @@ export async function startKeeper(
     env: ROOT_ENVIRONMENT as unknown as NodeJS.ProcessEnv,
     cwd: '/',
     detached: true,
-    stdio: ['pipe', log, log],
+    stdio: ['pipe', 'pipe', log],
   });
   closeSync(log);
   await once(keeper, 'spawn');
@@ -89,8 +90,14 @@ export async function startKeeper(
     agentPrefix,
     environment,
   };
-  // A keeper that dies at once is noticed by its silence, and its log says why.
   keeper.stdin?.on('error', () => keeper.stdin?.destroy()).end(JSON.stringify(start));
+  // It says one word once its hook is wired and it has left root.
+  const ready = await new Promise<boolean>((resolve) => {
+    keeper.stdout?.once('data', () => resolve(true)).once('close', () => resolve(false));
+    setTimeout(() => resolve(false), START_MS).unref();
+  });
+  keeper.stdout?.destroy();
+  if (!ready) throw new Error(`The session could not be set up. ${readFileSync(session.log, 'utf8').slice(-500)}`);
   return { account: account.name, namespaces };
 }
 

@@ -45,9 +45,26 @@ export function inOwnMounts({ layout, runtime }: Host, { home }: Account, sessio
   return [
     ...READ_ONLY_MACHINE,
     ...hidden.flatMap((folder) => ['--tmpfs', folder]),
-    ...['--bind', session.tmp, '/tmp', '--perms', '1777', '--tmpfs', '/var/tmp', '--tmpfs', layout.data],
-    ...readable.flatMap((folder) => ['--ro-bind', folder, folder]),
-    ...[home, session.folder, session.run].flatMap((folder) => ['--bind', folder, folder]),
+    ...[
+      '--bind',
+      session.tmp,
+      '/tmp',
+      '--perms',
+      '1777',
+      '--tmpfs',
+      '/var/tmp',
+      '--dir',
+      layout.data,
+      '--tmpfs',
+      layout.data,
+    ],
+    ...readable.flatMap((folder) => mount('--ro-bind', folder)),
+    ...[home, session.folder, session.run].flatMap((folder) => mount('--bind', folder)),
     '--',
   ];
+}
+
+/** With `--dir`, because the parents that bubblewrap makes for a mount are private to root. */
+function mount(how: '--bind' | '--ro-bind', folder: string): string[] {
+  return ['--dir', folder, how, folder, folder];
 }

@@ -3,7 +3,7 @@ import type { App } from '../app';
 import { finishSession } from '../sessions/finish';
 
 /** Counted in rounds, not by the clock, so that a console which stalls does not blame its keepers. */
-export const PATIENCE = { silent: 7, disconnected: 3, starting: 60 };
+export const PATIENCE = { silent: 7, disconnected: 3 };
 
 /** Ends the sessions whose keeper has died or hangs, as after a reboot. */
 export async function watchKeepers(app: App): Promise<void> {

@@ -60,7 +60,7 @@ export async function admitRun(
 /** Starts the keeper of a stored session. The caller holds its turn. A failure is the session's ending, and is thrown too. */
 export async function startRun(app: App, sessionId: string, run: Run): Promise<void> {
   const { db, supervisor, keepers } = app;
-  keepers.patience.set(sessionId, PATIENCE.starting);
+  keepers.patience.set(sessionId, PATIENCE.silent);
   try {
     const { project, snapshot, ...session } = await db.session.findUniqueOrThrow({
       where: { id: sessionId },
@@ -75,9 +75,9 @@ export async function startRun(app: App, sessionId: string, run: Run): Promise<v
         });
     }
     const launch = describeLaunch(session, project, snapshot.content, run);
-    keepers.patience.set(sessionId, PATIENCE.starting);
     const started = await supervisor.run('startKeeper', { personId: session.personId, launch });
     await changeSession(app, sessionId, async (batch) => batch.set(started));
+    keepers.patience.set(sessionId, PATIENCE.silent);
   } catch (error) {
     await finishNow(app, sessionId, { state: 'failed', reason: messageOf(error) });
     throw error;
