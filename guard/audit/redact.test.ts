@@ -98,6 +98,7 @@ test.each([
 
 test.each([
   'TOKEN=a;rm -rf build',
+  'TOKEN= rm -rf build',
   'TOKEN="a$(rm -rf build)"',
   'TOKEN=a`rm -rf build`',
   'echo "token="; rm -rf build; echo "x"',

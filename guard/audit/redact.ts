@@ -44,7 +44,7 @@ const QUOTE = /(?:\\?["'])?/.source;
 
 /** What stands before a secret that only its place gives away. */
 const LEADS = [
-  String.raw`${SECRET_NAME}${QUOTE}(?:[ \t]{0,8}(?::=|=>|[=:])[ \t]{0,8})`,
+  String.raw`${SECRET_NAME}${QUOTE}(?:=|(?:[ \t]{1,8}(?::=|=>|=)|[ \t]{0,8}:)[ \t]{0,8})`,
   `(?:--[a-z-]{0,30}|aws_[a-z_]{0,20}|:_auth)${SECRET_NAME} {1,8}(?!-)`,
   String.raw`authorization${QUOTE}[:=] {0,8}${QUOTE}(?:(?:bearer|basic|token|apikey) {1,8}|(?!["'\\ ]|(?:bearer|basic|token|apikey) ))`,
   String.raw`\bbearer {1,8}(?=[\w.~+/=-]{12})`,
