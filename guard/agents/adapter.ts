@@ -1,6 +1,6 @@
 import type { ToolCall } from '../types';
 
-/** A hook payload, freed of its CLI's spelling. */
+/** A hook payload, freed of its CLI's spelling. A start names no conversation: none is saved before its first prompt. */
 export type HookEvent = { conversationId?: string } & (
   | { kind: 'session_start' }
   | { kind: 'prompt'; text: string }
@@ -78,6 +78,8 @@ export interface AgentAdapter {
     hooks(hookCommand: string): Record<string, unknown[]>;
     /** What the person must still do in the CLI before the hook runs. */
     afterInstall?: string;
+    /** The settings file, if any, that switches this project's hook off. */
+    switchedOff(project: string, home: string): string | undefined;
   };
 
   supervised: {

@@ -30,7 +30,7 @@ export function readClaudeEvent(payload: unknown, folder?: string): HookEvent {
     }
     case 'SessionStart':
       // It also fires in the middle of a turn, after the conversation is compacted.
-      return { conversationId, kind: fields.source === 'compact' ? 'other' : 'session_start' };
+      return { kind: fields.source === 'compact' ? 'other' : 'session_start' };
     case 'UserPromptSubmit': {
       const text = textOf(fields.prompt) ?? '';
       // A background task's result arrives as a prompt that nobody typed.
@@ -44,8 +44,12 @@ export function readClaudeEvent(payload: unknown, folder?: string): HookEvent {
       }
       // The only sign that a turn was cut short with Esc.
       return { conversationId, kind: fields.notification_type === 'idle_prompt' ? 'turn_end' : 'other' };
-    case 'Stop':
-    case 'StopFailure': {
+    case 'StopFailure':
+      // The model could not be reached, and the CLI has stopped trying.
+      return { conversationId, kind: 'waiting', text: textOf(fields.last_assistant_message) || 'The model failed' };
+    case 'Interrupt':
+      return { conversationId, kind: 'turn_end' };
+    case 'Stop': {
       // A sub-agent in the background is still at work, and its result will start another turn.
       const delegated = [fields.background_tasks].flat().some((task) => fieldsOf(task).type === 'subagent');
       return { conversationId, kind: delegated ? 'other' : 'turn_end' };

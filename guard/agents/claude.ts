@@ -1,12 +1,21 @@
 import { join } from 'node:path';
 import type { AgentAdapter, Launch, Wiring } from './adapter';
 import { claudeReply, readClaudeEvent } from './claude-protocol';
-import { hasKey, readState, updateState } from './home';
+import { decidingFile, hasKey, readState, updateState } from './home';
 import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
 import { fieldsOf } from './payload';
 
-const CALL_EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure'];
-const SESSION_EVENTS = ['SessionStart', 'UserPromptSubmit', 'PermissionRequest', 'Notification', 'Stop', 'StopFailure'];
+const EVENTS = [
+  'PreToolUse',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'SessionStart',
+  'UserPromptSubmit',
+  'PermissionRequest',
+  'Notification',
+  'Stop',
+  'StopFailure',
+];
 const MODES = { bypass: 'bypassPermissions', edits: 'acceptEdits', manual: 'manual' };
 const VARIABLES = [
   { name: 'ANTHROPIC_API_KEY', label: 'API key', signsIn: true },
@@ -16,7 +25,7 @@ const VARIABLES = [
 ];
 
 function wire(launch: Launch): Wiring {
-  const hooks = hooksFor([...CALL_EVENTS, ...SESSION_EVENTS], {
+  const hooks = hooksFor(EVENTS, {
     command: launch.hookCommand,
     timeout: HOOK_TIMEOUT_SECONDS,
   });
@@ -24,7 +33,12 @@ function wire(launch: Launch): Wiring {
   const args = ['--permission-mode', MODES[launch.permissionMode]];
   if (launch.model) args.push(`--model=${launch.model}`);
   if (launch.resume) args.push(`--resume=${launch.resume}`);
-  const env = { DISABLE_AUTOUPDATER: '1', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
+  const env = {
+    DISABLE_AUTOUPDATER: '1',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    // Keeps the conversation in the terminal's scrollback, where a browser can scroll and select it.
+    CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN: '1',
+  };
   if (launch.mounted) {
     return {
       files: { 'managed-settings.json': JSON.stringify({ ...settings, allowManagedHooksOnly: true }) },
@@ -69,7 +83,18 @@ export const claude: AgentAdapter = {
   namesSubagents: true,
   project: {
     settingsFile: '.claude/settings.local.json',
-    hooks: (command) => hooksFor(CALL_EVENTS, { command, timeout: 60 }),
+    hooks: (command) => hooksFor(['PreToolUse'], { command, timeout: 60 }),
+    switchedOff: (project, home) =>
+      decidingFile(
+        [
+          '/etc/claude-code/managed-settings.json',
+          join(project, '.claude/settings.local.json'),
+          join(project, '.claude/settings.json'),
+          join(home, '.claude/settings.json'),
+        ],
+        (settings) => settings.allowManagedHooksOnly || settings.disableAllHooks,
+        true,
+      ),
   },
   supervised: {
     npmPackage: '@anthropic-ai/claude-code',

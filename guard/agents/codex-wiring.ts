@@ -1,12 +1,19 @@
 import { join } from 'node:path';
-import { parse, stringify } from 'smol-toml';
+import { stringify } from 'smol-toml';
 import type { Launch, Wiring } from './adapter';
 import { readState, replaceFile } from './home';
 import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
 import { digest, type Fields, fieldsOf } from './payload';
 
-export const CALL_EVENTS = ['PreToolUse', 'PostToolUse'];
-const EVENTS = [...CALL_EVENTS, 'SessionStart', 'UserPromptSubmit', 'PermissionRequest', 'Stop'];
+const EVENTS = [
+  'PreToolUse',
+  'PostToolUse',
+  'Interrupt',
+  'SessionStart',
+  'UserPromptSubmit',
+  'PermissionRequest',
+  'Stop',
+];
 const MODES = {
   bypass: ['--dangerously-bypass-approvals-and-sandbox'],
   edits: ['--sandbox=workspace-write', '--ask-for-approval=on-request'],
@@ -40,6 +47,7 @@ export function wireCodex(launch: Launch): Wiring {
     ...(launch.resume ? ['resume', launch.resume] : []),
     // The background server would outlive the session, and serve the next one with this one's environment.
     '--no-daemon',
+    '--no-alt-screen',
     `--profile=${profileOf(launch)}`,
     ...Object.entries(FEATURES).map(([name, on]) => `--${on ? 'enable' : 'disable'}=${name}`),
     ...MODES[launch.permissionMode],
@@ -54,9 +62,9 @@ export function wireCodex(launch: Launch): Wiring {
 /** A repository's own hooks would otherwise run unreviewed beside ours, and could rewrite a call that has passed. */
 function repositoryHooksOff(workspace: string): Fields {
   const off: Fields = {};
-  for (const [name, read] of Object.entries({ 'hooks.json': JSON.parse, 'config.toml': parse })) {
+  for (const name of ['hooks.json', 'config.toml']) {
     const file = join(workspace, '.codex', name);
-    for (const [event, groups] of Object.entries(fieldsOf(readState(file, read)?.hooks))) {
+    for (const [event, groups] of Object.entries(fieldsOf(readState(file)?.hooks))) {
       for (const [group, entry] of [groups].flat().entries()) {
         for (const index of [fieldsOf(entry).hooks ?? []].flat().keys()) {
           off[`${file}:${snakeCase(event)}:${group}:${index}`] = { enabled: false };

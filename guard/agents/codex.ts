@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentAdapter, Answer, HookEvent, HookReply } from './adapter';
 import { claudeReply, readClaudeEvent } from './claude-protocol';
-import { CALL_EVENTS, prepareCodexHome, wireCodex } from './codex-wiring';
-import { hasKey } from './home';
+import { prepareCodexHome, wireCodex } from './codex-wiring';
+import { decidingFile, hasKey } from './home';
 import { hooksFor } from './hook-settings';
 import { type Equivalent, fieldsOf, translate } from './payload';
 
@@ -46,7 +46,13 @@ export const codex: AgentAdapter = {
   namesSubagents: true,
   project: {
     settingsFile: '.codex/hooks.json',
-    hooks: (command) => hooksFor(CALL_EVENTS, { command, timeout: 60 }),
+    hooks: (command) => hooksFor(['PreToolUse'], { command, timeout: 60 }),
+    switchedOff: (project, home) =>
+      decidingFile(
+        [join(project, '.codex/config.toml'), join(home, '.codex/config.toml')],
+        (config) => fieldsOf(config.features).hooks,
+        false,
+      ),
     afterInstall: 'Start codex in this folder, trust the folder, and trust the hooks when it says they need review.',
   },
   supervised: {

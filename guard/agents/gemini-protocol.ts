@@ -67,7 +67,7 @@ export function readGeminiEvent(payload: unknown, folder?: string): HookEvent {
       return { conversationId, kind: 'result', call, callId: callIdOf(fields), error: errorOf(fields) };
     }
     case 'SessionStart':
-      return { conversationId, kind: 'session_start' };
+      return { kind: 'session_start' };
     case 'BeforeAgent':
       return { conversationId, kind: 'prompt', text: textOf(fields.prompt) ?? '' };
     case 'Notification':

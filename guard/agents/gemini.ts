@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentAdapter, Launch, Wiring } from './adapter';
 import { geminiReply, readGeminiEvent } from './gemini-protocol';
-import { hasKey, updateState } from './home';
+import { decidingFile, hasKey, readState, updateState } from './home';
 import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
 import { fieldsOf } from './payload';
 
@@ -12,8 +12,7 @@ const MODES = { bypass: 'yolo', edits: 'auto_edit', manual: 'default' };
 /** The hook starts in whichever bash is first on PATH, which reads ~/.bashrc unless it takes itself for a nested shell. */
 const HOOK_ENV = { PATH: '/usr/bin:/bin', SHLVL: '2', BASH_ENV: '' };
 const SETTINGS = {
-  // Without `notifications: false`, every call flashes the hook's name in the terminal.
-  hooksConfig: { enabled: true, notifications: false },
+  hooksConfig: { enabled: true },
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
   privacy: { usageStatisticsEnabled: false },
   ide: { hasSeenNudge: true },
@@ -58,6 +57,14 @@ async function prepareHome({ home }: Launch, variables: Record<string, string>):
   });
 }
 
+function switchedOff(project: string, home: string): string | undefined {
+  const files = [project, home].map((folder) => join(folder, '.gemini/settings.json'));
+  return (
+    files.find((file) => [fieldsOf(readState(file)?.hooksConfig).disabled].flat().includes('agent-guard')) ??
+    decidingFile(files, (settings) => fieldsOf(settings.hooksConfig).enabled, false)
+  );
+}
+
 export const gemini: AgentAdapter = {
   id: 'gemini',
   name: 'Gemini CLI',
@@ -69,6 +76,7 @@ export const gemini: AgentAdapter = {
   project: {
     settingsFile: '.gemini/settings.json',
     hooks: (command) => hooksFor(CALL_EVENTS, { name: 'agent-guard', command, timeout: 60_000 }),
+    switchedOff,
     afterInstall: 'Start gemini in this folder and trust it: Gemini CLI runs no hook in an untrusted folder.',
   },
   supervised: {

@@ -1,20 +1,35 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { type ParseError, parse as parseJson } from 'jsonc-parser';
+import { parse as parseToml } from 'smol-toml';
 import type { AgentAdapter } from './adapter';
 import { type Fields, fieldsOf } from './payload';
 
-// The CLIs' own files in an account's home. All of this runs as the account.
+// The CLIs' own settings and state files. None of this runs as root.
 
 const STALE_LOCK_MS = 10_000;
 
-/** Undefined for a file that is missing or does not parse. */
-export function readState(file: string, parse: (text: string) => unknown = JSON.parse): Fields | undefined {
+/** A TOML or JSON file, comments allowed. Undefined if it is missing or does not parse. */
+export function readState(file: string): Fields | undefined {
   try {
-    return fieldsOf(parse(readFileSync(file, 'utf8')));
+    const text = readFileSync(file, 'utf8');
+    if (file.endsWith('.toml')) return parseToml(text);
+    const errors: ParseError[] = [];
+    const state = parseJson(text, errors);
+    return errors.length > 0 ? undefined : fieldsOf(state);
   } catch {
     return undefined;
   }
+}
+
+/** The first of these files to give a setting decides it. Returns that file if it gives `value`. */
+export function decidingFile(files: string[], setting: (state: Fields) => unknown, value: unknown): string | undefined {
+  for (const file of files) {
+    const given = setting(readState(file) ?? {});
+    if (given !== undefined) return given === value ? file : undefined;
+  }
+  return undefined;
 }
 
 /** A CLI that is already running sees the old content or the new, never a part. */

@@ -18,8 +18,8 @@ describe.each(AGENT_IDS)('%s', (id) => {
 
   test('a captured session reads as start, prompt, call and result', () => {
     const [start, prompt, call, result] = events(id);
-    expect(start).toEqual({ kind: 'session_start', conversationId: payloads(id)[0].session_id });
-    expect(prompt).toMatchObject({ kind: 'prompt', text: 'go' });
+    expect(start).toEqual({ kind: 'session_start' });
+    expect(prompt).toMatchObject({ kind: 'prompt', text: 'go', conversationId: payloads(id)[0].session_id });
     expect(call).toMatchObject({
       kind: 'call',
       call: { tool: 'Bash', input: { command: 'echo hi' }, cwd: '/home/agent/project' },
