@@ -1,5 +1,6 @@
 import { Hono } from 'hono';
 import { requireActor } from './access/identify';
+import { accountRoutes } from './account/routes';
 import { agentRoutes } from './agents/routes';
 import type { SocketRoute } from './app';
 import type { Anonymous, SignedIn } from './http/input';
@@ -17,6 +18,7 @@ const signedIn = new Hono<SignedIn>()
   })
   .route('/', statusRoutes)
   .route('/', peopleRoutes)
+  .route('/', accountRoutes)
   .route('/', projectRoutes)
   .route('/', agentRoutes)
   .route('/', sessionRoutes)

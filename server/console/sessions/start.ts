@@ -12,6 +12,8 @@ import { changeSession } from '../keepers/change-session';
 import { PATIENCE } from '../keepers/watchdog';
 import { type FreezeFor, freezePolicy } from '../policy/freeze';
 import { NO_ROOT } from '../supervisor';
+import { secretsIn } from '../vault/secrets';
+import { openValues } from '../vault/vault';
 import { finishNow } from './finish';
 
 export interface Run {
@@ -74,7 +76,12 @@ export async function startRun(app: App, sessionId: string, run: Run): Promise<v
           if (error.code !== 'not_found') throw error;
         });
     }
-    const launch = describeLaunch(session, project, snapshot.content, run);
+    const stored = await openValues(app, session.personId);
+    const launch = {
+      ...describeLaunch(session, project, snapshot.content, run),
+      variables: stored.variable,
+      secrets: secretsIn(stored),
+    };
     const started = await supervisor.run('startKeeper', { personId: session.personId, launch });
     await changeSession(app, sessionId, async (batch) => batch.set(started));
     keepers.patience.set(sessionId, PATIENCE.silent);
@@ -84,7 +91,12 @@ export async function startRun(app: App, sessionId: string, run: Run): Promise<v
   }
 }
 
-function describeLaunch(session: Session, project: Project | null, snapshot: string, { secret, prompt }: Run): Launch {
+function describeLaunch(
+  session: Session,
+  project: Project | null,
+  snapshot: string,
+  { secret, prompt }: Run,
+): Omit<Launch, 'variables' | 'secrets'> {
   const { id: sessionId, agent, dryRun, folder, branch } = session;
   return {
     ...{ sessionId, secret, agent, snapshot, dryRun, folder, prompt },
@@ -100,7 +112,5 @@ function describeLaunch(session: Session, project: Project | null, snapshot: str
           branch,
         }
       : undefined,
-    variables: {},
-    secrets: [],
   };
 }

@@ -1,0 +1,50 @@
+import * as z from 'zod';
+
+export type StoredKind = 'variable' | 'file' | 'git_token';
+
+/** All that is ever shown of a stored value. */
+export interface StoredName {
+  name: string;
+  updatedAt: string;
+}
+
+const RESERVED: [why: string, names: RegExp][] = [
+  [
+    'changes how programs load, which could switch the guard off',
+    /^(LD_.*|GLIBC_TUNABLES|GCONV_PATH|LOCPATH|NODE_(OPTIONS|PATH|REPL_.*|COMPILE_CACHE)|BUN_(OPTIONS|BE_BUN|INSPECT.*|JSC_.*)|PERL.*|OPENSSL_(CONF|MODULES|ENGINES)|BASH.*|ENV|SHELLOPTS|SHLVL|IFS|PS4|PROMPT_COMMAND|ZDOTDIR|__proto__)$/,
+  ],
+  [
+    'is set by Agent Guard for each session',
+    /^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TMPDIR|PWD|OLDPWD|PORT|XDG_(CONFIG|RUNTIME)_.*|SESSION_(NAME|PORT_.*)|AGENT_GUARD_.*|GUARDRAILS_.*|GUARDED_SHELL_.*)$/,
+  ],
+  [
+    'changes which repository or settings git uses. Your git name and tokens have their own place in Settings → Account',
+    /^GIT_(?!LFS_|SSL_|SSH_COMMAND$)/,
+  ],
+  [
+    "could move an agent CLI's settings or switch its hooks off",
+    /^(CLAUDECODE|(CLAUDE|CODEX|GEMINI)_.*|ANTHROPIC_CONFIG_DIR|SANDBOX.*|SEATBELT_PROFILE)$/,
+  ],
+];
+
+/** The CLIs add switches with every release, so of their own names only these pass. */
+const HARMLESS =
+  /^(CLAUDE_CODE_(OAUTH_TOKEN|USE_(BEDROCK|VERTEX|FOUNDRY)|SKIP_\w+_AUTH|MAX_OUTPUT_TOKENS|SUBAGENT_MODEL)|(CODEX|GEMINI)_API_KEY|GEMINI_MODEL|BASH_(DEFAULT|MAX)_TIMEOUT_MS)$/;
+
+export const variableNameSchema = z
+  .string()
+  .regex(/^[A-Za-z_]\w{0,99}$/, 'Must be letters, digits and underscores, such as DATABASE_URL')
+  .superRefine((name, context) => {
+    const reserved = !HARMLESS.test(name) && RESERVED.find(([, names]) => names.test(name));
+    if (reserved) context.addIssue(`${name} ${reserved[0]}`);
+  });
+
+export function textSchema(maxKb: number): z.ZodString {
+  return z
+    .string('Required')
+    .refine((text) => new TextEncoder().encode(text).length <= maxKb * 1000, `At most ${maxKb} kB`)
+    .refine((text) => !text.includes('\0'), 'Must be text');
+}
+
+/** Pasted keys often bring a line break with them. */
+export const variableValueSchema = z.object({ value: textSchema(32).trim().min(1, 'Required') });
