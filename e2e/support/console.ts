@@ -4,6 +4,7 @@ import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } 
 import { type AddressInfo, createServer } from 'node:net';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { Layout } from '@/server/protocol/layout';
 import { Client, eventually } from './client';
 
 export const ROOT = path.join(import.meta.dirname, '../..');
@@ -74,6 +75,10 @@ export class TestConsole {
     };
   }
 
+  get layout(): Layout {
+    return new Layout(this.data, readFileSync(Layout.marker(this.data), 'utf8').trim());
+  }
+
   get setupToken(): string {
     return [...this.output.matchAll(/token=([\w-]+)/g)].at(-1)?.[1] ?? '';
   }
@@ -84,9 +89,9 @@ export class TestConsole {
     return children.map(Number).find((child) => nameOf(child) === 'ag-console');
   }
 
-  async serve(): Promise<void> {
+  async serve(command: string[] = this.#command): Promise<void> {
     const contained = this.options.namespaces === false ? ['setpriv', '--bounding-set=-sys_admin'] : [];
-    const [program = '', ...args] = [...contained, ...this.#command, 'serve'];
+    const [program = '', ...args] = [...contained, ...command, 'serve'];
     const printed = this.output.length;
     const child = spawn(program, args, { env: this.env, stdio: ['ignore', 'pipe', 'pipe'] });
     this.supervisor = child;
@@ -153,7 +158,7 @@ export class TestConsole {
 
   /** A running session's keeper. */
   async keeperPid(sessionId: string): Promise<number> {
-    const journal = path.join(this.data, 'sessions', sessionId, 'journal.jsonl');
+    const journal = this.layout.session(sessionId).journal;
     const { stdout } = await run('find', ['/proc', '-maxdepth', '3', '-path', '/proc/*/fd/*', '-lname', journal]).catch(
       (error) => error,
     );

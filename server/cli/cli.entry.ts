@@ -37,6 +37,25 @@ program
   .action(async (options) => (await import('./purge')).purge(options));
 
 program
+  .command('service')
+  .description('Install and start a systemd unit that runs the console with the current settings')
+  .option('--print', 'only print the unit')
+  .action(async (options) => (await import('./service')).service(options));
+
+program
+  .command('backup')
+  .description('Save the database, keys and homes to one file, while the console runs')
+  .argument('<file>', 'a new .tar.gz file')
+  .option('--no-homes', "leave out the accounts' homes, with their checkouts")
+  .action(async (file, options) => (await import('./backup')).backup(file, options));
+
+program
+  .command('restore')
+  .description('Unpack a backup into an empty data folder')
+  .argument('<file>')
+  .action(async (file) => (await import('./backup')).restore(file));
+
+program
   .command('install')
   .description('Wire the standalone hook into a project')
   .argument('[dir]', 'the project', '.')

@@ -18,7 +18,7 @@ export interface Host {
 }
 
 export function runAsRoot(...command: string[]): Promise<string> {
-  return run(command, { env: ROOT_ENVIRONMENT });
+  return run(command, { env: ROOT_ENVIRONMENT, timeoutMs: 0 });
 }
 
 /** coreutils' `rm` is not fooled by links that an account swaps in meanwhile, as Node's can be. */

@@ -1,0 +1,163 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import fc from 'fast-check';
+import { eventually } from './support/client';
+import { ROOT, TestConsole } from './support/console';
+import { expect, test } from './support/test';
+import { startTraffic } from './support/traffic';
+
+const processesOf = (account) =>
+  execFileSync('sh', ['-c', 'ps -u "$0" -o stat=,args= | grep -v ^Z || true', account]).toString();
+
+/** The verdicts were right and in time, and Activity holds each call once, in order. */
+async function expectWhole(session, calls) {
+  expect(calls.filter(({ command, code }) => code !== (command.includes('forbidden') ? 2 : 0))).toEqual([]);
+  expect(calls.filter(({ stdout, ms }) => stdout !== '' || ms > 2000)).toEqual([]);
+  await expect
+    .poll(async () => (await session.events('tool_call')).map((event) => event.summary))
+    .toEqual(calls.map(({ command }) => command));
+  const blocks = calls.filter(({ code }) => code === 2).length;
+  expect(await session.events('guardrail_blocked')).toHaveLength(blocks);
+  expect(await session.client.inbox()).toMatchObject([{ kind: 'block', count: blocks }]);
+}
+
+async function guardedSession(app) {
+  const { revision } = await app.owner.get('/api/guardrails');
+  const rule = {
+    id: 'no-forbidden',
+    action: 'block',
+    any: ['forbidden'],
+    message: 'Not that.',
+    meta: { why: 'A test.' },
+  };
+  await app.owner.put('/api/guardrails', { revision, extends: ['recommended'], rules: [rule] });
+  const session = await app.owner.launch({ projectId: await app.addProject() });
+  await session.waitForState('idle');
+  return session;
+}
+
+const everyThirdForbidden = (index) => `echo ${index % 3 === 0 ? 'forbidden' : 'fine'} ${index}`;
+
+test('ten kills of the console and the supervisor lose and double nothing', async ({ app }) => {
+  const session = await guardedSession(app);
+  const traffic = startTraffic(app, session.id, everyThirdForbidden);
+  const pauses = fc.sample(fc.integer({ min: 0, max: 1500 }), { seed: 7, numRuns: 10 });
+  for (const [round, pause] of pauses.entries()) {
+    await setTimeout(pause);
+    if (round % 2 === 0) {
+      await app.killConsole();
+    } else {
+      await app.stop('SIGKILL');
+      await app.serve();
+    }
+  }
+  const calls = await traffic.stop();
+  expect(calls.length).toBeGreaterThan(50);
+  await expectWhole(session, calls);
+  await session.type('echo "still here $((1 + 1))"\r');
+  await session.waitForScreen('still here 2');
+});
+
+test('with the data disk full, verdicts hold and the console says what is wrong', async () => {
+  const disk = mkdtempSync('/var/tmp/agent-guard-disk-');
+  execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=300m,mode=755', 'tmpfs', disk]);
+  const app = await TestConsole.start({ env: { AGENT_GUARD_DATA: path.join(disk, 'data') } });
+  try {
+    const session = await guardedSession(app);
+    expect(() => execFileSync('dd', ['if=/dev/zero', `of=${disk}/filler`, 'bs=4k'], { stdio: 'pipe' })).toThrow(
+      'No space left',
+    );
+    const traffic = startTraffic(app, session.id, everyThirdForbidden);
+    await eventually('a hundred calls', async () => traffic.calls.length > 100);
+    const calls = await traffic.stop();
+
+    expect((await app.owner.get('/api/status')).problems).toEqual([expect.stringContaining('disk is full')]);
+    expect(await app.owner.request('POST', '/api/projects', { name: 'more' })).toMatchObject({
+      status: 507,
+      body: { error: { code: 'disk_full' } },
+    });
+    rmSync(`${disk}/filler`);
+    await expectWhole(session, calls);
+    expect((await app.owner.get('/api/status')).problems).toEqual([]);
+  } finally {
+    rmSync(`${disk}/filler`, { force: true });
+    await app.remove();
+    execFileSync('umount', ['--lazy', disk]);
+    rmSync(disk, { recursive: true });
+  }
+});
+
+for (const namespaces of [true, false]) {
+  test.describe(namespaces ? 'with namespaces' : 'on accounts alone', () => {
+    test.use({ consoleOptions: { namespaces } });
+
+    for (const signal of ['SIGSTOP', 'SIGKILL'] as const) {
+      test(`a keeper that gets ${signal} shows Interrupted within 10 s, and can be resumed`, async ({ app }) => {
+        const prompt = 'echo kept > work.txt; setsid -f sleep 7003 >/dev/null 2>&1; echo "begun $?"';
+        const session = await app.owner.launch({ projectId: await app.addProject(), prompt });
+        await session.waitForScreen('begun 0');
+        const signalledAt = Date.now();
+        process.kill(await app.keeperPid(session.id), signal);
+
+        await session.waitForState('interrupted');
+        const view = await session.view();
+        expect(Date.parse(view.endedAt!) - signalledAt).toBeLessThan(10_000);
+        expect(processesOf(view.account)).toBe('');
+        expect(await app.owner.inbox()).toMatchObject([{ kind: 'interrupted', sessionId: session.id }]);
+
+        await app.owner.post(`${session.path}/resume`, { prompt: 'echo "work is $(cat work.txt)"' });
+        await session.waitForScreen('work is kept');
+        expect(await app.owner.inbox()).toEqual([]);
+      });
+    }
+  });
+}
+
+test('after a reboot, sessions show Interrupted with their last events, and missing accounts come back', async ({
+  app,
+}) => {
+  const session = await guardedSession(app);
+  const { account } = await session.view();
+  const uid = execFileSync('id', ['-u', account]).toString().trim();
+  await app.stop();
+  const traffic = startTraffic(app, session.id, everyThirdForbidden);
+  await eventually('some calls', async () => traffic.calls.length > 5);
+  const calls = await traffic.stop();
+  const journal = path.join(app.data, 'sessions', session.id, 'journal.jsonl');
+  await eventually('the journal', async () => readFileSync(journal, 'utf8').includes(calls.at(-1)!.command));
+
+  for (const pid of execFileSync('ps', ['-u', account, '-o', 'pid=']).toString().trim().split(/\s+/)) {
+    execFileSync('sh', ['-c', 'kill -9 "$0" 2>/dev/null || true', pid]);
+  }
+  rmSync(app.layout.run, { recursive: true });
+  execFileSync('userdel', ['--force', account], { stdio: 'pipe' });
+  await app.serve();
+
+  await session.waitForState('interrupted');
+  expect((await session.events('tool_call')).map((event) => event.summary)).toEqual(
+    calls.map(({ command }) => command),
+  );
+  await app.owner.post(`${session.path}/resume`, { prompt: 'echo "uid $(id -u)"' });
+  await session.waitForScreen(`uid ${uid}`);
+});
+
+test('an upgrade ends no session, and the old version is kept only while one runs it', async ({ app }) => {
+  const session = await guardedSession(app);
+  const runtimes = () => readdirSync(path.join(app.data, 'runtimes'));
+  const [old] = runtimes();
+  const next = path.join(app.scratch, 'next-version');
+  for (const part of ['bin', 'dist', 'out', 'prisma/migrations', 'package.json'])
+    cpSync(path.join(ROOT, part), path.join(next, part), { recursive: true });
+  symlinkSync(path.join(ROOT, 'node_modules'), path.join(next, 'node_modules'));
+  await app.stop();
+  await app.serve([process.execPath, path.join(next, 'bin/agent-guard.js')]);
+
+  expect(runtimes()).toHaveLength(2);
+  await session.type('echo forbidden\r');
+  await session.waitForScreen('no-forbidden');
+  await app.owner.post(`${session.path}/stop`);
+  expect(existsSync(path.join(app.data, 'runtimes', old))).toBe(false);
+  expect(runtimes()).toHaveLength(1);
+});

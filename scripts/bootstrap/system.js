@@ -1,0 +1,57 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { isRoot, step } from './steps.js';
+
+/** Each command or file, and the Debian package that brings it. @typedef {Record<string, string>} Needs */
+
+export const TO_COMPILE = { make: 'make', 'g++': 'g++', python3: 'python3' };
+export const TO_RUN = {
+  git: 'git',
+  perl: 'perl-base',
+  setpriv: 'util-linux',
+  useradd: 'passwd',
+  '/etc/ssl/certs/ca-certificates.crt': 'ca-certificates',
+};
+/** Sessions run without it, on their accounts alone. */
+export const TO_ISOLATE = { bwrap: 'bubblewrap' };
+
+/**
+ * @param {string} name
+ * @returns {boolean}
+ */
+export function isPresent(name) {
+  const folders = [...(process.env.PATH ?? '').split(':'), '/usr/sbin', '/sbin'];
+  return folders.some((folder) => existsSync(path.resolve(folder, name)));
+}
+
+/** @returns {boolean} */
+export function canBeRoot() {
+  return (
+    isRoot || spawnSync('sudo', process.stdin.isTTY ? ['true'] : ['-n', 'true'], { stdio: 'inherit' }).status === 0
+  );
+}
+
+/**
+ * @param {Needs} needs
+ * @returns {Promise<void>}
+ */
+export async function ensureSystemPackages(needs) {
+  const missing = [...new Set(Object.entries(needs).flatMap(([name, apt]) => (isPresent(name) ? [] : [apt])))];
+  if (missing.length === 0) return;
+  if (!isRoot) console.log(`Installing ${missing.join(', ')} needs root.`);
+  if (!isPresent('apt-get') || !canBeRoot())
+    throw new Error(`Install these packages, then try again: ${missing.join(' ')}`);
+
+  const apt = [
+    ...(isRoot ? [] : ['sudo']),
+    'env',
+    'DEBIAN_FRONTEND=noninteractive',
+    'apt-get',
+    '-o',
+    'DPkg::Lock::Timeout=120',
+  ];
+  // One unreachable source fails the update, though the others may have all that is needed.
+  await step('Updating the package lists', [...apt, 'update']).catch((error) => console.error(error.message));
+  await step(`Installing ${missing.join(', ')}`, [...apt, 'install', '--yes', '--no-install-recommends', ...missing]);
+}

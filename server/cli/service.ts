@@ -1,0 +1,44 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { isRoot, NETWORK_VARIABLES, pickVariables, readSettings, SETTING_NAMES } from '../settings';
+import { rerunAsRoot } from './root';
+
+const UNIT = 'agent-guard.service';
+
+export async function service({ print }: { print?: boolean }): Promise<void> {
+  const { data } = readSettings();
+  const variables = pickVariables([...SETTING_NAMES, ...NETWORK_VARIABLES]);
+  if (variables.AGENT_GUARD_DATA) variables.AGENT_GUARD_DATA = data;
+  const unit = unitFor([process.execPath, path.join(import.meta.dirname, '../bin/agent-guard.js'), 'serve'], variables);
+  if (print) return console.log(unit);
+
+  if (!existsSync('/run/systemd/system')) throw new Error('systemd is not running here. Add --print to see the unit.');
+  if (!isRoot()) await rerunAsRoot('to install a systemd unit');
+  writeFileSync(`/etc/systemd/system/${UNIT}`, `${unit}\n`);
+  for (const args of [['daemon-reload'], ['enable', UNIT], ['restart', UNIT]])
+    execFileSync('systemctl', args, { stdio: 'inherit' });
+  console.log(`Started ${UNIT}. Its address, and the set-up link of a new install, are in: journalctl -u ${UNIT}`);
+}
+
+function unitFor(command: string[], variables: Record<string, string>): string {
+  // systemd reads C escapes within quotes, and expands % everywhere and $ in a command.
+  const quoted = (text: string): string => JSON.stringify(text).replaceAll('%', '%%');
+  return `[Unit]
+Description=Agent Guard
+After=network.target
+
+[Service]
+ExecStart=${command.map((word) => quoted(word).replaceAll('$', '$$$$')).join(' ')}
+${Object.entries(variables)
+  .map(([name, value]) => `Environment=${quoted(`${name}=${value}`)}\n`)
+  .join('')}Restart=always
+# Sessions stay in this unit's control group, and must outlive a restart or one agent's running out of memory.
+KillMode=process
+OOMPolicy=continue
+# Each account has its own limit.
+TasksMax=infinity
+
+[Install]
+WantedBy=multi-user.target`;
+}

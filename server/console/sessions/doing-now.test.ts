@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { doingNow } from './doing-now';
+
+const blocked = {
+  state: 'working',
+  step: 'rm -rf ~',
+  stepAt: new Date(0),
+  blockText: 'rm -rf ~',
+  blockedAt: new Date(0),
+  guardSilent: false,
+  ending: null,
+  endedAt: null,
+} as const;
+
+test('a block stays until the next step', () => {
+  expect(doingNow(blocked, 4 * 60_000)).toMatchObject({ text: 'Blocked 4m ago: rm -rf ~', tone: 'amber' });
+});
+
+test('a block gives way to the next step, but not within 15 seconds', () => {
+  const movedOn = { ...blocked, step: 'npm test', stepAt: new Date(1000) };
+  expect(doingNow(movedOn, 14_999)).toMatchObject({ tone: 'amber', until: new Date(15_000).toISOString() });
+  expect(doingNow(movedOn, 15_000)).toEqual({ text: 'npm test', tone: 'plain' });
+});
