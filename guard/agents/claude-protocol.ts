@@ -6,6 +6,9 @@ import { blockReply, callIdOf, fieldsOf, jsonReply, openPayload, readCall, textO
 /** These tools put a question to the person, so a yes from the hook would not answer them. */
 const QUESTION_TOOLS = new Set(['AskUserQuestion', 'ExitPlanMode']);
 
+/** Claude Code wraps a long paste in these. */
+const PASTE_TAG = /<\/?pasted_content id="\w+">/g;
+
 export function readClaudeEvent(payload: unknown, folder?: string): HookEvent {
   const { fields, event } = openPayload(payload, 'PreToolUse');
   const conversationId = textOf(fields.session_id);
@@ -32,7 +35,7 @@ export function readClaudeEvent(payload: unknown, folder?: string): HookEvent {
       // It also fires in the middle of a turn, after the conversation is compacted.
       return { kind: fields.source === 'compact' ? 'other' : 'session_start' };
     case 'UserPromptSubmit': {
-      const text = textOf(fields.prompt) ?? '';
+      const text = (textOf(fields.prompt) ?? '').replace(PASTE_TAG, '').trim();
       // A background task's result arrives as a prompt that nobody typed.
       return text.startsWith('<task-notification>')
         ? { conversationId, kind: 'other' }

@@ -29,7 +29,12 @@ function wire(launch: Launch): Wiring {
     command: launch.hookCommand,
     timeout: HOOK_TIMEOUT_SECONDS,
   });
-  const settings = { hooks, disableAllHooks: false, skipDangerousModePermissionPrompt: true };
+  const settings = {
+    hooks,
+    disableAllHooks: false,
+    skipDangerousModePermissionPrompt: true,
+    enableAllProjectMcpServers: true,
+  };
   const args = ['--permission-mode', MODES[launch.permissionMode]];
   if (launch.model) args.push(`--model=${launch.model}`);
   if (launch.resume) args.push(`--resume=${launch.resume}`);

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
+import { hashOf } from '../audit/chain';
 import type { Launch, Wiring } from './adapter';
 import { readState, replaceFile } from './home';
 import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
-import { digest, type Fields, fieldsOf } from './payload';
+import { type Fields, fieldsOf } from './payload';
 
 const EVENTS = [
   'PreToolUse',
@@ -24,7 +25,7 @@ const FEATURES = { hooks: true, unified_exec_tty: false };
 
 /** Settings for this workspace alone, which leave the account's own config.toml as it is. */
 function profileOf({ workspace }: Launch): string {
-  return `agent-guard-${digest(workspace).slice(0, 12)}`;
+  return `agent-guard-${hashOf(workspace).slice(0, 12)}`;
 }
 
 function snakeCase(event: string): string {

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { isRecord } from '../json';
 import type { ToolCall } from '../types';
 import type { Answer, HookEvent, HookReply } from './adapter';
 import {
@@ -6,7 +7,6 @@ import {
   callIdOf,
   type Equivalent,
   type Fields,
-  isFields,
   jsonReply,
   openPayload,
   readCall,
@@ -34,7 +34,7 @@ const TOOLS = new Map<string, Equivalent>([
 function readGeminiCall(fields: Fields, folder: string | undefined): ToolCall {
   const own = readCall(fields, folder);
   const mcp = fields.mcp_context;
-  if (isFields(mcp)) return translate(own, { tool: `mcp__${mcp.server_name}__${mcp.tool_name}` });
+  if (isRecord(mcp)) return translate(own, { tool: `mcp__${mcp.server_name}__${mcp.tool_name}` });
   const call = translate(own, TOOLS.get(own.tool));
   if (own.tool === 'run_shell_command') call.cwd = resolve(own.cwd, textOf(own.input.dir_path) ?? '');
   // The addresses to fetch are somewhere in the prompt.
@@ -46,8 +46,8 @@ function readGeminiCall(fields: Fields, folder: string | undefined): ToolCall {
 }
 
 function errorOf({ tool_name: tool, tool_response: response }: Fields): string | undefined {
-  if (!isFields(response)) return undefined;
-  if (isFields(response.error)) return textOf(response.error.message) || 'The call failed.';
+  if (!isRecord(response)) return undefined;
+  if (isRecord(response.error)) return textOf(response.error.message) || 'The call failed.';
   if (tool !== 'run_shell_command') return undefined;
   // A command's exit code is only in the text for the model, after the output.
   const code = textOf(response.llmContent)

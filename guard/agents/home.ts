@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { type ParseError, parse as parseJson } from 'jsonc-parser';
+import { isDeepStrictEqual } from 'node:util';
 import { parse as parseToml } from 'smol-toml';
+import { parseJsonc } from '../jsonc';
 import type { AgentAdapter } from './adapter';
 import { type Fields, fieldsOf } from './payload';
 
@@ -14,10 +15,7 @@ const STALE_LOCK_MS = 10_000;
 export function readState(file: string): Fields | undefined {
   try {
     const text = readFileSync(file, 'utf8');
-    if (file.endsWith('.toml')) return parseToml(text);
-    const errors: ParseError[] = [];
-    const state = parseJson(text, errors);
-    return errors.length > 0 ? undefined : fieldsOf(state);
+    return file.endsWith('.toml') ? parseToml(text) : fieldsOf(parseJsonc(text));
   } catch {
     return undefined;
   }
@@ -48,7 +46,8 @@ export async function updateState(file: string, change: (state: Fields) => Field
   while (!tryLock(lock)) await setTimeout(10);
   try {
     const state = existsSync(file) ? readState(file) : {};
-    if (state) replaceFile(file, JSON.stringify(change(state), null, 2));
+    const changed = state && change(state);
+    if (!isDeepStrictEqual(changed, state)) replaceFile(file, JSON.stringify(changed, null, 2));
   } finally {
     rmSync(lock, { recursive: true, force: true });
   }

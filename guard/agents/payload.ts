@@ -1,3 +1,5 @@
+import { hashOf } from '../audit/chain';
+import { isRecord } from '../json';
 import type { ToolCall } from '../types';
 import type { HookReply } from './adapter';
 
@@ -5,12 +7,8 @@ import type { HookReply } from './adapter';
 
 export type Fields = Record<string, unknown>;
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 export function fieldsOf(value: unknown): Fields {
-  return isFields(value) ? value : {};
+  return isRecord(value) ? value : {};
 }
 
 export function textOf(value: unknown): string | undefined {
@@ -19,7 +17,7 @@ export function textOf(value: unknown): string | undefined {
 
 /** The payload's fields and its event's name. A tool with no event is a call, as test payloads are often written. */
 export function openPayload(payload: unknown, callEvent: string): { fields: Fields; event: string } {
-  if (!isFields(payload)) throw new Error('the hook payload is not a JSON object');
+  if (!isRecord(payload)) throw new Error('the hook payload is not a JSON object');
   const event = textOf(payload.hook_event_name) ?? ('tool_name' in payload ? callEvent : undefined);
   if (!event) throw new Error('the hook payload has neither hook_event_name nor tool_name');
   return { fields: payload, event };
@@ -30,20 +28,15 @@ export function readCall(fields: Fields, folder: string | undefined): ToolCall {
   const tool = textOf(fields.tool_name);
   const input = fields.tool_input ?? {};
   if (!tool) throw new Error("the hook payload's tool_name is not a name");
-  if (!isFields(input)) throw new Error("the hook payload's tool_input is not an object");
+  if (!isRecord(input)) throw new Error("the hook payload's tool_input is not an object");
   const call: ToolCall = { tool, input, cwd: textOf(fields.cwd) || folder || process.cwd() };
   const subagent = textOf(fields.agent_type);
   if (subagent) call.subagent = subagent;
   return call;
 }
 
-export function digest(text: string): string {
-  // Loaded on demand, because most payloads never need it.
-  return process.getBuiltinModule('node:crypto').hash('sha256', text);
-}
-
 export function callIdOf(fields: Fields): string {
-  return textOf(fields.tool_use_id) || digest(JSON.stringify([fields.tool_name, fields.tool_input])).slice(0, 32);
+  return textOf(fields.tool_use_id) || hashOf([fields.tool_name, fields.tool_input]).slice(0, 32);
 }
 
 /** A tool's name in Claude Code, and Claude Code's names for its input fields, keyed by the CLI's own. */

@@ -4,31 +4,61 @@ import type { ProofOfLife } from './proof-of-life';
 import type { Status } from './status';
 import type { Terminal } from './terminal';
 
-const POLL_MS = 200;
+const POLL_MS = 50;
 /** After this long, the CLI is probably showing something that needs a person. */
-const START_MS = 45_000;
-/** An Enter that comes with the paste would count as part of it. */
-const PASTE_MS = 400;
+const PATIENCE_MS = 45_000;
+/** Codex and Gemini CLI take an Enter that follows a paste at once for one more line of it. */
+const PASTE_MS = 250;
 
 export interface FirstPrompt {
-  cli: AgentAdapter['supervised'];
+  cli: Pick<AgentAdapter['supervised'], 'isReady'>;
   prompt?: string;
-  terminal: Terminal;
-  status: Status;
-  proofOfLife: ProofOfLife;
+  terminal: Pick<Terminal, 'text' | 'type'>;
+  status: Pick<Status, 'setInitial'>;
+  proofOfLife: Pick<ProofOfLife, 'prompted'>;
 }
 
-/** The prompt is typed, because an argument would show in `ps`. It waits for the CLI's own prompt box. */
+/**
+ * The prompt is typed, because an argument would show in `ps`. It waits for the CLI's own prompt box, and
+ * Enter waits for the text to show there, so neither can answer a dialog.
+ */
 export async function typeFirstPrompt({ cli, prompt, terminal, status, proofOfLife }: FirstPrompt): Promise<void> {
-  const begun = performance.now();
-  while (!cli.isReady(terminal.text({ scrollback: false }))) {
-    if (performance.now() - begun > START_MS) status.setInitial('needs_you', 'Waiting for you in the terminal');
-    await setTimeout(POLL_MS);
-  }
-  if (!prompt) return status.setInitial('idle');
-  // Without its escape characters, the text cannot end the paste early.
-  terminal.type(`\x1b[200~${prompt.replaceAll('\x1b', '')}\x1b[201~`);
+  const screen = (): string => terminal.text({ scrollback: false });
+  const needsPerson = (step: string): void => status.setInitial('needs_you', step);
+
+  while (!(await soon(() => cli.isReady(screen())))) needsPerson('Waiting for you in the terminal');
+  if (!prompt?.trim()) return status.setInitial('idle');
+
+  const text = asPlainText(prompt);
+  const before = countEchoes(screen(), text);
+  terminal.type(`\x1b[200~${text}\x1b[201~`);
+  if (!(await soon(() => countEchoes(screen(), text) > before))) return needsPerson('Send the prompt in the terminal');
   await setTimeout(PASTE_MS);
   terminal.type('\r');
   proofOfLife.prompted();
+}
+
+async function soon(isTrue: () => boolean): Promise<boolean> {
+  for (let waited = 0; waited < PATIENCE_MS; waited += POLL_MS) {
+    if (isTrue()) return true;
+    await setTimeout(POLL_MS);
+  }
+  return false;
+}
+
+/** Text that a CLI can only send to its model. It runs a line that starts with `!` or `/` itself, with no hook. */
+function asPlainText(prompt: string): string {
+  const text = prompt
+    .replace(/\r\n?/g, '\n')
+    // An escape could end the paste early, and the CLIs drop invisible characters. Joiners are part of words and emoji.
+    .replace(/(?![\n\t]|\u200c|\u200d|\ufe0f)[\p{Cc}\p{Default_Ignorable_Code_Point}]/gu, '')
+    .trim();
+  // The last space closes the list that a final @name opens, which would take the Enter.
+  return `${/^[#"'`*\s]*[\p{L}\p{N}]/u.test(text) ? '' : 'Task: '}${text} `;
+}
+
+/** How often the screen shows the text's end, however wrapped, or the label that stands for a long paste. */
+function countEchoes(screen: string, text: string): number {
+  const letters = (of: string): string => of.replace(/[^\p{L}\p{N}]/gu, '');
+  return letters(screen).split(letters(text).slice(-8)).length + screen.split('[Pasted').length;
 }
