@@ -26,7 +26,9 @@ const VARIABLES = [
 
 function wire(launch: Launch): Wiring {
   const hooks = hooksFor(EVENTS, {
-    command: launch.hookCommand,
+    // Given as one line, the hook would be wrapped in CLAUDE_CODE_SHELL_PREFIX, which any settings file can set.
+    command: '/usr/bin/env',
+    args: ['-i', '/bin/sh', '-c', launch.hookCommand],
     timeout: HOOK_TIMEOUT_SECONDS,
   });
   const settings = {
