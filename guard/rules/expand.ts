@@ -1,11 +1,9 @@
+import { override } from './override';
 import { PACKS, type Pack, type PackName } from './packs';
-import type { ExpandedRule, Rule, RulesFile } from './schemas';
+import type { ExpandedRule, RulesFile } from './schemas';
 
 /** What applies where nobody has chosen. */
 export const DEFAULT_PACKS: PackName[] = ['recommended', 'tool-installs'];
-
-/** The fields that decide whether a rule fires. */
-const MATCHING = ['tool', 'field', 'any', 'unless', 'flags', 'norm', 'match', 'check', 'options'] as const;
 
 /**
  * The packs' rules with their overrides merged in, then the file's own. Switched-off rules stay, marked so.
@@ -24,19 +22,4 @@ export function findPack(name: string): Pack | undefined {
 /** By id. Unknown packs have none. */
 export function packRules(names: string[]): Map<string, ExpandedRule> {
   return new Map(names.flatMap((pack) => (findPack(pack)?.rules ?? []).map((rule) => [rule.id, { ...rule, pack }])));
-}
-
-/** Each field that `rule` gives replaces the base's. The parts of `meta` and `examples` count as fields. */
-export function override(base: ExpandedRule | undefined, rule: Rule): ExpandedRule {
-  const given = Object.fromEntries(Object.entries(rule).filter(([, value]) => value !== undefined)) as Rule;
-  if (!base) return { ...given, action: rule.action ?? 'nudge' };
-  // A pack's examples describe its own way of matching, and need not hold for another.
-  const inherited = MATCHING.some((field) => field in given) ? undefined : base.examples;
-  return {
-    ...base,
-    ...given,
-    pack: base.pack,
-    meta: { ...base.meta, ...rule.meta },
-    examples: { ...inherited, ...rule.examples },
-  };
 }

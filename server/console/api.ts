@@ -6,6 +6,7 @@ import type { SocketRoute } from './app';
 import type { Anonymous, SignedIn } from './http/input';
 import { inboxRoutes } from './inbox/routes';
 import { doorRoutes, peopleRoutes } from './people/routes';
+import { policyRoutes } from './policy/routes';
 import { projectRoutes } from './projects/routes';
 import { sessionRoutes } from './sessions/routes';
 import { terminalSocket } from './sessions/terminal';
@@ -19,6 +20,7 @@ const signedIn = new Hono<SignedIn>()
   .route('/', statusRoutes)
   .route('/', peopleRoutes)
   .route('/', accountRoutes)
+  .route('/', policyRoutes)
   .route('/', projectRoutes)
   .route('/', agentRoutes)
   .route('/', sessionRoutes)

@@ -120,6 +120,17 @@ CREATE TABLE "Invite" (
 );
 
 -- CreateTable
+CREATE TABLE "PolicyRevision" (
+    "revision" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "part" TEXT NOT NULL,
+    "content" TEXT NOT NULL,
+    "summary" TEXT NOT NULL,
+    "authorId" TEXT NOT NULL,
+    "authorName" TEXT NOT NULL,
+    "savedAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+
+-- CreateTable
 CREATE TABLE "Project" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "name" TEXT NOT NULL,
@@ -234,6 +245,9 @@ CREATE INDEX "ApiToken_personId_idx" ON "ApiToken"("personId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Invite_hash_key" ON "Invite"("hash");
+
+-- CreateIndex
+CREATE INDEX "PolicyRevision_part_revision_idx" ON "PolicyRevision"("part", "revision");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Project_name_key" ON "Project"("name");

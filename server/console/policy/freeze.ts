@@ -1,6 +1,9 @@
-import { DEFAULT_PACKS, expandRules } from '@/guard/rules/expand';
 import type { Snapshot } from '../../protocol/snapshot';
 import type { Tx } from '../database/client';
+import { effectiveRules } from './effective';
+import { currentPolicy, currentRevision } from './revisions';
+
+export { currentRevision };
 
 export interface FreezeFor {
   personId: string;
@@ -8,16 +11,12 @@ export interface FreezeFor {
   readOnlyDb: boolean;
 }
 
-export async function currentRevision(_tx: Tx): Promise<number> {
-  return 0;
-}
-
 /** The effective policy for one person and project. */
-export async function freezePolicy(tx: Tx, { readOnlyDb }: FreezeFor): Promise<Snapshot> {
-  const rules = expandRules({ extends: [...DEFAULT_PACKS, ...(readOnlyDb ? ['read-only-db'] : [])], rules: [] });
+export async function freezePolicy(tx: Tx, who: FreezeFor): Promise<Snapshot> {
+  const policy = await currentPolicy(tx);
   return {
     revision: await currentRevision(tx),
-    approvalWaitSeconds: 3600,
-    rules: rules.map(({ examples, ...rule }) => rule),
+    approvalWaitSeconds: policy.approvals.waitSeconds,
+    rules: effectiveRules(policy, who),
   };
 }

@@ -1,0 +1,44 @@
+// What the editor asks about a draft. Nothing here is stored.
+import { parseRulesJson, RulesFileError } from '@/guard/rules/parse';
+import type { Fault } from '@/guard/rules/schemas';
+import { Refusal } from '../../errors';
+import { authorize } from '../access/authorize';
+import type { Context } from '../app';
+import { effectiveRules } from './effective';
+import { currentPolicy } from './revisions';
+import type { ImportView, Part, Trial, TrialView } from './schemas';
+import { faultsIn, parsePart } from './validate';
+import { inWorker } from './worker';
+
+/** What would keep it from being saved. */
+export async function checkDraft({ app, actor }: Context, part: Part, input: unknown): Promise<{ faults: Fault[] }> {
+  authorize(actor, 'policy.save');
+  try {
+    return { faults: await faultsIn(app.db, part, parsePart(part, input)) };
+  } catch (error) {
+    if (error instanceof Refusal && error.fields.length > 0) return { faults: error.fields };
+    throw error;
+  }
+}
+
+/** A file of the wrong shape is refused. Other faults come with it, to be put right in the editor. */
+export async function readRulesFile({ app, actor }: Context, text: string): Promise<ImportView> {
+  authorize(actor, 'policy.save');
+  try {
+    const file = parsePart('guardrails', parseRulesJson(text));
+    return { file, faults: await faultsIn(app.db, 'guardrails', file) };
+  } catch (error) {
+    throw error instanceof RulesFileError ? new Refusal('invalid', error.message) : error;
+  }
+}
+
+/** Judges a call in an imagined workspace, and runs nothing. Members may try what is saved. */
+export async function tryCall({ app, actor }: Context, trial: Trial): Promise<TrialView> {
+  const { call, guardrails, approvals, personId = null, projectId = null } = trial;
+  if (guardrails || approvals) authorize(actor, 'policy.save');
+  const policy = await currentPolicy(app.db);
+  if (guardrails) policy.guardrails = parsePart('guardrails', guardrails);
+  if (approvals) policy.approvals = parsePart('approvals', approvals);
+  const rules = effectiveRules(policy, personId || projectId ? { personId, projectId } : undefined);
+  return inWorker('judge', { rules, call });
+}

@@ -1,0 +1,65 @@
+import { expandRules, packRules } from '@/guard/rules/expand';
+import type { ExpandedRule, Scope } from '@/guard/rules/schemas';
+import {
+  type ApprovedTool,
+  type Guardrails,
+  INSTALLS_PACK,
+  MAIN_FIELDS,
+  type Policy,
+  SYSTEM_INSTALL,
+  toolName,
+  toolRuleId,
+} from './schemas';
+
+export interface Whose {
+  personId: string | null;
+  projectId: string | null;
+  readOnlyDb?: boolean;
+}
+
+/** The rules that decide one person's calls in one project. For nobody in particular, scopes are ignored. */
+export function effectiveRules({ guardrails, approvals }: Policy, whose?: Whose): ExpandedRule[] {
+  const { installs, tools } = approvals;
+  const applies = (scope: Scope = {}): boolean => !whose || isInScope(scope, whose);
+  const asksBeforeInstalls = installs.enabled && applies(installs.scope);
+  const overrides = new Map(guardrails.rules.map((rule) => [rule.id, rule]));
+
+  const governed = expandRules(withInstallsPack(guardrails)).flatMap((rule): ExpandedRule[] => {
+    if (rule.id === SYSTEM_INSTALL) return [{ ...rule, decidedBy: 'owners' }];
+    // An exemption from asking does not lift a rule that Guardrails has given another action.
+    if (rule.pack !== INSTALLS_PACK || rule.action !== 'ask') return [rule];
+    return asksBeforeInstalls ? [{ ...rule, decidedBy: overrides.get(rule.id)?.decidedBy ?? installs.decidedBy }] : [];
+  });
+  const chosen = [...governed, ...tools.map(toolRule)].filter((rule) => rule.enabled !== false && applies(rule.scope));
+  const forced = packRules(whose?.readOnlyDb ? ['read-only-db'] : []);
+  return [...chosen.filter(({ id }) => !forced.has(id)), ...forced.values()].map(
+    ({ scope, examples, enabled, ...rule }) => rule,
+  );
+}
+
+export function withInstallsPack(guardrails: Guardrails): Guardrails {
+  return { ...guardrails, extends: [...guardrails.extends, INSTALLS_PACK] };
+}
+
+export function toolRule(approved: ApprovedTool): ExpandedRule {
+  const { tool, pattern, field = MAIN_FIELDS.get(tool) ?? 'command', decidedBy, scope } = approved;
+  const title = toolName(approved);
+  const readsCommands = tool === 'Bash' && field === 'command';
+  return {
+    id: toolRuleId(approved),
+    action: 'ask',
+    tool,
+    ...(pattern && { any: [pattern], ...(readsCommands ? { match: 'commands' } : { field }) }),
+    decidedBy,
+    scope,
+    message: `"${title}" needs a person's approval.`,
+    meta: { title, why: 'It is listed in Settings → Tool approvals.' },
+  };
+}
+
+/** Each list names sessions: those in any of its projects, and those of any of its people. */
+function isInScope({ only, except }: Scope, { personId, projectId }: Whose): boolean {
+  const names = ({ people = [], projects = [] }: Scope['only'] = {}): boolean =>
+    people.some((id) => id === personId) || projects.some((id) => id === projectId);
+  return (!only || names(only)) && !names(except);
+}

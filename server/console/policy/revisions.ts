@@ -1,0 +1,37 @@
+import { DEFAULT_PACKS } from '@/guard/rules/expand';
+import type { PolicyRevision } from '@/prisma/client/client';
+import type { Tx } from '../database/client';
+import type { Part, Policy, RevisionView } from './schemas';
+
+export const AS_INSTALLED: Policy = {
+  guardrails: { extends: DEFAULT_PACKS, rules: [] },
+  approvals: { installs: { enabled: true, decidedBy: 'person', scope: {} }, tools: [], waitSeconds: 3600 },
+};
+
+export async function currentRevision(tx: Tx): Promise<number> {
+  const last = await tx.policyRevision.findFirst({ orderBy: { revision: 'desc' }, select: { revision: true } });
+  return last?.revision ?? 0;
+}
+
+/** One part as it stood at a revision, by default the newest. */
+export async function partAt<P extends Part>(
+  tx: Tx,
+  part: P,
+  revision?: number,
+): Promise<{ content: Policy[P]; saved: RevisionView | null }> {
+  const row = await tx.policyRevision.findFirst({
+    where: { part, revision: { lte: revision } },
+    orderBy: { revision: 'desc' },
+  });
+  if (!row) return { content: AS_INSTALLED[part], saved: null };
+  return { content: JSON.parse(row.content), saved: toRevisionView(row) };
+}
+
+export async function currentPolicy(tx: Tx): Promise<Policy> {
+  return { guardrails: (await partAt(tx, 'guardrails')).content, approvals: (await partAt(tx, 'approvals')).content };
+}
+
+export function toRevisionView(row: Omit<PolicyRevision, 'content'>): RevisionView {
+  const { revision, part, summary, authorName, savedAt } = row;
+  return { revision, part, summary, author: authorName, savedAt: savedAt.toISOString() };
+}

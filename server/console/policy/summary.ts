@@ -1,0 +1,44 @@
+import { isDeepStrictEqual } from 'node:util';
+import { packRules } from '@/guard/rules/expand';
+import { INSTALLS_PACK, type Part, type Policy, toolName } from './schemas';
+
+const NAMES_IN_SUMMARY = 3;
+
+/** The things that a part is made of, by name. */
+const ITEMS: { [P in Part]: (content: Policy[P]) => Map<string, unknown> } = {
+  guardrails: ({ extends: packs, rules }) =>
+    new Map<string, unknown>([
+      ...packs.flatMap((pack): [string, unknown][] => (pack === INSTALLS_PACK ? [] : [[`the pack ${pack}`, true]])),
+      ...rules.map((rule): [string, unknown] => [rule.id, rule]),
+    ]),
+  approvals: ({ installs, tools, waitSeconds }) =>
+    new Map<string, unknown>([
+      ['asking before installs', installs],
+      ['the wait', waitSeconds],
+      ...tools.map((tool): [string, unknown] => [`"${toolName(tool)}"`, tool]),
+    ]),
+};
+
+export type Touched = Record<'added' | 'changed' | 'removed', string[]>;
+
+export function findTouched<P extends Part>(part: P, before: Policy[P], after: Policy[P]): Touched {
+  const [old, now] = [ITEMS[part](before), ITEMS[part](after)];
+  // A pack's rule is there with or without its override.
+  const builtIn = packRules('extends' in after ? [...after.extends, INSTALLS_PACK] : []);
+  const touched: Touched = { added: [], changed: [], removed: [] };
+  for (const name of new Set([...old.keys(), ...now.keys()])) {
+    if (isDeepStrictEqual(old.get(name), now.get(name))) continue;
+    if (builtIn.has(name) || (old.has(name) && now.has(name))) touched.changed.push(name);
+    else touched[now.has(name) ? 'added' : 'removed'].push(name);
+  }
+  return touched;
+}
+
+/** Such as "Added a, b, c and 4 more; changed d". */
+export function summarise(touched: Touched): string {
+  const clauses = Object.entries(touched).flatMap(([verb, names]) => {
+    const more = names.length > NAMES_IN_SUMMARY ? ` and ${names.length - NAMES_IN_SUMMARY} more` : '';
+    return names.length > 0 ? `${verb} ${names.slice(0, NAMES_IN_SUMMARY).join(', ')}${more}` : [];
+  });
+  return (clauses.join('; ') || 'no rule changed').replace(/^./, (first) => first.toUpperCase());
+}

@@ -1,0 +1,46 @@
+import { once } from 'node:events';
+import path from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { Mutex } from 'async-mutex';
+import { Refusal } from '../../errors';
+import type { Jobs } from './jobs';
+
+const JOB_SECONDS = 15;
+/** Warm while someone is editing, and no memory otherwise. */
+const IDLE_MS = 120_000;
+const HEAP_MB = 512;
+
+const turn = new Mutex();
+let worker: Worker | undefined;
+let idle: NodeJS.Timeout | undefined;
+
+/** Runs one job at a time on another thread, which is ended if the job overruns. */
+export function inWorker<Name extends keyof Jobs>(
+  name: Name,
+  input: Parameters<Jobs[Name]>[0],
+): Promise<ReturnType<Jobs[Name]>> {
+  return turn.runExclusive(async () => {
+    clearTimeout(idle);
+    worker ??= new Worker(path.join(import.meta.dirname, 'policy-worker.js'), {
+      resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+    });
+    const signal = AbortSignal.timeout(JOB_SECONDS * 1000);
+    try {
+      worker.postMessage({ name, input });
+      const [result] = await once(worker, 'message', { signal });
+      worker.unref();
+      idle = setTimeout(endWorker, IDLE_MS).unref();
+      return result;
+    } catch (error) {
+      endWorker();
+      if (error instanceof RangeError) throw new Refusal('invalid', 'This is nested too deeply.');
+      if (!signal.aborted) throw error;
+      throw new Refusal('invalid', `These rules took over ${JOB_SECONDS} seconds to check. Simplify their regexes.`);
+    }
+  });
+}
+
+function endWorker(): void {
+  void worker?.terminate();
+  worker = undefined;
+}
