@@ -55,7 +55,7 @@ export class TestConsole {
     const app = new TestConsole(await freePort(), options);
     try {
       await app.serve();
-      if (options.owner !== false) await app.#join(app.owner, '/api/setup', app.setupToken, 'Olivia Owner');
+      if (options.owner !== false) await app.signUpOwner();
     } catch (error) {
       await app.remove();
       throw error;
@@ -131,6 +131,10 @@ export class TestConsole {
     await this.stop();
     await this.cli('purge', '--yes');
     rmSync(this.scratch, { recursive: true, force: true });
+  }
+
+  signUpOwner(): Promise<Client> {
+    return this.#join(this.owner, '/api/setup', this.setupToken, 'Olivia Owner');
   }
 
   async addPerson(name: string, role: 'member' | 'owner' = 'member'): Promise<Client> {

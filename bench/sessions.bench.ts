@@ -1,0 +1,131 @@
+// A hundred guarded shells, each typed into through its terminal socket. Run `npm run build` first, as root.
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import { chromium } from '@playwright/test';
+import type { WebSocket } from 'ws';
+import { launchOptions, pageOf } from '@/e2e/support/browser';
+import { eventually, type SessionHandle } from '@/e2e/support/client';
+import { TestConsole } from '@/e2e/support/console';
+import { callHook } from '@/e2e/support/traffic';
+import { millisecondsOf, percentile, report } from './report';
+
+const SESSIONS = 100;
+const CALLS_PER_SECOND = 150;
+const SECONDS = 30;
+
+interface Viewer {
+  session: SessionHandle;
+  socket: WebSocket;
+}
+
+function privateMb(pid: number): number {
+  const rollup = readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8');
+  return [...rollup.matchAll(/^Private_\w+: +(\d+)/gm)].reduce((sum, [, kb]) => sum + Number(kb), 0) / 1024;
+}
+
+function shows(socket: WebSocket, text: string): Promise<void> {
+  return new Promise((resolve) => {
+    socket.on('message', function look(data) {
+      if (!data.toString().includes(text)) return;
+      socket.off('message', look);
+      resolve();
+    });
+  });
+}
+
+function type(socket: WebSocket, data: string): void {
+  socket.send(JSON.stringify({ type: 'input', data }));
+}
+
+async function echoTimes(socket: WebSocket, keys: number): Promise<number[]> {
+  const times: number[] = [];
+  for (let key = 0; key < keys; key++) {
+    times.push(
+      await millisecondsOf(() => Promise.all([once(socket, 'message'), type(socket, key % 2 ? '\x7f' : 'x')])),
+    );
+    await setTimeout(80);
+  }
+  return times;
+}
+
+/** Calls `act` at a steady rate, without waiting for the last to finish. */
+async function steadily<Result>(perSecond: number, act: (index: number) => Result): Promise<Awaited<Result>[]> {
+  const begun = performance.now();
+  const results: Result[] = [];
+  for (let index = 0; index < perSecond * SECONDS; index++) {
+    const wait = begun + (index * 1000) / perSecond - performance.now();
+    if (wait > 0) await setTimeout(wait);
+    results.push(act(index));
+  }
+  return Promise.all(results);
+}
+
+const app = await TestConsole.start({ env: { AGENT_GUARD_MAX_SESSIONS: String(SESSIONS + 1) } });
+const browser = await chromium.launch(launchOptions);
+try {
+  const projectId = await app.addProject();
+  const viewers: Viewer[] = [];
+  const launches: number[] = [];
+  for (let count = 0; count <= SESSIONS; count++) {
+    const launch = async (): Promise<void> => {
+      const session = await app.owner.launch({ projectId });
+      const socket = app.owner.socket(`${session.path}/terminal`);
+      viewers.push({ session, socket });
+      await shows(socket, 'Guarded shell');
+    };
+    launches.push(await millisecondsOf(launch));
+  }
+  report("Launch to the shell's first output, existing account, p95", percentile(launches.slice(1), 95), 'ms', {
+    atMost: 1000,
+  });
+  const typist = viewers.pop() as Viewer;
+  const viewerAt = (index: number): Viewer => viewers[index % SESSIONS] as Viewer;
+  report('Keystroke echo, quiet, p95', percentile(await echoTimes(typist.socket, 100), 95), 'ms', { atMost: 30 });
+
+  const commands: string[] = JSON.parse(readFileSync('bench/fixtures/commands.json', 'utf8'));
+  const page = await pageOf(browser, app.owner);
+  await page.goto('/sessions');
+  const usePage = async (): Promise<number[]> => {
+    const times: number[] = [];
+    for (let round = 0; round < 5; round++) {
+      await setTimeout(SECONDS * 100);
+      const { name } = await viewerAt(round).session.view();
+      times.push(
+        await millisecondsOf(async () => {
+          await page.getByRole('searchbox').fill(name);
+          await page.waitForFunction(() => document.querySelectorAll('main a[href^="/sessions/"]').length < 5);
+        }),
+      );
+      await page.getByRole('searchbox').fill('');
+    }
+    return times;
+  };
+  const [calls, echoes, searches] = await Promise.all([
+    steadily(CALLS_PER_SECOND, (index) =>
+      callHook(app, viewerAt(index).session.id, commands[index % commands.length] ?? ''),
+    ),
+    echoTimes(typist.socket, SECONDS * 10),
+    usePage(),
+  ]);
+  const load = `${SESSIONS} sessions, ${CALLS_PER_SECOND} calls a second`;
+  const times = calls.map(({ ms }) => ms);
+  report(`${load}: hook, median`, percentile(times, 50), 'ms');
+  report(`${load}: hook, p99`, percentile(times, 99), 'ms', { atMost: 50 });
+  report(`${load}: keystroke echo, p95`, percentile(echoes, 95), 'ms', { atMost: 30 });
+  report(`${load}: a search on the Sessions page, slowest`, Math.max(...searches), 'ms', { atMost: 1000 });
+
+  const stored = async (): Promise<number> =>
+    (await Promise.all(viewers.map(({ session }) => session.events('tool_call')))).flat().length;
+  await eventually('every event', async () => (await stored()) >= calls.length, 20_000).catch(() => {});
+  report(`${load}: events lost or doubled`, Math.abs(calls.length - (await stored())), '', { atMost: 0 });
+
+  const keepers = await Promise.all(viewers.slice(0, 5).map(({ session }) => app.keeperPid(session.id)));
+  report('Private memory of a keeper', Math.max(...keepers.map(privateMb)), 'MB', { atMost: 50 });
+  await callHook(app, viewerAt(0).session.id, `psql shop -c 'DELETE FROM carts WHERE id = 1'`);
+  report('Private memory of a keeper, with the SQL parser', privateMb(keepers[0] as number), 'MB', { atMost: 70 });
+  for (const { socket } of [...viewers, typist]) socket.terminate();
+} finally {
+  await browser.close();
+  await app.remove();
+}

@@ -1,0 +1,154 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { chromium } from '@playwright/test';
+import { launchOptions } from './support/browser';
+import { eventually } from './support/client';
+import { freePort, ROOT, TestConsole } from './support/console';
+import { doMainJob } from './support/main-job';
+import { expect, test } from './support/test';
+import { startTraffic } from './support/traffic';
+
+test('a backup made while sessions run restores the whole install', async ({ app }) => {
+  const session = await doMainJob(app.owner);
+  await app.owner.put('/api/account/variables/DEPLOY_KEY', { value: 'twenty-two characters.' });
+  await session.type('echo unsaved > work.txt; echo "wrote $?"\r');
+  await session.waitForScreen('wrote 0');
+  const { account } = await session.view();
+  const uid = execFileSync('id', ['-u', account]).toString().trim();
+  const traffic = startTraffic(app, session.id, (index) => `echo ${index}`);
+  const stored = await eventually('calls', async () => {
+    const events = await session.events('tool_call');
+    return events.length > 10 && events.map(({ id, summary }) => ({ id, summary }));
+  });
+  const file = path.join(app.scratch, 'backup.tar.gz');
+  await app.cli('backup', file);
+  await traffic.stop();
+
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+  await expect(app.cli('backup', file)).rejects.toThrow('exists already');
+  await expect(app.cli('restore', file)).rejects.toThrow('not empty');
+  await app.stop();
+  await app.cli('purge', '--yes');
+  await expect(app.cli('restore', path.join(ROOT, 'package.json'))).rejects.toThrow('cannot be read as a backup');
+  await app.cli('restore', file);
+  await app.serve();
+
+  await session.waitForState('interrupted');
+  expect((await session.events('tool_call')).slice(0, stored.length)).toMatchObject(stored);
+  expect((await app.owner.get('/api/guardrails')).rules).toMatchObject([{ id: 'no-forbidden' }]);
+  await app.owner.post(`${session.path}/resume`, {
+    prompt: 'echo "$(cat work.txt) by $(id -u), length ${#DEPLOY_KEY}"',
+  });
+  await session.waitForScreen(`unsaved by ${uid}, length 22`);
+});
+
+test('behind the documented HTTPS proxy, cookies are secure and live updates and terminals work', async () => {
+  const port = await freePort();
+  const url = `https://agents.example.com:${port}`;
+  const app = await TestConsole.start({ env: { AGENT_GUARD_URL: url } });
+  const at = (name) => path.join(app.scratch, name);
+  const certificate = ['-x509', '-newkey', 'rsa:2048', '-nodes', '-subj', '/CN=agents.example.com'];
+  execFileSync(
+    'openssl',
+    ['req', ...certificate, '-keyout', at('agents.example.com.key'), '-out', at('agents.example.com.crt')],
+    { stdio: 'pipe' },
+  );
+  const site = readFileSync(path.join(ROOT, 'docs/examples/nginx.conf'), 'utf8')
+    .replace('listen 443', `listen 127.0.0.1:${port}`)
+    .replace(':3000', `:${app.port}`)
+    .replaceAll('/etc/ssl', app.scratch);
+  writeFileSync(at('nginx.conf'), `daemon off; pid ${at('nginx.pid')}; events {} http { access_log off; ${site} }`);
+  const nginx = spawn('/usr/sbin/nginx', ['-e', 'stderr', '-c', at('nginx.conf')], { stdio: 'inherit' });
+  const browser = await chromium.launch({
+    ...launchOptions,
+    args: [...launchOptions.args!, '--host-resolver-rules=MAP agents.example.com 127.0.0.1'],
+  });
+  try {
+    await eventually('nginx', async () => existsSync(at('nginx.pid')));
+    const page = await browser.newPage({ ignoreHTTPSErrors: true, baseURL: url });
+    const reply = await page.goto('/inbox');
+    expect(reply!.headers()).toMatchObject({
+      'strict-transport-security': expect.stringContaining('max-age'),
+      'content-security-policy': expect.stringMatching(/script-src 'self'( 'sha256-[^']+')+;/),
+      'x-content-type-options': 'nosniff',
+      'x-frame-options': 'DENY',
+    });
+    await page.getByLabel(/e-?mail/i).fill(app.owner.email);
+    await page.getByLabel('Password', { exact: true }).fill(app.owner.password);
+    await page.getByRole('button', { name: 'Sign in' }).click();
+    await page.waitForURL('/inbox');
+    expect(await page.context().cookies()).toMatchObject([{ secure: true, httpOnly: true, sameSite: 'Lax' }]);
+
+    await expect(page.getByRole('heading', { name: 'Inbox', exact: true })).toBeVisible();
+    const session = await doMainJob(app.owner);
+    await expect(page.getByText('touch forbidden').first()).toBeVisible();
+    await page.goto(`/sessions/${session.id}`);
+    await expect(page.locator('.xterm')).toContainText('files: 0');
+    await page.locator('.xterm').click();
+    await page.keyboard.type('echo "proxied $((1 + 1))"\n');
+    await expect(page.locator('.xterm')).toContainText('proxied 2');
+  } finally {
+    await browser.close();
+    nginx.kill();
+    await app.remove();
+  }
+});
+
+test("sessions survive a restart of systemd's unit", async ({ app }) => {
+  await app.stop();
+  const units = path.join(app.scratch, 'units');
+  const env = {
+    PATH: process.env.PATH,
+    XDG_RUNTIME_DIR: path.join(app.scratch, 'run'),
+    SYSTEMD_UNIT_PATH: units,
+    HOME: app.scratch,
+  } as any;
+  for (const folder of [units, env.XDG_RUNTIME_DIR]) mkdirSync(folder, { mode: 0o700 });
+  writeFileSync(path.join(units, 'agent-guard.service'), (await app.cli('service', '--print')).stdout);
+  for (const target of ['default', 'basic']) writeFileSync(path.join(units, `${target}.target`), '[Unit]\n');
+
+  // A real manager that knows only this unit, and sees only a control group made for it.
+  const unified = execFileSync('findmnt', ['-nf', '-t', 'cgroup2', '-o', 'TARGET']).toString().trim();
+  const group = path.join(
+    unified,
+    readFileSync('/proc/self/cgroup', 'utf8').match(/^0::(.*)/m)![1],
+    path.basename(app.scratch),
+  );
+  mkdirSync(group);
+  const inside =
+    'mount -t tmpfs tmpfs /sys/fs/cgroup; mount -t cgroup2 none /sys/fs/cgroup; mount -t tmpfs tmpfs /run/systemd; mkdir /run/systemd/system; exec /lib/systemd/systemd --user';
+  mkdirSync('/run/systemd', { recursive: true });
+  const manager = spawn(
+    'sh',
+    ['-ec', 'echo $$ > "$0/cgroup.procs"; exec unshare --mount --cgroup sh -ec "$1"', group, inside],
+    { env, stdio: 'ignore' },
+  );
+  const systemctl = (...args) =>
+    execFileSync('systemctl', ['--user', ...args, 'agent-guard.service'], { env }).toString();
+  const healthy = () => eventually('the console', () => app.owner.get('/api/health').catch(() => false));
+  try {
+    await eventually('the manager', async () => existsSync(path.join(env.XDG_RUNTIME_DIR, 'systemd/private')));
+    systemctl('start');
+    await healthy();
+    const session = await doMainJob(app.owner);
+    const [keeper, main] = [await app.keeperPid(session.id), systemctl('show', '--property=MainPID')];
+
+    systemctl('restart');
+    await healthy();
+    expect(systemctl('show', '--property=MainPID')).not.toBe(main);
+    await session.type('echo "survived $((1 + 1))"\r');
+    await session.waitForScreen('survived 2');
+    expect(await app.keeperPid(session.id)).toBe(keeper);
+    systemctl('stop');
+  } finally {
+    manager.kill('SIGKILL');
+    await once(manager, 'exit');
+    await app.cli('purge', '--yes');
+    await eventually('its control groups to empty', async () =>
+      readFileSync(path.join(group, 'cgroup.events'), 'utf8').includes('populated 0'),
+    );
+    execFileSync('find', [group, '-depth', '-type', 'd', '-delete']);
+  }
+});
