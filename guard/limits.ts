@@ -3,13 +3,15 @@ export const LIMITS = {
   /** Characters in one shell command, heredocs included. */
   commandLength: 8_000_000,
   /** Characters of shell syntax in it, which leaves out the bodies of heredocs and quoted text. */
-  words: 200_000,
+  syntaxLength: 500_000,
   /** Commands in one call, with loops and functions unrolled. */
   commands: 10_000,
+  /** Arguments in one call, likewise. */
+  words: 100_000,
   /** Levels of blocks, substitutions, functions and wrappers inside each other. */
   nesting: 64,
-  /** Characters that variables, braces and nested scripts may add up to. */
-  expansion: 32_000_000,
+  /** Characters that variables, braces and nested scripts may expand to. */
+  expansion: 48_000_000,
   /** Characters of SQL given to the parser at once. Longer text is judged by its keywords. */
   sqlLength: 100_000,
   /** Bytes of a SQL file that are worth opening. */

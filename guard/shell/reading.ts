@@ -5,6 +5,8 @@ import type { Git } from '../world';
 export interface Remote {
   kind: 'host' | 'container' | 'throwaway';
   name: string;
+  /** Where a path in a container is on this machine, if it is mounted from here. */
+  hostPath?(file: string): string | undefined;
 }
 
 /** One program that would really run. Fields other than `argv` and `text` may hold unknown parts: see `shown`. */
@@ -26,16 +28,14 @@ export interface Command {
   via: readonly string[];
   /** Variables that the call has set by then. */
   variables: Variables;
-  /** Its standard input, if it has any. */
+  /** Its standard input, if it is given any. */
   stdin: string | undefined;
-  /** Commands whose output it receives, through a pipe, a substitution or a variable. */
+  /** Commands whose output it receives, through a pipe, a substitution, a variable or a file. */
   sources: Command[];
   /** Commands that receive its output. */
   sinks: Command[];
   /** Whether its output comes back to the agent directly. */
   printed: boolean;
-  /** The file that its output is redirected to. */
-  outputFile: string | undefined;
   /** The innermost loop around it. */
   loop: 'for' | 'while' | undefined;
   /** The command just before it in a chain of `&&`, which must have succeeded. */
@@ -49,17 +49,16 @@ export interface Variables {
 /** Something that would happen to a path. */
 export interface Effect {
   /** `read` passes the contents on to the command's output, and `send` to another machine. */
-  kind: 'read' | 'send' | 'write' | 'delete';
-  /** Absolute, unless it starts with an unknown part. It may hold wildcards. */
+  kind: 'read' | 'send' | 'write' | 'chmod' | 'delete';
+  /** Absolute, unless it starts with an unknown part. It may hold wildcards; `**` stands for a search. */
   path: string;
   /** It takes in everything below a folder. */
   recursive?: boolean;
-  /** Only what has one of these names, or passes a test that the reader cannot follow (`*`), is affected. */
-  only?: string[];
   /** Where the contents come from, for a write, or go to, for a delete that is a move. */
   counterpart?: string;
   /** It happens only if an earlier `cd` fails. */
   ifCdFails?: boolean;
+  remote?: Remote;
   /** Absent for a file tool. */
   command?: Command;
 }
@@ -74,6 +73,8 @@ export interface Reading {
   effects: Effect[];
   /** Text that the call itself writes to files, by path. */
   written: Map<string, string>;
+  /** Folders that the call itself makes. */
+  folders: Set<string>;
   /** Why the call could not be read in full. */
   unreadable?: string;
   git: Git;

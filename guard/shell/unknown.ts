@@ -4,13 +4,15 @@ const SHIFT = 0xf600;
 const END = '\uf600';
 const ANY = /[\uf600-\uf6ff]/;
 const EACH_CHARACTER = /[\uf600-\uf6ff]/g;
-const EACH_PART = /[\uf601-\uf6ff]*\uf600/g;
+const EACH_PART = /[\uf601-\uf6ff]+\uf600?|\uf600/g;
 const LABEL_LENGTH = 80;
 
 /** Stands for the value of `source`, such as `$OUT`. */
 export function unknown(source: string): string {
   const label = shown(source.length > LABEL_LENGTH ? `${source.slice(0, LABEL_LENGTH)}...` : source);
-  const codes = Array.from(label, (character) => SHIFT + Math.min(character.charCodeAt(0) || 0xff, 0xff));
+  const codes: number[] = [];
+  for (let index = 0; index < label.length; index++)
+    codes.push(SHIFT + Math.min(label.charCodeAt(index) || 0xff, 0xff));
   return String.fromCharCode(...codes) + END;
 }
 

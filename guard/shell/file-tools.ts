@@ -1,0 +1,54 @@
+import type { ToolCall } from '../types';
+import { expandBraces } from './braces';
+import { expandHome, resolvePath } from './paths';
+import type { Effect } from './reading';
+import type { Trace } from './state';
+
+type Touch = Pick<Effect, 'kind' | 'path' | 'recursive'>;
+
+/** What a tool other than the shell does to files. */
+export function fileToolEffects(call: ToolCall, trace: Trace): Effect[] {
+  return touchesOf(call, trace).map((touch) => ({
+    ...touch,
+    path: resolvePath(call.cwd, expandHome(touch.path, trace.world.home)),
+  }));
+}
+
+function touchesOf({ tool, input }: ToolCall, trace: Trace): Touch[] {
+  switch (tool) {
+    case 'Read':
+      return texts(input.file_path).map((path) => ({ kind: 'read', path }));
+    case 'Write':
+    case 'Edit':
+    case 'MultiEdit':
+    case 'NotebookEdit':
+      return texts(input.file_path ?? input.notebook_path).map((path) => ({ kind: 'write', path }));
+    case 'Grep': {
+      // Claude Code lists only names by default, but the other CLIs' searches have no mode and print lines.
+      if (input.output_mode === 'files_with_matches' || input.output_mode === 'count') return [];
+      const [root = '.'] = texts(input.path);
+      const globs = texts(input.glob).flatMap((glob) => expandBraces(glob, trace));
+      const searched = globs.filter((glob) => glob[0] !== '!').map((glob) => `${root}/**/${glob}`);
+      return [root, ...searched].map((path) => ({ kind: 'read', path, recursive: true }));
+    }
+    case 'read_many_files':
+      return [...texts(input.paths), ...texts(input.include)].map((path) => ({ kind: 'read', path, recursive: true }));
+    case 'apply_patch':
+      return texts(input.command).flatMap(patchTouches);
+    default:
+      return [];
+  }
+}
+
+/** The files that a Codex patch changes. */
+export function patchTouches(patch: string): Touch[] {
+  const headers = patch.matchAll(/^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm);
+  return Array.from(headers, ([, verb, path = '']) => ({
+    kind: verb === 'Delete File' ? 'delete' : 'write',
+    path: path.trim(),
+  }));
+}
+
+function texts(value: unknown): string[] {
+  return [value].flat().filter((item): item is string => typeof item === 'string' && item !== '');
+}

@@ -1,0 +1,244 @@
+import {
+  type AndOr,
+  type Assignment,
+  type Command as CommandNode,
+  type CompoundList,
+  type For,
+  type If,
+  type ParsedScript,
+  type Pipeline,
+  type PipelineNode,
+  parse,
+  type Select,
+  type While,
+} from 'unbash';
+import { LIMITS } from '../limits';
+import { readFile, withRedirects } from './redirects';
+import { syntaxLength } from './size';
+import { type Frame, PastLimit, type Shell } from './state';
+import { hasUnknown, unknown } from './unknown';
+import { expandText, expandWord, readSubstitutions } from './words';
+
+/** Past this many commands a loop is no longer unrolled: one more round, with an unknown value, stands for the rest. */
+const UNROLLED_COMMANDS = 1000;
+
+export function walkScript(source: ParsedScript | string, shell: Shell, frame: Frame): void {
+  const script = typeof source === 'string' ? parseWithinLimits(source, shell) : source;
+  const [error] = script.errors ?? [];
+  if (error) shell.trace.reading.unreadable ??= `it is not valid shell syntax (${error.message.slice(0, 100)})`;
+  walkList(script, shell, frame);
+}
+
+function parseWithinLimits(source: string, shell: Shell): ParsedScript {
+  if (source.length > LIMITS.commandLength) throw new PastLimit(`it is longer than ${LIMITS.commandLength} characters`);
+  if (source.length > LIMITS.syntaxLength && syntaxLength(source) > LIMITS.syntaxLength) {
+    throw new PastLimit(`it has more than ${LIMITS.syntaxLength} characters outside heredocs and quotes`);
+  }
+  shell.trace.spend('expansion', source.length);
+  return parse(source);
+}
+
+function walkList({ commands }: CompoundList | ParsedScript, shell: Shell, frame: Frame): void {
+  shell.trace.descend();
+  const { beforeCd } = shell;
+  for (const { command, background } of commands) {
+    shell.beforeCd = undefined;
+    walk(command, background ? { ...shell } : shell, frame);
+    // `set -e` does not stop for a failure inside a chain.
+    if (!shell.stopsOnError || command.type === 'AndOr') shell.fallbackCwd ??= shell.beforeCd;
+  }
+  shell.beforeCd = beforeCd;
+  shell.trace.ascend();
+}
+
+function walk(node: PipelineNode | AndOr | CompoundList, shell: Shell, frame: Frame): void {
+  shell.trace.spend('words', 1);
+  switch (node.type) {
+    case 'Command':
+      walkCommand(node, shell, frame);
+      break;
+    case 'Pipeline':
+      walkPipeline(node, shell, frame);
+      break;
+    case 'AndOr':
+      walkChain(node, shell, frame);
+      break;
+    case 'CompoundList':
+      walkList(node, shell, frame);
+      break;
+    case 'BraceGroup':
+      walkList(node.body, shell, frame);
+      break;
+    case 'Subshell':
+    case 'Coproc':
+      walk(node.body, { ...shell }, frame);
+      break;
+    case 'Redirected':
+      withRedirects(node.redirects, shell, frame, (inner) => walk(node.command, shell, inner));
+      break;
+    case 'Function':
+      shell.functions.set(node.name.value, node.body);
+      break;
+    case 'If':
+      walkIf(node, shell, frame);
+      break;
+    case 'Case':
+      readSubstitutions(node.word, shell, frame);
+      walkBranches(
+        node.items.map(({ body }) => ({ body })),
+        shell,
+        frame,
+      );
+      break;
+    case 'For':
+    case 'Select':
+      walkFor(node, shell, frame);
+      break;
+    case 'While':
+      walkWhile(node, shell, frame);
+      break;
+    case 'ArithmeticFor':
+      for (const part of [node.initialize, node.test, node.update]) if (part) readSubstitutions(part, shell, frame);
+      walkList(node.body, shell, { ...frame, loop: 'for' });
+      break;
+    default:
+      readSubstitutions(node, shell, frame);
+  }
+}
+
+function walkPipeline({ commands }: Pipeline, shell: Shell, frame: Frame): void {
+  let { stdin } = frame;
+  for (const [index, command] of commands.entries()) {
+    const capture = index < commands.length - 1 ? { text: '' } : frame.capture;
+    walk(command, commands.length > 1 ? { ...shell } : shell, { ...frame, stdin, capture });
+    stdin = capture?.text;
+  }
+}
+
+function walkChain({ commands, operators }: AndOr, shell: Shell, frame: Frame): void {
+  const recorded = shell.trace.reading.commands;
+  let { after } = frame;
+  for (const [index, command] of commands.entries()) {
+    if (operators[index - 1] === '||') {
+      const failed = { ...shell, cwd: shell.beforeCd ?? shell.cwd, beforeCd: undefined, exited: false };
+      // The output of a fallback would only garble that of what it stands in for.
+      walk(command, failed, frame.capture ? { ...frame, capture: { text: '' } } : frame);
+      if (failed.exited) shell.beforeCd = undefined;
+      else shell.variables = shell.variables.merged([failed.variables]);
+      after = frame.after;
+    } else {
+      const before = recorded.length;
+      walk(command, shell, after === frame.after ? frame : { ...frame, after });
+      if (command.type === 'Command' && recorded.length > before) after = recorded.at(-1);
+    }
+  }
+}
+
+function walkIf(node: If, shell: Shell, frame: Frame): void {
+  const branches = [node, ...node.elif].map(({ clause, then }) => ({ clause, body: then }));
+  walkBranches(node.else ? [...branches, { body: node.else }] : branches, shell, frame);
+}
+
+function walkBranches(branches: { clause?: CompoundList; body: CompoundList }[], shell: Shell, frame: Frame): void {
+  const ends: Shell[] = [];
+  const { cwd, fallbackCwd } = shell;
+  for (const { clause, body } of branches) {
+    if (clause) walkList(clause, shell, frame);
+    // A `cd` in the condition has succeeded by the time the body runs.
+    const branch = { ...shell, fallbackCwd, exited: false };
+    walkList(body, branch, frame);
+    if (!branch.exited) ends.push(branch);
+    else if (shell.cwd !== cwd) shell.fallbackCwd = fallbackCwd;
+  }
+  shell.trace.spend('expansion', shell.variables.size * ends.length);
+  shell.variables = shell.variables.merged(ends.map(({ variables }) => variables));
+  const moved = ends.find((end) => end.cwd !== shell.cwd);
+  if (moved) {
+    shell.fallbackCwd ??= shell.cwd;
+    shell.cwd = moved.cwd;
+  }
+}
+
+function walkFor(node: For | Select, shell: Shell, frame: Frame): void {
+  const name = node.name.value;
+  const items = node.wordlist?.flatMap((word) => expandWord(word, shell, frame)) ?? shell.parameters?.slice(1) ?? [];
+  unroll(items, name, shell, (item) => {
+    shell.variables = shell.variables.with(name, [item]);
+    walkList(node.body, shell, { ...frame, loop: 'for' });
+  });
+}
+
+function walkWhile(node: While, shell: Shell, frame: Frame): void {
+  const lines = frame.stdin?.split('\n').filter(Boolean) ?? [];
+  unroll(lines, 'line', shell, (line) => {
+    const round: Frame = { ...frame, stdin: frame.stdin && line, loop: 'while' };
+    walkList(node.clause, shell, round);
+    walkList(node.body, shell, { ...round, stdin: undefined });
+  });
+}
+
+function unroll(items: readonly string[], name: string, shell: Shell, round: (item: string) => void): void {
+  let done = 0;
+  for (const item of items) {
+    if (shell.trace.spent.commands > UNROLLED_COMMANDS) break;
+    round(item);
+    done++;
+  }
+  if (done === 0 || done < items.length) round(unknown(`$${name}`));
+}
+
+function walkCommand(node: CommandNode, shell: Shell, frame: Frame): void {
+  const { trace } = shell;
+  trace.spend('commands', 1);
+  const argv = node.name ? expandWord(node.name, shell, frame) : [];
+  for (const arg of node.suffix) {
+    if (arg.type === 'Word') for (const field of expandWord(arg, shell, frame)) argv.push(field);
+    else if (arg.type === 'Assignment') argv.push(assign(arg, shell, frame, argv[0] === 'export' || argv[1] === '-x'));
+  }
+  trace.spend('words', argv.length);
+
+  // Assignments in front of a command hold for that command alone.
+  const own = argv.length > 0 && node.prefix.length > 0 ? { ...shell } : shell;
+  for (const item of node.prefix) if (item.type === 'Assignment') assign(item, own, frame, own !== shell);
+
+  const { redirects } = node;
+  const [only] = redirects;
+  if (!only) run(argv, own, frame);
+  else if (!node.name && frame.capture && only.operator === '<' && only.target) {
+    frame.capture.text += readFile(expandText(only.target, shell, frame), shell, frame);
+  } else withRedirects(redirects, shell, frame, (inner) => run(argv, own, inner));
+
+  if (own !== shell && argv[0] === 'read') shell.variables = own.variables;
+}
+
+/** Returns the assignment as text, for `export` and its kind. */
+function assign({ name, value, append, index }: Assignment, shell: Shell, frame: Frame, exported: boolean): string {
+  const earlier = append || index ? (shell.variables.all(name) ?? []) : [];
+  let values: string[];
+  if (value.type === 'ArrayValue') {
+    values = [...earlier, ...value.elements.flatMap((word) => expandWord(word, shell, frame))];
+  } else {
+    const text = expandText(value, shell, frame);
+    values = index ? [...earlier, text] : [(earlier[0] ?? '') + text];
+  }
+  shell.trace.spend('expansion', shell.variables.size + values.length);
+  shell.variables = shell.variables.with(name, values, exported);
+  return `${name}=${values.join(' ')}`;
+}
+
+function run(argv: string[], shell: Shell, frame: Frame): void {
+  const [name] = argv;
+  if (name === undefined) return;
+  const { trace } = shell;
+  const body = hasUnknown(name) || trace.active.has(name) ? undefined : shell.functions.get(name);
+  if (!body) {
+    trace.read.command(argv, shell, frame);
+    return;
+  }
+  const { parameters } = shell;
+  shell.parameters = argv;
+  trace.active.add(name);
+  walk(body, shell, frame);
+  trace.active.delete(name);
+  shell.parameters = parameters;
+}
