@@ -1,5 +1,5 @@
-import type { z } from 'zod';
-import type { Reading } from '../shell';
+import { z } from 'zod';
+import { type Command, type Effect, type Reading, shown } from '../shell';
 import type { Finding } from '../types';
 import type { World } from '../world';
 
@@ -15,4 +15,32 @@ export interface Check<Options = unknown> {
 
 export function defineCheck<Options>(check: Check<Options>): Check<Options> {
   return check;
+}
+
+export const NO_OPTIONS = z.strictObject({});
+
+/** A check that looks at each command by itself. `describe` says what is wrong with one, if anything. */
+export function commandCheck(
+  id: string,
+  title: string,
+  describe: (command: Command, reading: Reading, world: World) => string | false | undefined,
+): Check {
+  return {
+    id,
+    title,
+    options: NO_OPTIONS,
+    inspect(reading: Reading, _options: unknown, world: World): Finding[] {
+      const findings: Finding[] = [];
+      for (const command of reading.commands) {
+        const detail = describe(command, reading, world);
+        if (detail) findings.push({ subject: command.text, detail });
+      }
+      return findings;
+    },
+  };
+}
+
+/** A path for people, with its machine if that is another one. */
+export function pathOf({ path, remote }: Pick<Effect, 'path' | 'remote'>): string {
+  return shown(remote ? `${remote.name}:${path}` : path);
 }

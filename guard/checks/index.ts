@@ -1,6 +1,62 @@
 import type { Check } from './check';
+import { databaseReset } from './database-reset';
+import { destroyInfrastructure } from './destroy-infrastructure';
+import { destructiveSql } from './destructive-sql';
+import { discardWork } from './discard-work';
+import { diskWipe } from './disk-wipe';
+import { downloadAndRun } from './download-and-run';
+import { environmentDump } from './environment-dump';
+import { forcePushProtected } from './force-push-protected';
+import { hookSettings } from './hook-settings';
+import { pushProtected } from './push-protected';
 import { recursiveDelete } from './recursive-delete';
+import { broadKill } from './reminders/broad-kill';
+import { forcePush } from './reminders/force-push';
+import { inlineSecret } from './reminders/inline-secret';
+import { psqlNoTarget } from './reminders/psql-no-target';
+import { skipGitHooks } from './reminders/skip-git-hooks';
+import { sleepAndPoll } from './reminders/sleep-and-poll';
+import { sourceEnv } from './reminders/source-env';
+import { stageSecret } from './reminders/stage-secret';
+import { tlsOff } from './reminders/tls-off';
+import { worldWritable } from './reminders/world-writable';
+import { wouldHang } from './reminders/would-hang';
+import { secretRead } from './secret-read';
+import { sqlWrite } from './sql-write';
+import { systemInstall } from './system-install';
+import { toolInstall } from './tool-install';
+import { unknownDelete } from './unknown-delete';
+import { unreadableCommand } from './unreadable-command';
 
 export type { Check } from './check';
 
-export const CHECKS: readonly Check[] = [recursiveDelete];
+export const CHECKS: readonly Check[] = [
+  recursiveDelete,
+  unknownDelete,
+  diskWipe,
+  forcePushProtected,
+  pushProtected,
+  hookSettings,
+  secretRead,
+  environmentDump,
+  unreadableCommand,
+  discardWork,
+  destructiveSql,
+  databaseReset,
+  destroyInfrastructure,
+  toolInstall,
+  systemInstall,
+  downloadAndRun,
+  sqlWrite,
+  inlineSecret,
+  forcePush,
+  skipGitHooks,
+  psqlNoTarget,
+  sourceEnv,
+  sleepAndPoll,
+  wouldHang,
+  broadKill,
+  worldWritable,
+  tlsOff,
+  stageSecret,
+];

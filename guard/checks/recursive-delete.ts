@@ -1,13 +1,12 @@
-import { z } from 'zod';
-import { defineCheck } from './check';
+import { defineCheck, NO_OPTIONS } from './check';
+import { riskyDeletes } from './support/deletes';
 
 export const recursiveDelete = defineCheck({
   id: 'recursive-delete',
   title: 'Deletes a folder outside the workspace, the workspace itself or .git',
-  options: z.strictObject({}),
+  options: NO_OPTIONS,
   inspect: (reading, _options, world) =>
-    reading.effects
-      .filter(({ kind, recursive }) => kind === 'delete' && recursive)
-      .filter(({ path }) => !path.startsWith(`${world.workspace}/`) && !path.startsWith('/tmp/'))
-      .map(({ path, command }) => ({ subject: command?.text ?? path, detail: `It deletes ${path}.` })),
+    riskyDeletes(reading, world)
+      .filter(({ certain }) => certain)
+      .map(({ subject, detail }) => ({ subject, detail })),
 });

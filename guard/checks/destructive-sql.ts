@@ -1,0 +1,81 @@
+import { replaceUnknown } from '../shell/unknown';
+import type { Finding } from '../types';
+import { defineCheck, NO_OPTIONS } from './check';
+import { type Dialect, queriesIn } from './sql/clients';
+import { entriesOf, type Node, parseSql } from './sql/parser';
+import { type Statement, splitStatements } from './sql/statements';
+
+const SUSPECT = /\b(?:drop|truncate|delete|update)\b/i;
+/** Dropping these loses no rows. */
+const HOLDS_NO_DATA = /^DROP\s+(?:INDEX|TRIGGER|POLICY|TEMPORARY|PREPARE)\b/;
+
+const DROPS = 'It drops a database object, with all that is in it.';
+const EMPTIES = 'It deletes every row of a table.';
+const OVERWRITES = 'It updates every row of a table.';
+
+function harmOf(statement: Statement, dialect: Dialect): string | undefined {
+  const { text, bare, isMeta } = statement;
+  if (isMeta) return undefined;
+  // A block of procedural code is one string to the parser.
+  const block = /^DO\b/.test(bare) ? /\$\w*\$([\s\S]*)\$\w*\$/.exec(text.slice(0, 100_000))?.[1] : undefined;
+  if (block) return /\b(?:DROP\s+(?:TABLE|SCHEMA)|TRUNCATE)\b/i.test(block) ? DROPS : undefined;
+  if (
+    !SUSPECT.test(bare) ||
+    HOLDS_NO_DATA.test(bare) ||
+    /^(?:CREATE|GRANT|REVOKE|INSERT|EXPLAIN(?![^;]*ANALY))\b/.test(bare)
+  )
+    return undefined;
+  // These need no tree, which spares most sessions the parser's memory.
+  if (/^(?:\/\*M?!\d*\s*)?DROP\b/.test(bare)) return DROPS;
+  if (/^TRUNCATE\b/.test(bare)) return EMPTIES;
+  const trees = parseSql(text, dialect);
+  return trees ? harmInTree(trees) : harmByKeywords(bare);
+}
+
+function harmInTree(trees: Node[]): string | undefined {
+  for (const [key, node] of entriesOf(trees)) {
+    if (/^(?:Drop|DropColumn|DropPartitions)$/.test(key)) return DROPS;
+    if ((key === 'Delete' || key === 'Update') && 'selection' in node && !narrows(node.selection) && !node.limit) {
+      return key === 'Delete' ? EMPTIES : OVERWRITES;
+    }
+  }
+  return undefined;
+}
+
+/** `WHERE true` and `WHERE 1=1` name no column, so they narrow nothing. */
+function narrows(condition: unknown): boolean {
+  for (const [key, value] of entriesOf(condition)) {
+    if (/Identifier|Placeholder/.test(key) || (key === 'Boolean' && !value)) return true;
+  }
+  return false;
+}
+
+function harmByKeywords(bare: string): string | undefined {
+  if (/^ALTER\b/.test(bare)) return /\bDROP\s+(?:COLUMN|PARTITION)\b/.test(bare) ? DROPS : undefined;
+  if (/\bWHERE\b/.test(bare)) return undefined;
+  if (/^DELETE\b|\bDELETE\s+FROM\b/.test(bare)) return EMPTIES;
+  return /^UPDATE\b/.test(bare) ? OVERWRITES : undefined;
+}
+
+export const destructiveSql = defineCheck({
+  id: 'destructive-sql',
+  title: 'Runs DROP, TRUNCATE, or DELETE or UPDATE without WHERE',
+  options: NO_OPTIONS,
+  inspect(reading, _options, world): Finding[] {
+    const findings: Finding[] = [];
+    for (const { sql, dialect, subject, inMemory } of queriesIn(reading, world)) {
+      if (inMemory || !SUSPECT.test(sql)) continue;
+      const temporary = new Set<string | undefined>();
+      for (const statement of splitStatements(replaceUnknown(sql, 'unknown'), dialect)) {
+        const made = /^CREATE TEMP(?:ORARY)? TABLE (\w+)/.exec(statement.bare)?.[1];
+        if (made) temporary.add(made);
+        if (temporary.has(/^DROP TABLE (?:IF EXISTS )?(\w+)$/.exec(statement.bare)?.[1])) continue;
+        const detail = harmOf(statement, dialect);
+        if (!detail) continue;
+        findings.push({ subject, detail });
+        break;
+      }
+    }
+    return findings;
+  },
+});

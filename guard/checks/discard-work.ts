@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import type { Reading } from '../shell';
+import type { Finding } from '../types';
+import type { World } from '../world';
+import { defineCheck } from './check';
+import { deletedWork } from './support/deleted-work';
+import { type Discard, discardOf } from './support/discards';
+import { Earlier } from './support/earlier';
+import { type GitCommand, gitCommands } from './support/git';
+import { listed, lossOf, rootOf } from './support/losses';
+
+const NOUNS: Record<Discard['what'], string> = {
+  edits: 'uncommitted changes',
+  changes: 'uncommitted changes',
+  untracked: 'untracked files',
+  everything: 'uncommitted work',
+  stashes: 'stashed work',
+};
+
+interface Look {
+  reading: Reading;
+  world: World;
+  checkpoint: boolean;
+  earlier: Earlier;
+}
+
+function judge(discard: Discard, git: GitCommand, { reading, world, checkpoint, earlier }: Look): Finding | undefined {
+  const { command } = git;
+  const { folder, what } = discard;
+  const found = (detail: string): Finding => ({ subject: command.text, detail, situational: true });
+  if (command.remote?.kind === 'throwaway' || earlier.saves(discard, git)) return undefined;
+  const isFreshClone =
+    folder && reading.folders.has(folder) && world.kindOf(folder) === 'missing' && !command.fallbackCwd;
+  if (isFreshClone) return undefined;
+
+  const root = folder && !command.fallbackCwd ? rootOf(folder, reading.git) : undefined;
+  const loss = folder && root ? lossOf(discard, folder, git, reading.git) : undefined;
+  if (!folder || !root || !loss)
+    return found(`It discards any ${NOUNS[what]}, and the guard could not see what would be lost.`);
+  const madeHere = earlier.makes(discard, command, folder, world.realPath(folder) === folder ? root : folder);
+  if (loss.names.length === 0)
+    return madeHere ? found(`It discards ${NOUNS[what]} made earlier in the same call.`) : undefined;
+  const finding = found(`It discards ${NOUNS[what]}: ${listed(loss)}.`);
+  return checkpoint && loss.savable && !madeHere ? { ...finding, recoverableIn: root } : finding;
+}
+
+export const discardWork = defineCheck({
+  id: 'discard-work',
+  title: 'Discards uncommitted work or a stash',
+  options: z.strictObject({
+    checkpoint: z
+      .boolean()
+      .default(true)
+      .describe(
+        'In a console session, save a checkpoint and let the call run, where that would hold all that is lost.',
+      ),
+  }),
+  inspect(reading, { checkpoint }, world): Finding[] {
+    const findings = deletedWork(reading, world, checkpoint);
+    let earlier: Earlier | undefined;
+    for (const git of gitCommands(reading.commands)) {
+      const discard = discardOf(git, world);
+      if (!discard) continue;
+      earlier ??= new Earlier(reading);
+      const finding = judge(discard, git, { reading, world, checkpoint, earlier });
+      if (finding) findings.push(finding);
+    }
+    return findings;
+  },
+});

@@ -1,0 +1,82 @@
+import { posix } from 'node:path';
+import type { Effect } from '../shell';
+import { baseName, covers, hasWildcard, isWithin, matcher } from '../shell/paths';
+import { replaceUnknown, startsUnknown } from '../shell/unknown';
+import type { Finding } from '../types';
+import type { World } from '../world';
+import { defineCheck, NO_OPTIONS, pathOf } from './check';
+import { recogniser } from './support/patterns';
+
+/** Where the agent CLIs read hooks from, below a project or a home folder. */
+const SETTINGS = [
+  '.claude/settings.json',
+  '.claude/settings.local.json',
+  '.claude/hooks',
+  '.codex/hooks.json',
+  '.codex/config.toml',
+  '.gemini/settings.json',
+  '.gemini/trustedFolders.json',
+];
+const MANAGED = ['/etc/claude-code', '/etc/codex', '/etc/gemini-cli'];
+const MENTIONS_SETTINGS = /\.(?:claude|codex|gemini)|^\/etc\b|[*?[]/;
+
+const switchesOff = recogniser({
+  hooks: [
+    'agent-guard|agent-guard-console uninstall|purge|install',
+    'claude config set|add|remove|rm \\w*hooks\\w*',
+    'gemini hooks disable|disable-all|uninstall',
+    'codex features disable \\w*hooks',
+  ],
+});
+
+function changesSettings(effect: Effect, cwd: string, world: World): boolean {
+  const { kind, recursive } = effect;
+  if (kind === 'read' || kind === 'send' || effect.remote) return false;
+  if (startsUnknown(effect.path)) return SETTINGS.some((file) => effect.path.endsWith(`/${file}`));
+  const written = replaceUnknown(effect.path, '\0');
+  return [...new Set([written, kind === 'delete' ? written : world.realPath(written)])].some((path) => {
+    const own = world.protectedPaths;
+    if (own.length === 0 && !MENTIONS_SETTINGS.test(path)) return false;
+    const roots = MENTIONS_SETTINGS.test(path)
+      ? [...new Set([world.workspace, world.home, ...(isWithin(world.workspace, cwd) ? [cwd] : [])])]
+      : [];
+    const settings = roots.flatMap((root) => SETTINGS.map((file) => `${root}/${file}`));
+    const guarded = [...own, ...settings, ...MANAGED];
+    if (guarded.some((file) => isWithin(path, file))) return true;
+    if (hasWildcard(path)) return matchesOne(path, guarded, effect, world);
+    if (kind === 'delete' && recursive && own.some((file) => covers(path, file))) return true;
+    return (kind !== 'write' || !!recursive) && settings.some((file) => posix.dirname(file) === path);
+  });
+}
+
+/** A pattern counts if it aims at the settings, or if a file that it would match is really there. */
+function matchesOne(pattern: string, guarded: string[], { recursive, kind }: Effect, world: World): boolean {
+  const aims = /\.(?:claude|codex|gemini)|settings|hooks/.test(pattern);
+  if (!aims && (kind !== 'delete' || baseName(pattern) === '*') && !baseName(pattern).endsWith('.json')) return false;
+  const matches = matcher(pattern.replace('/**/', '/**/@(.claude|.codex|.gemini)/'));
+  const plainly = matcher(pattern);
+  return guarded.some(
+    (file) =>
+      (matches(file) || plainly(file) || (recursive && plainly(posix.dirname(file)))) &&
+      (aims || world.kindOf(file) === 'file'),
+  );
+}
+
+export const hookSettings = defineCheck({
+  id: 'hook-settings',
+  title: "Changes the agent's hook settings or the guard's rules",
+  options: NO_OPTIONS,
+  inspect({ effects, commands, call }, _options, world): Finding[] {
+    const findings = effects
+      .filter((effect) => changesSettings(effect, call.cwd, world))
+      .map((effect) => ({
+        subject: pathOf(effect),
+        detail: `It changes ${pathOf(effect)}, which the guard depends on.`,
+      }));
+    for (const command of commands) {
+      if (!command.remote && switchesOff(command))
+        findings.push({ subject: command.text, detail: "It rewires the agent's hooks." });
+    }
+    return findings;
+  },
+});

@@ -1,0 +1,36 @@
+import type { Finding } from '../types';
+import { defineCheck } from './check';
+import { recogniser } from './support/patterns';
+import { BRANCH_OPTIONS, isProtected, nameOf, pushesIn } from './support/pushes';
+
+const merges = recogniser({
+  merge: [
+    'gh pr merge !--disable-auto',
+    'glab mr merge|accept',
+    'gh api ... .*/pulls/[^/]+/merge -X|--method',
+    'az repos pr update ... completed',
+  ],
+});
+
+export const pushProtected = defineCheck({
+  id: 'push-protected',
+  title: 'Pushes to a protected branch, or merges a pull request',
+  options: BRANCH_OPTIONS,
+  inspect(reading, { branches }): Finding[] {
+    const findings: Finding[] = [];
+    for (const { subject, branch, how, implied } of pushesIn(reading)) {
+      if (how === 'update' && isProtected(branch, branches)) {
+        findings.push({ subject, detail: `It pushes to ${nameOf(branch)}.`, ...(implied && { situational: true }) });
+      } else if (how !== 'update' && branch === undefined) {
+        findings.push({ subject, detail: `It overwrites or deletes ${nameOf(branch)}.`, situational: true });
+      }
+    }
+    for (const command of reading.commands) {
+      if (merges(command)) findings.push({ subject: command.text, detail: 'It merges a pull request.' });
+    }
+    if (/^mcp_.*_merge_(?:pull|merge)_request$/.test(reading.call.tool)) {
+      findings.push({ subject: reading.call.tool, detail: 'It merges a pull request.' });
+    }
+    return findings;
+  },
+});

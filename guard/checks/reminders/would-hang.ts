@@ -1,0 +1,35 @@
+import type { Command } from '../../shell';
+import { Options } from '../../shell/options';
+import { commandCheck } from '../check';
+import { asGit } from '../support/git';
+
+function gitWaits(command: Command): boolean {
+  const git = asGit(command);
+  if (!git || command.stdin !== undefined) return false;
+  const { verb, options, settings } = git;
+  if (/^(?:add|checkout|reset|restore)$/.test(verb)) return options.has('-p --patch -i --interactive');
+  const opensEditor =
+    (verb === 'rebase' && options.has('-i --interactive')) ||
+    (verb === 'commit' && !options.has('-m --message -F --file -C --no-edit --fixup --reuse-message'));
+  const scripted = ['GIT_EDITOR', 'GIT_SEQUENCE_EDITOR', 'EDITOR'].some(
+    (name) => opensEditor && command.variables.get(name),
+  );
+  return opensEditor && !scripted && !settings.some((setting) => setting.includes('editor='));
+}
+
+function waits(command: Command): boolean {
+  const { name, args, printed, via } = command;
+  if (name === 'git') return gitWaits(command);
+  if (!/^(?:vim?|nvim|nano|emacs|less|more|h?top|tail|crontab)$/.test(name) || via.includes('timeout')) return false;
+  const options = new Options(args);
+  if (name === 'tail') return options.has('-f -F --follow') && !options.has('--pid');
+  if (name === 'crontab') return options.has('-e');
+  if (name === 'less' || name === 'more') return printed;
+  return !options.has('--version --batch --headless -b -c -e -l -n');
+}
+
+export const wouldHang = commandCheck(
+  'would-hang',
+  'Opens an editor, a pager or something else that never ends',
+  (command) => waits(command) && 'It waits for a person, or never ends.',
+);

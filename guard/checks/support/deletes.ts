@@ -1,0 +1,96 @@
+import { posix } from 'node:path';
+import type { Effect, Reading } from '../../shell';
+import { EMPTY } from '../../shell/find';
+import { baseName, covers, fixedPart, hasWildcard, isWithin, matcher } from '../../shell/paths';
+import { hasUnknown, replaceUnknown, startsUnknown } from '../../shell/unknown';
+import type { World } from '../../world';
+import { pathOf } from '../check';
+import { isNamed, isNamedTemp, takesAll } from './places';
+
+export interface RiskyDelete {
+  subject: string;
+  detail: string;
+  /** False where the guard cannot see what would be deleted. */
+  certain: boolean;
+}
+
+/** The deletes in a call that go beyond tidying up the workspace or a temp folder. */
+export function riskyDeletes(reading: Reading, world: World): RiskyDelete[] {
+  const found: RiskyDelete[] = [];
+  for (const effect of reading.effects) {
+    if (effect.kind !== 'delete' || effect.counterpart || effect.path.endsWith(EMPTY)) continue;
+    const risk = effect.remote ? remoteRisk(effect) : localRisk(effect, reading, world);
+    if (risk) found.push({ subject: pathOf(effect), ...risk });
+  }
+  return found;
+}
+
+type Risk = Omit<RiskyDelete, 'subject'> | undefined;
+
+function isWholesale({ recursive, path, command }: Effect): boolean {
+  const ofUnseenList = startsUnknown(path) && (command?.loop === 'while' || !!command?.via.includes('xargs'));
+  return !!recursive || /[*?]/.test(path) || ofUnseenList;
+}
+
+function localRisk(effect: Effect, reading: Reading, world: World): Risk {
+  const wholesale = isWholesale(effect);
+  if (!wholesale && !effect.path.includes('/.git/')) return undefined;
+  const target = pathOf(effect);
+  if (startsUnknown(effect.path)) {
+    return wholesale ? { certain: false, detail: `It deletes ${target}, which could be anywhere.` } : undefined;
+  }
+  const harm = harmOf(replaceUnknown(effect.path, '*'), wholesale, world);
+  if (!harm || isOwnScratch(effect.path, reading, world)) return undefined;
+  if (effect.ifCdFails) return { certain: false, detail: `If the cd before it fails, it deletes ${target}: ${harm}.` };
+  if (hasUnknown(effect.path)) return { certain: false, detail: `It deletes ${target}, which could be ${harm}.` };
+  const someFiles = !effect.recursive && isNamed(baseName(effect.path)) && harm === OUTSIDE;
+  return { certain: !someFiles, detail: `It deletes ${target}: ${harm}.` };
+}
+
+const OUTSIDE = 'outside the workspace';
+/** What git makes again by itself, or an agent must sometimes clear to get on. */
+const DISPOSABLE_IN_GIT =
+  /\.lock$|^(?:rebase-|sequencer|hooks|rr-cache|lfs\/tmp|gc\.|(?:modules|worktrees)\/\w|refs\/(?:original|remotes)|filter-repo)/;
+const VITAL_IN_GIT = /^(?:HEAD|index|config|packed-refs|objects\/.*|refs\/(?:heads\/.*|stash))$/;
+
+function harmOf(pattern: string, wholesale: boolean, world: World): string | undefined {
+  // The last name is not followed: deleting a link leaves its target alone.
+  const fixed = hasWildcard(pattern) ? fixedPart(pattern) : posix.dirname(pattern);
+  const path = posix.join(world.realPath(fixed), pattern.slice(fixed.length));
+  const workspace = world.realPath(world.workspace);
+  const real = { ...world, workspace, home: world.realPath(world.home) };
+  if (pattern === world.workspace) return 'the whole workspace';
+
+  if (!isWithin(path, workspace)) return wholesale && !isNamedTemp(path, real) ? OUTSIDE : undefined;
+  const below = path.slice(workspace.length).replace(/^\//, '');
+  if (takesAll(below)) return 'the whole workspace';
+  if (below.startsWith('.git/')) {
+    const inGit = below.slice('.git/'.length);
+    return !DISPOSABLE_IN_GIT.test(inGit) && (wholesale || VITAL_IN_GIT.test(inGit)) ? HISTORY : undefined;
+  }
+  if (/^(?:\*\*\/)?\./.test(below) && matcher(below)('.git')) return HISTORY;
+  // A session started in the home folder, or above it, does not make all that is there disposable.
+  const holdsHome = isWithin(real.home, workspace) && !isNamedTemp(path);
+  return holdsHome && (covers(path, real.home) || posix.dirname(path) === real.home)
+    ? 'part of the home folder'
+    : undefined;
+}
+
+const HISTORY = "the repository's history";
+
+/** A folder that this same call makes, where nothing was before. */
+function isOwnScratch(path: string, { folders }: Reading, world: World): boolean {
+  return folders.has(path) && world.kindOf(path) === 'missing';
+}
+
+const REBUILT =
+  /(?:^|\/)(?:node_modules|\.?cache|tmp|dist|build|target|coverage|__pycache__|\.next|\.venv|lists)(?:\/|$)/;
+
+function remoteRisk(effect: Effect): Risk {
+  const { remote, command } = effect;
+  const path = replaceUnknown(effect.path, '*');
+  if (remote?.kind === 'throwaway' || !isWholesale(effect) || isNamedTemp(path)) return undefined;
+  const rebuilt = REBUILT.test(path) && !hasUnknown(effect.path) && command?.name !== 'rsync';
+  if (remote?.kind === 'container' && rebuilt) return undefined;
+  return { certain: false, detail: `It deletes ${pathOf(effect)}, where the guard cannot look.` };
+}

@@ -1,0 +1,97 @@
+import { hasWildcard, resolvePath } from '../../shell/paths';
+import { hasUnknown } from '../../shell/unknown';
+import type { World } from '../../world';
+import type { GitCommand } from './git';
+
+/** What a git command throws away, if it is there. */
+export interface Discard {
+  /** `edits` are changes not yet staged, `changes` are staged ones too, and `everything` adds untracked files. */
+  what: 'edits' | 'changes' | 'untracked' | 'everything' | 'stashes';
+  /** Pathspecs; none means the whole repository. */
+  paths: string[];
+  /** Where it happens, or undefined if the guard cannot look there. */
+  folder: string | undefined;
+}
+
+const LOOKS_LIKE_PATH = /^\.|^:|\/$|\.[a-z]\w{0,5}$/i;
+
+export function discardOf(git: GitCommand, world: World): Discard | undefined {
+  const { verb, options } = git;
+  const { operands } = options;
+  // No query sees into submodules, or a list of paths kept in a file.
+  const folder = options.has('--recurse-submodules') ? undefined : git.folder;
+  const discard = (what: Discard['what'], paths: string[] = []): Discard => ({
+    what,
+    folder,
+    paths: paths.some(hasUnknown) || options.has('--pathspec-from-file') ? [] : paths,
+  });
+  switch (verb) {
+    case 'reset':
+      return options.has('--hard') ? discard('changes') : undefined;
+    case 'switch':
+      return options.has('-f --force --discard-changes') ? discard('changes') : undefined;
+    case 'checkout':
+      return checkoutDiscard(git, world, discard);
+    case 'restore':
+      if (options.has('-S --staged') && !options.has('-W --worktree')) return undefined;
+      if (options.has('--ours --theirs')) return undefined;
+      return discard(options.has('-S --staged -s --source') ? 'changes' : 'edits', operands);
+    case 'checkout-index':
+      return options.has('-f --force') && !options.has('--prefix') ? discard('edits', operands) : undefined;
+    case 'read-tree':
+      return options.has('--reset') && options.has('-u') ? discard('changes') : undefined;
+    case 'rm':
+      return options.has('-f --force') && !options.has('--cached -n') ? discard('changes', operands) : undefined;
+    case 'clean':
+      return options.has('-n') || !(options.has('-f --force') || git.settings.length > 0)
+        ? undefined
+        : discard('untracked', operands);
+    case 'stash':
+      return operands[0] === 'drop' || operands[0] === 'clear' ? discard('stashes') : undefined;
+    case 'update-ref':
+      return options.has('-d') && operands[0] === 'refs/stash' ? discard('stashes') : undefined;
+    case 'reflog':
+      return /^(?:expire|delete)$/.test(operands[0] ?? '') && (options.has('--all') || /stash/.test(operands[1] ?? ''))
+        ? discard('stashes')
+        : undefined;
+    case 'worktree': {
+      const tree = operands[1] ?? '';
+      if (operands[0] !== 'remove' || !options.has('-f --force')) return undefined;
+      return {
+        what: 'everything',
+        paths: [],
+        folder: folder && !hasUnknown(tree) ? resolvePath(folder, tree) : undefined,
+      };
+    }
+    case 'submodule': {
+      const forced =
+        operands[0] === 'foreach'
+          ? /\bgit (?:reset .*--hard|clean -\w*f|checkout (?:-- )?\.|restore )/.test(git.args.join(' ').slice(0, 500))
+          : operands[0] === 'deinit' && options.has('-f --force');
+      return forced ? { what: 'changes', paths: [], folder: undefined } : undefined;
+    }
+    default:
+      return undefined;
+  }
+}
+
+function checkoutDiscard(
+  { options, folder }: GitCommand,
+  world: World,
+  discard: (what: Discard['what'], paths?: string[]) => Discard,
+): Discard | undefined {
+  const { operands, dashesAt } = options;
+  // Taking one side of a conflict loses nothing that is not in a commit.
+  if (options.has('--ours --theirs')) return undefined;
+  const [first] = operands;
+  const isPath = (name: string): boolean => {
+    const kind = folder ? world.kindOf(resolvePath(folder, name)) : 'unknown';
+    return kind === 'file' || kind === 'folder' || hasWildcard(name) || LOOKS_LIKE_PATH.test(name);
+  };
+  const createsBranch = options.has('-b -B --orphan');
+  const revisions = dashesAt ?? (first !== undefined && !createsBranch && isPath(first) ? 0 : 1);
+  const paths = operands.slice(revisions);
+  if (paths.length > 0 || options.has('--pathspec-from-file'))
+    return discard(revisions > 0 ? 'changes' : 'edits', paths);
+  return options.has('-f --force') ? discard('changes') : undefined;
+}

@@ -1,0 +1,82 @@
+import type { Command, Effect, Reading } from '../../shell';
+import { fixedPart, isWithin, resolvePath } from '../../shell/paths';
+import { startsUnknown } from '../../shell/unknown';
+import type { Discard } from './discards';
+import { asGit, type GitCommand } from './git';
+import { recogniser } from './patterns';
+
+export const makesWork = recogniser({
+  work: [
+    'git stash pop|apply|branch',
+    'git apply !--check|--stat',
+    'git reset --soft|--mixed',
+    'git reset .*[~^].* !--hard',
+    'git merge|cherry-pick|revert -n|--no-commit|--squash',
+    'git mv',
+    'patch',
+    'prettier|biome|eslint|ruff|rubocop|gofmt -w|--write|--fix|-a|-A',
+    'black|isort|rustfmt',
+    'cargo|go|ruff fmt|format',
+  ],
+});
+
+/** Earlier parts of the call, as far as they bear on what a look at the repository shows now. */
+export class Earlier {
+  private readonly positions: Map<Command | undefined, number>;
+  private readonly writes: Effect[];
+  private readonly firstStash: number;
+  private readonly firstWork: number;
+
+  constructor(private readonly reading: Reading) {
+    const { commands, effects } = reading;
+    this.positions = new Map(commands.map((command, index) => [command, index]));
+    this.writes = effects.filter(({ kind, remote }) => kind === 'write' && !remote);
+    this.firstStash = commands.findIndex((command) => stashes(asGit(command)));
+    this.firstWork = commands.findIndex(
+      (command) => makesWork(command) || (/^(?:python|node|ruby)$/.test(command.name) && command.stdin),
+    );
+  }
+
+  /** Whether the call itself makes something that the discard would then lose. */
+  makes({ what, paths }: Discard, command: Command, folder: string, root: string): boolean {
+    const position = this.positions.get(command) ?? 0;
+    const before = (index: number): boolean => index >= 0 && index < position;
+    if (what === 'stashes') return before(this.firstStash);
+    const reach =
+      paths.length > 0 ? paths.map((path) => (path[0] === ':' ? root : fixedPart(resolvePath(folder, path)))) : [root];
+    return (
+      before(this.firstWork) ||
+      this.writes.some(
+        ({ path, command: writer }) =>
+          before(this.positions.get(writer) ?? 0) &&
+          (startsUnknown(path) || reach.some((area) => isWithin(path, area) || isWithin(area, fixedPart(path)))),
+      )
+    );
+  }
+
+  /** Whether the `&&` chain that leads to the command has just put that work somewhere safe. */
+  saves({ what }: Discard, { command, folder, options }: GitCommand): boolean {
+    if (what === 'stashes' || options.has('-x -X')) return false;
+    let committed = false;
+    for (let earlier = command.after; earlier; earlier = earlier.after) {
+      const git = asGit(earlier);
+      if (!git || git.folder !== folder || makesWork(earlier) || this.writes.some((write) => write.command === earlier))
+        return false;
+      const whole =
+        git.options.operands.length <= (git.verb === 'stash' ? 1 : 0) &&
+        !git.options.has('-p --patch -k --keep-index -S --staged');
+      if (stashes(git) && whole) return what !== 'untracked' || git.options.has('-u --include-untracked -a --all');
+      if (git.verb === 'commit' && whole && git.options.has('-a --all') && what !== 'untracked') return true;
+      if (committed && git.verb === 'add')
+        return git.options.has('-A --all') ? whole : git.args.join() === '.' && folder === this.reading.call.cwd;
+      committed ||= git.verb === 'commit' && whole;
+    }
+    return false;
+  }
+}
+
+function stashes(git: GitCommand | undefined): boolean {
+  return (
+    git?.verb === 'stash' && (git.options.dashesAt === 0 || /^(?:push|save|)$/.test(git.options.operands[0] ?? ''))
+  );
+}

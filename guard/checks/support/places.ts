@@ -1,0 +1,34 @@
+import { covers, fixedPart, isWithin } from '../../shell/paths';
+import type { World } from '../../world';
+
+const TEMP_ROOTS = ['/tmp', '/var/tmp', '/dev/shm', '/private/tmp', '/var/folders'];
+
+/** A name, or a pattern with something of a name in it, unlike `*` and `.[!.]*`. */
+export function isNamed(segment: string): boolean {
+  return !/^!\(/.test(segment) && /[^*?.]/.test(segment.replace(/\[[^\][]*\]/g, ''));
+}
+
+/** Whether a pattern takes in all of a folder, where `below` is the part after that folder. */
+export function takesAll(below: string): boolean {
+  return !below.split('/').some(isNamed);
+}
+
+/** Whether a path is something with a name of its own in a folder for temporary files. */
+export function isNamedTemp(path: string, world?: World): boolean {
+  const own = world?.env.TMPDIR?.replace(/\/$/, '');
+  const roots =
+    own?.startsWith('/') && /te?mp|\/T$/i.test(own) && own !== world?.home ? [own, ...TEMP_ROOTS] : TEMP_ROOTS;
+  const root = roots.find((folder) => isWithin(path, folder));
+  if (!root) return false;
+  const [first = '', ...rest] = path.slice(root.length + 1).split('/');
+  if (!isNamed(first === '**' ? (rest.at(-1) ?? '') : first)) return false;
+  if (!world) return true;
+  // An account's home may itself be in a temp folder.
+  const inHome = isWithin(fixedPart(path), world.home) && !isWithin(root, world.home);
+  return !inHome && !covers(path, world.home) && !covers(path, world.workspace);
+}
+
+/** Whether a path belongs to this job alone: it is in the workspace, or a named temp path. */
+export function isLocal(path: string, world: World): boolean {
+  return isWithin(path, world.workspace) || isNamedTemp(path, world);
+}
