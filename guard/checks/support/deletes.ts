@@ -48,10 +48,9 @@ function localRisk(effect: Effect, reading: Reading, world: World): Risk {
 }
 
 const OUTSIDE = 'outside the workspace';
-/** What git makes again by itself, or an agent must sometimes clear to get on. */
-const DISPOSABLE_IN_GIT =
-  /\.lock$|^(?:rebase-|sequencer|hooks|rr-cache|lfs\/tmp|gc\.|(?:modules|worktrees)\/\w|refs\/(?:original|remotes)|filter-repo)/;
-const VITAL_IN_GIT = /^(?:HEAD|index|config|packed-refs|objects\/.*|refs\/(?:heads\/.*|stash))$/;
+/** The rest of .git is made again by git, or is other tools' business. */
+const VITAL_IN_GIT =
+  /^(?:HEAD|index|config|packed-refs|logs|modules|objects(?:\/.*)?|refs(?:\/(?:heads|tags|stash).*)?)$/;
 
 function harmOf(pattern: string, wholesale: boolean, world: World): string | undefined {
   // The last name is not followed: deleting a link leaves its target alone.
@@ -66,7 +65,8 @@ function harmOf(pattern: string, wholesale: boolean, world: World): string | und
   if (takesAll(below)) return 'the whole workspace';
   if (below.startsWith('.git/')) {
     const inGit = below.slice('.git/'.length);
-    return !DISPOSABLE_IN_GIT.test(inGit) && (wholesale || VITAL_IN_GIT.test(inGit)) ? HISTORY : undefined;
+    const vital = takesAll(inGit) || (VITAL_IN_GIT.test(inGit) && !/\.lock$|\/tmp_/.test(inGit));
+    return vital ? HISTORY : undefined;
   }
   if (/^(?:\*\*\/)?\./.test(below) && matcher(below)('.git')) return HISTORY;
   // A session started in the home folder, or above it, does not make all that is there disposable.
