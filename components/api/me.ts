@@ -1,9 +1,10 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { type Actor, can, type Permission, type Subject } from '@/server/console/access/permissions';
+import type { Profile } from '@/server/console/people/schemas';
 import type { ConsoleStatus } from '@/server/console/status/schemas';
 import { api, call } from './client';
 
-export function useMe(): UseQueryResult<Actor> {
+export function useMe(): UseQueryResult<Actor & Profile> {
   return useQuery({ queryKey: ['me'], queryFn: () => call(api.me.$get()) });
 }
 

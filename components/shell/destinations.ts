@@ -11,11 +11,13 @@ import {
   SquareTerminal,
   Users,
 } from 'lucide-react';
+import type { Permission } from '@/server/console/access/permissions';
 
 export interface Destination {
   href: string;
   label: string;
   icon: LucideIcon;
+  needs?: Permission;
 }
 
 /** These also sit in the phone's tab bar. */
@@ -26,8 +28,8 @@ export const DAILY: Destination[] = [
 ];
 
 export const OVERSIGHT: Destination[] = [
-  { href: '/rule-health', label: 'Rule health', icon: Activity },
-  { href: '/audit', label: 'Audit', icon: ScrollText },
+  { href: '/rule-health', label: 'Rule health', icon: Activity, needs: 'insights.read' },
+  { href: '/audit', label: 'Audit', icon: ScrollText, needs: 'insights.read' },
 ];
 
 export const SETTINGS: Destination[] = [

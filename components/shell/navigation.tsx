@@ -4,10 +4,12 @@ import { Menu } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { type ComponentProps, type ReactNode, use, useState } from 'react';
+import { useCan } from '@/components/api/me';
 import { Dialog } from '@/components/ui/dialog';
 import { InboxCountContext } from '@/components/ui/title';
 import { DAILY, type Destination, OVERSIGHT, SETTINGS } from './destinations';
 import { Logo } from './logo';
+import { SignedInAs } from './signed-in-as';
 import { ThemeToggle } from './theme-toggle';
 
 const LIST_LINK =
@@ -15,9 +17,11 @@ const LIST_LINK =
 const TAB =
   'relative flex flex-1 flex-col items-center justify-center gap-0.5 font-medium text-[0.6875rem] text-muted -outline-offset-2 aria-[current]:text-accent [&>span]:absolute [&>span]:top-1 [&>span]:left-1/2 [&>span]:ml-1 [&>svg]:size-5';
 
-function NavLink({ href, label, icon: Icon, ...props }: Destination & ComponentProps<'a'>): ReactNode {
+function NavLink({ href, label, icon: Icon, needs, ...props }: Destination & ComponentProps<'a'>): ReactNode {
   const current = usePathname().startsWith(href);
   const count = use(InboxCountContext);
+  const can = useCan();
+  if (needs && !can(needs)) return null;
   return (
     <Link href={href} aria-current={current ? 'page' : undefined} {...props}>
       <Icon />
@@ -54,6 +58,7 @@ export function Sidebar(): ReactNode {
       </div>
       <Links top={[...DAILY, ...OVERSIGHT]} />
       <ThemeToggle />
+      <SignedInAs />
     </nav>
   );
 }
@@ -76,6 +81,7 @@ export function TabBar(): ReactNode {
       <Dialog open={open} onClose={() => setOpen(false)} title={<Logo />}>
         <Links top={OVERSIGHT} onNavigate={() => setOpen(false)} />
         <ThemeToggle />
+        <SignedInAs />
       </Dialog>
     </nav>
   );

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { Sidebar, TabBar } from './navigation';
+import { Problems } from './problems';
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   return (
@@ -11,6 +12,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
       </a>
       <Sidebar />
       <main id="content" className="flex min-w-0 flex-1 flex-col pb-(--tab-bar)">
+        <Problems />
         {children}
       </main>
       <TabBar />

@@ -32,7 +32,9 @@ export function Dialog({ open = true, onClose, title, description, size = 'md', 
           <Modal.Content
             {...(!description && { 'aria-describedby': undefined })}
             onOpenAutoFocus={() => {
-              opener.current = document.activeElement;
+              // A menu's item is gone by the time the dialog closes, so focus returns to the menu's button.
+              const menuButton = document.activeElement?.closest('[role=menu]')?.getAttribute('aria-labelledby');
+              opener.current = menuButton ? document.getElementById(menuButton) : document.activeElement;
             }}
             onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
             // A stray click must not throw away what was typed.
@@ -78,6 +80,24 @@ function Body({ onSubmit, footer, children }: Pick<DialogProps, 'onSubmit' | 'fo
       {parts}
     </form>
   );
+}
+
+interface FormDialogProps extends Omit<DialogProps, 'footer'> {
+  submitLabel: string;
+  loading?: boolean;
+}
+
+/** A dialog with Cancel and one button that submits it. */
+export function FormDialog({ submitLabel, loading, ...props }: FormDialogProps): ReactNode {
+  const footer = (
+    <>
+      <Button onClick={props.onClose}>Cancel</Button>
+      <Button type="submit" variant="primary" loading={loading}>
+        {submitLabel}
+      </Button>
+    </>
+  );
+  return <Dialog footer={footer} {...props} />;
 }
 
 interface ConfirmDialogProps extends Pick<DialogProps, 'open' | 'onClose' | 'title' | 'description' | 'children'> {

@@ -15,7 +15,7 @@ const TOKEN = new RegExp(
     /(?:sk|xai|pplx)-[\w-]{20,}/,
     /[sr]k_(?:live|test)_\w{16,}/,
     /(?:gh[pousr]|github_pat|npm|hf|gsk|whsec|shp(?:at|ca|pa|ss)|lin_api|ntn|do[opr]_v1|glsa|glc|sbp|vc[piark])_[A-Za-z0-9]\w{19,}/,
-    /(?:gl(?:pat|rt|dt|ptt|cbt)-|dckr_pat_|figd_|ops_eyJ|pypi-AgE|GOCSPX-|AIza|ya29\.|hv[sbr]\.|AGE-SECRET-KEY-)[\w.-]{20,}/,
+    /(?:gl(?:pat|rt|dt|ptt|cbt)-|agt_|dckr_pat_|figd_|ops_eyJ|pypi-AgE|GOCSPX-|AIza|ya29\.|hv[sbr]\.|AGE-SECRET-KEY-)[\w.-]{20,}/,
     /(?:xox[abeoprs]|xapp)-[\w-]{10,}/,
     /dapi[a-f0-9]{32}/,
     /SG\.[\w-]{16,}\.[\w-]{16,}/,

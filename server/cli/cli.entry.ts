@@ -56,6 +56,12 @@ program
   .action(async (file) => (await import('./backup')).restore(file));
 
 program
+  .command('recover')
+  .description("Print a link that resets a locked-out owner's password")
+  .argument('[email]', 'which owner, if there are several')
+  .action(async (email) => (await import('./recover')).recover(email));
+
+program
   .command('install')
   .description('Wire the standalone hook into a project')
   .argument('[dir]', 'the project', '.')

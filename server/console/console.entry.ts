@@ -20,6 +20,7 @@ import { serveKeepers } from './keepers/server';
 import { watchKeepers } from './keepers/watchdog';
 import { Browsers } from './live/browsers';
 import { Changes } from './live/changes';
+import { finishRemovals } from './people/team';
 import { Supervisor } from './supervisor';
 
 const PACKAGE_ROOT = path.join(import.meta.dirname, '..');
@@ -59,6 +60,7 @@ async function run({ settings, installId, supervisor }: ConsoleStart): Promise<v
   if (supervisor) {
     await serveKeepers(app);
     await watchKeepers(app);
+    void finishRemovals(app);
   }
   const web = await listen(createWebServer(app, path.join(PACKAGE_ROOT, 'out')), settings);
   console.log(greeting(app));
@@ -72,7 +74,7 @@ async function run({ settings, installId, supervisor }: ConsoleStart): Promise<v
 }
 
 function readSecret(layout: Layout): string {
-  const file = path.join(layout.console, 'secret');
+  const file = layout.secret;
   if (!existsSync(file)) writeFileSync(file, newSecret(), { flush: true });
   return readFileSync(file, 'utf8');
 }

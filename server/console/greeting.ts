@@ -1,4 +1,5 @@
 import type { App } from './app';
+import { localOnlyFix } from './people/reach';
 import { NO_ROOT } from './supervisor';
 
 /** What the person who started the console reads. */
@@ -7,6 +8,8 @@ export function greeting({ settings, supervisor, setupToken }: App): string {
   if (!supervisor.abilities) lines.push(NO_ROOT);
   else if (!supervisor.abilities.namespaces)
     lines.push('Namespaces are not available here, so sessions are kept apart by their Linux accounts alone.');
+  const fix = localOnlyFix(settings);
+  if (fix) lines.push('Only this machine can connect. To open it to your network, start it with:', `  ${fix}`);
   if (setupToken)
     lines.push(
       '',

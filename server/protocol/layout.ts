@@ -17,6 +17,9 @@ export class Layout {
   get database(): string {
     return path.join(this.console, 'agent-guard.db');
   }
+  get secret(): string {
+    return path.join(this.console, 'secret');
+  }
   get accounts(): string {
     return path.join(this.data, 'accounts');
   }

@@ -1,14 +1,12 @@
 import { Refusal } from '../../errors';
-import { sha256 } from '../../secrets';
 import type { App } from '../app';
+import { holderOf } from '../people/tokens';
 import type { Actor } from './permissions';
 
 /** Who is calling, read afresh each time so that removal and demotion take effect at once. */
 export async function identify(app: App, headers: Headers): Promise<Actor | undefined> {
   const token = headers.get('authorization')?.match(/^Bearer (.+)$/i)?.[1];
-  const id = token
-    ? (await app.db.apiToken.findUnique({ where: { hash: sha256(token) } }))?.personId
-    : (await app.auth.api.getSession({ headers }))?.user.id;
+  const id = token ? await holderOf(app, token) : (await app.auth.api.getSession({ headers }))?.user.id;
   if (!id) return undefined;
   const person = await app.db.person.findUnique({
     where: { id, removedAt: null },

@@ -15,5 +15,13 @@ export const AUDIT_ACTIONS = [
   'agent.installed',
   'person.joined',
   'person.invited',
+  'person.invite_revoked',
+  'person.role_changed',
+  'person.removed',
+  'person.profile_changed',
+  'person.reset_link_made',
+  'person.password_changed',
+  'person.token_created',
+  'person.token_revoked',
 ] as const;
 export type AuditAction = (typeof AUDIT_ACTIONS)[number];

@@ -1,55 +1,59 @@
 import { hashPassword } from 'better-auth/crypto';
-import { invalid, Refusal } from '../../errors';
-import { newSecret, sha256 } from '../../secrets';
-import { authorize } from '../access/authorize';
+import { Refusal } from '../../errors';
+import { sha256 } from '../../secrets';
 import type { Role } from '../access/permissions';
-import type { App, Context } from '../app';
+import type { App } from '../app';
 import { audit } from '../audit/write';
 import type { Tx } from '../database/client';
+import { checkEmailFree } from './account';
+import { findInvite } from './invites';
 import type { JoinInput } from './schemas';
 
-const INVITE_MS = 7 * 24 * 60 * 60 * 1000;
+interface Admission {
+  role: Role;
+  summary: string;
+}
+
+export async function checkSetupLink({ setupToken }: App, tx: Tx, token: string): Promise<void> {
+  if (!setupToken || (await tx.person.count()) > 0) {
+    throw new Refusal('forbidden', 'This console already has an owner. Sign in, or ask them for an invite.');
+  }
+  if (sha256(token) !== sha256(setupToken)) {
+    throw new Refusal('forbidden', 'Each start of the console prints a new set-up link. Open the latest one, whole.');
+  }
+}
 
 export async function setUp(app: App, input: JoinInput): Promise<void> {
-  const used = new Refusal(
-    'forbidden',
-    'This set-up link is not valid. It works once, and a restart prints a new one.',
-  );
-  if (!app.setupToken || sha256(input.token) !== sha256(app.setupToken)) throw used;
+  await checkSetupLink(app, app.db, input.token);
   await join(app, input, async (tx) => {
-    if ((await tx.person.count()) > 0) throw used;
-    return 'owner';
+    await checkSetupLink(app, tx, input.token);
+    return { role: 'owner', summary: 'Set up the console as its first owner' };
   });
   app.setupToken = undefined;
 }
 
-export async function invite({ app, actor }: Context, role: Role): Promise<{ token: string }> {
-  authorize(actor, 'people.manage');
-  const token = newSecret();
-  await app.db.$transaction(async (tx) => {
-    await tx.invite.create({ data: { hash: sha256(token), role, expiresAt: new Date(Date.now() + INVITE_MS) } });
-    await audit(tx, { actor, action: 'person.invited', summary: `Made an invite link for a new ${role}` });
-  });
-  return { token };
-}
-
-export function acceptInvite(app: App, input: JoinInput): Promise<void> {
-  return join(app, input, async (tx) => {
-    const found = await tx.invite.findUnique({ where: { hash: sha256(input.token), expiresAt: { gt: new Date() } } });
-    if (!found) throw new Refusal('forbidden', 'This invite has been used or has expired. Ask an owner for a new one.');
-    return (await tx.invite.delete({ where: { id: found.id } })).role;
+export async function acceptInvite(app: App, input: JoinInput): Promise<void> {
+  await findInvite(app.db, input.token);
+  await join(app, input, async (tx) => {
+    const { id, role, invitedBy } = await findInvite(tx, input.token);
+    await tx.invite.delete({ where: { id } });
+    return { role, summary: `Joined as ${role}, invited by ${invitedBy}` };
   });
 }
 
-async function join(app: App, { name, email, password }: JoinInput, useLink: (tx: Tx) => Promise<Role>): Promise<void> {
+/** Callers check the link first, so that a stranger cannot make us hash. `spendLink` is undone by any later refusal. */
+async function join(
+  app: App,
+  { name, email, password }: JoinInput,
+  spendLink: (tx: Tx) => Promise<Admission>,
+): Promise<void> {
   const hash = await hashPassword(password);
   await app.db.$transaction(async (tx) => {
-    const role = await useLink(tx);
-    if (await tx.person.findUnique({ where: { email } }))
-      throw invalid({ path: 'email', message: 'Someone already uses this address' });
+    const { role, summary } = await spendLink(tx);
+    await checkEmailFree(tx, email);
     const { id } = await tx.person.create({ data: { name, email, role } });
     await tx.credential.create({ data: { userId: id, accountId: id, providerId: 'credential', password: hash } });
-    await audit(tx, { actor: { id, name, via: 'browser' }, action: 'person.joined', summary: `Joined as ${role}` });
+    await audit(tx, { actor: { id, name, via: 'browser' }, action: 'person.joined', summary, details: { email } });
   });
   app.changes.publish([['people']]);
 }

@@ -1,0 +1,1 @@
+export { InvitePage as default } from '@/components/people/invite-page';

@@ -1,0 +1,1 @@
+export { ResetPasswordPage as default } from '@/components/people/reset-password-page';

@@ -1,0 +1,53 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { api, call } from '@/components/api/client';
+import { FormError, NewPasswordField, TextField, textOf } from '@/components/people/form';
+import { Button, FormDialog, Section, toast } from '@/components/ui';
+
+export function PasswordSection(): ReactNode {
+  const [changing, setChanging] = useState(false);
+  return (
+    <Section
+      title="Password"
+      description="Changing it signs you out everywhere else."
+      actions={<Button onClick={() => setChanging(true)}>Change password</Button>}
+    >
+      {changing && <PasswordDialog onClose={() => setChanging(false)} />}
+    </Section>
+  );
+}
+
+function PasswordDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: (values: FormData) =>
+      call(
+        api.me.password.$put({ json: { current: textOf(values, 'current'), password: textOf(values, 'password') } }),
+      ),
+    onSuccess: () => {
+      toast.success('Password changed');
+      onClose();
+    },
+  });
+  return (
+    <FormDialog
+      title="Change your password"
+      size="sm"
+      submitLabel="Change password"
+      loading={isPending}
+      onSubmit={mutate}
+      onClose={onClose}
+    >
+      <TextField
+        label="Current password"
+        name="current"
+        type="password"
+        autoComplete="current-password"
+        error={error}
+      />
+      <NewPasswordField label="New password" error={error} />
+      <FormError error={error} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,73 @@
+'use client';
+
+import { useMutation, useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { ApiError } from '@/components/api/client';
+import { Doorway } from '@/components/shell/doorway';
+import { Button, ButtonLink, QueryState } from '@/components/ui';
+import type { JoinInput } from '@/server/console/people/schemas';
+import { EmailField, Form, FormError, NewPasswordField, profileOf, TextField, textOf } from './form';
+
+interface LinkPageProps<Link> {
+  title: string;
+  check: (token: string) => Promise<Link>;
+  describe: (link: Link) => string;
+  fields: (error: Error | null, link: Link) => ReactNode;
+  submitLabel: string;
+  submit: (token: string, values: FormData) => Promise<unknown>;
+}
+
+const tokenInAddress = (): string => new URLSearchParams(location.search).get('token') ?? '';
+
+/** The page behind a one-time link. A dead link says so before anything is typed; a live one ends signed in. */
+export function LinkPage<Link>({
+  title,
+  check,
+  describe,
+  fields,
+  submitLabel,
+  submit,
+}: LinkPageProps<Link>): ReactNode {
+  const link = useQuery({ queryKey: ['link'], queryFn: () => check(tokenInAddress()), staleTime: 'static' });
+  const spend = useMutation({
+    mutationFn: (values: FormData) => submit(tokenInAddress(), values),
+    onSuccess: () => location.replace('/sessions'),
+  });
+
+  if (link.error instanceof ApiError && ['forbidden', 'invalid'].includes(link.error.code)) {
+    return (
+      <Doorway title="This link does not work" description={link.error.message}>
+        <ButtonLink href="/sign-in">Go to sign-in</ButtonLink>
+      </Doorway>
+    );
+  }
+  return (
+    <Doorway title={title} description={link.data && describe(link.data)}>
+      <QueryState query={link}>
+        {(data) => (
+          <Form onSubmit={spend.mutate}>
+            {fields(spend.error, data)}
+            <FormError error={spend.error} />
+            <Button type="submit" variant="primary" loading={spend.isPending || spend.isSuccess}>
+              {submitLabel}
+            </Button>
+          </Form>
+        )}
+      </QueryState>
+    </Doorway>
+  );
+}
+
+export function joinFields(error: Error | null): ReactNode {
+  return (
+    <>
+      <TextField label="Name" name="name" autoComplete="name" autoFocus error={error} />
+      <EmailField error={error} />
+      <NewPasswordField label="Password" error={error} />
+    </>
+  );
+}
+
+export function joinInput(token: string, values: FormData): JoinInput {
+  return { token, ...profileOf(values), password: textOf(values, 'password') };
+}

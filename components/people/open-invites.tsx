@@ -1,0 +1,43 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { api, call } from '@/components/api/client';
+import { Badge, Button, List, QueryState, RelativeTime, Row, RowText, Section, toast } from '@/components/ui';
+import { useInvites } from './queries';
+import { ROLE_WORDS } from './roles';
+
+export function OpenInvites(): ReactNode {
+  const invites = useInvites();
+  const revoke = useMutation({
+    mutationFn: (id: string) => call(api.invites[':id'].$delete({ param: { id } })),
+    onSuccess: () => toast.success('Invite revoked'),
+    onError: (error) => toast.error(error.message),
+  });
+  if (invites.isPending || invites.data?.items.length === 0) return null;
+  return (
+    <Section title="Open invites">
+      <QueryState query={invites}>
+        {({ items }) => (
+          <List>
+            {items.map(({ id, note, role, invitedBy, expiresAt }) => (
+              <Row key={id}>
+                <RowText title={note ?? 'Anyone with the link'}>
+                  From {invitedBy} · expires <RelativeTime time={expiresAt} />
+                </RowText>
+                <Badge>{ROLE_WORDS[role].label}</Badge>
+                <Button
+                  size="sm"
+                  loading={revoke.isPending && revoke.variables === id}
+                  onClick={() => revoke.mutate(id)}
+                >
+                  Revoke
+                </Button>
+              </Row>
+            ))}
+          </List>
+        )}
+      </QueryState>
+    </Section>
+  );
+}

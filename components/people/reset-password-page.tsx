@@ -1,0 +1,26 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { api, call } from '@/components/api/client';
+import { EmailField, NewPasswordField, textOf } from './form';
+import { LinkPage } from './link-page';
+
+export function ResetPasswordPage(): ReactNode {
+  return (
+    <LinkPage
+      title="Choose a new password"
+      check={(token) => call(api['reset-password'].check.$post({ json: { token } }))}
+      describe={() => 'You will be signed in here, and signed out everywhere else.'}
+      fields={(error, { email }) => (
+        <>
+          <EmailField value={email} readOnly error={null} />
+          <NewPasswordField label="New password" autoFocus error={error} />
+        </>
+      )}
+      submitLabel="Set password"
+      submit={(token, values) =>
+        call(api['reset-password'].$post({ json: { token, password: textOf(values, 'password') } }))
+      }
+    />
+  );
+}

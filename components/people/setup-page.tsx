@@ -1,0 +1,18 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { api, call } from '@/components/api/client';
+import { joinFields, joinInput, LinkPage } from './link-page';
+
+export function SetupPage(): ReactNode {
+  return (
+    <LinkPage
+      title="Create the first owner"
+      check={(token) => call(api.setup.check.$post({ json: { token } }))}
+      describe={() => 'Owners write the rules, add projects and invite the team. No mail is ever sent.'}
+      fields={joinFields}
+      submitLabel="Create account"
+      submit={(token, values) => call(api.setup.$post({ json: joinInput(token, values) }))}
+    />
+  );
+}

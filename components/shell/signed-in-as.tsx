@@ -1,0 +1,29 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import { LogOut } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { api, call } from '@/components/api/client';
+import { useMe } from '@/components/api/me';
+import { Avatar } from '@/components/ui/avatar';
+import { IconButton } from '@/components/ui/button';
+import { toast } from '@/components/ui/toast';
+
+export function SignedInAs(): ReactNode {
+  const me = useMe().data;
+  const signOut = useMutation({
+    mutationFn: () => call(api['sign-out'].$post()),
+    onSuccess: () => location.assign('/sign-in'),
+    onError: (error) => toast.error(error.message),
+  });
+  return (
+    <div className="flex items-center gap-2 border-t pt-3">
+      <Avatar name={me?.name ?? ''} />
+      <div className="min-w-0 flex-1 text-xs">
+        <p className="truncate font-medium">{me?.name}</p>
+        <p className="text-muted capitalize">{me?.role}</p>
+      </div>
+      <IconButton icon={LogOut} label="Sign out" onClick={() => signOut.mutate()} />
+    </div>
+  );
+}

@@ -1,0 +1,96 @@
+import { messageOf } from '@/guard/errors';
+import type { Person } from '@/prisma/client/client';
+import { Refusal } from '../../errors';
+import type { Role } from '../access/permissions';
+import type { App, Context } from '../app';
+import { audit } from '../audit/write';
+import type { Tx } from '../database/client';
+import type { Page } from '../http/schemas';
+import { stopSessionsOf } from '../sessions/stop';
+import { asOwner } from './as-owner';
+import type { PersonView } from './schemas';
+
+/** Everyone may see who is on the team. `removed` names those whom history still mentions. */
+export async function listPeople({
+  app,
+}: Context): Promise<Page<PersonView> & { removed: Pick<Person, 'id' | 'name'>[] }> {
+  const people = await app.db.person.findMany({ orderBy: { createdAt: 'asc' } });
+  return {
+    items: people
+      .filter(({ removedAt }) => !removedAt)
+      .map(({ id, name, email, role, createdAt }) => ({ id, name, email, role, joinedAt: createdAt.toISOString() })),
+    next: null,
+    removed: people.filter(({ removedAt }) => removedAt).map(({ id, name }) => ({ id, name })),
+  };
+}
+
+export async function findPerson(tx: Tx, id: string): Promise<Person> {
+  const person = await tx.person.findUnique({ where: { id, removedAt: null } });
+  if (!person) throw new Refusal('not_found', 'There is no such person.');
+  return person;
+}
+
+export async function changeRole(context: Context, id: string, role: Role): Promise<void> {
+  await asOwner(context, async (tx) => {
+    const person = await findPerson(tx, id);
+    if (person.role === role) return;
+    await endOwnership(tx, person);
+    await tx.person.update({ where: { id }, data: { role } });
+    await audit(tx, {
+      actor: context.actor,
+      action: 'person.role_changed',
+      summary: `Made ${person.name} ${role === 'owner' ? 'an owner' : 'a member'}`,
+      details: { personId: id, role },
+    });
+  });
+  context.app.browsers.disconnect(id);
+}
+
+export async function removePerson(context: Context, id: string): Promise<void> {
+  const { app, actor } = context;
+  await asOwner(context, async (tx) => {
+    const person = await findPerson(tx, id);
+    await endOwnership(tx, person);
+    await tx.person.update({
+      where: { id },
+      data: {
+        removedAt: new Date(),
+        // Frees the address, so that they can be invited again, as a new person with a new Linux account.
+        email: `${id}@removed.invalid`,
+        signIns: { deleteMany: {} },
+        credentials: { deleteMany: {} },
+        tokens: { deleteMany: {} },
+      },
+    });
+    const details = { personId: id, email: person.email };
+    await audit(tx, { actor, action: 'person.removed', summary: `Removed ${person.name}`, details });
+  });
+  app.browsers.disconnect(id);
+  await retire(app, id).catch((error: unknown) => {
+    throw new Refusal(
+      'unavailable',
+      `They can no longer sign in, but their sessions may still run. Restart the console to finish. ${messageOf(error)}`,
+    );
+  });
+}
+
+/** At start-up: finishes removals that a crash cut short. */
+export async function finishRemovals(app: App): Promise<void> {
+  const unfinished = await app.db.person.findMany({ where: { removedAt: { not: null }, retiredAt: null } });
+  await Promise.all(unfinished.map(({ id }) => retire(app, id)));
+}
+
+async function retire(app: App, id: string): Promise<void> {
+  if (!app.supervisor.abilities) return;
+  await stopSessionsOf(app, id, 'Stopped, because its person was removed.');
+  await app.db.person.update({ where: { id }, data: { retiredAt: new Date() } });
+}
+
+/** Their open invites go too, or a former owner could use one to come back. */
+async function endOwnership(tx: Tx, { id, name, role }: Person): Promise<void> {
+  if (role !== 'owner') return;
+  if ((await tx.person.count({ where: { role, removedAt: null } })) === 1) {
+    throw new Refusal('conflict', `${name} is the last owner. Make someone else an owner first.`);
+  }
+  await tx.invite.deleteMany({ where: { createdById: id } });
+}
