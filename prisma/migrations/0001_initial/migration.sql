@@ -55,6 +55,7 @@ CREATE TABLE "Person" (
     "image" TEXT,
     "role" TEXT NOT NULL DEFAULT 'member',
     "removedAt" DATETIME,
+    "retiredAt" DATETIME,
     "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "updatedAt" DATETIME NOT NULL
 );
@@ -107,6 +108,7 @@ CREATE TABLE "ApiToken" (
     "hash" TEXT NOT NULL,
     "personId" TEXT NOT NULL,
     "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "lastUsedAt" DATETIME,
     CONSTRAINT "ApiToken_personId_fkey" FOREIGN KEY ("personId") REFERENCES "Person" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
@@ -115,8 +117,11 @@ CREATE TABLE "Invite" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "hash" TEXT NOT NULL,
     "role" TEXT NOT NULL,
+    "note" TEXT,
+    "createdById" TEXT NOT NULL,
     "expiresAt" DATETIME NOT NULL,
-    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    CONSTRAINT "Invite_createdById_fkey" FOREIGN KEY ("createdById") REFERENCES "Person" ("id") ON DELETE RESTRICT ON UPDATE CASCADE
 );
 
 -- CreateTable
