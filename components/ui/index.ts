@@ -19,3 +19,4 @@ export * from './tabs';
 export * from './time';
 export * from './toast';
 export type { Tone } from './tone';
+export * from './virtual-list';

@@ -3,6 +3,8 @@ import type { Decider } from '@/guard/types';
 import type { ApprovalRequest, RecordedCall, RecordedHit, RequestOutcome } from '../../protocol/reports';
 import { pageQuerySchema } from '../http/schemas';
 
+export type { RecordedCall, RecordedHit };
+
 export interface InboxData {
   /** `installed` is what the agent was told of an apt install. */
   approval: Omit<ApprovalRequest, 'requestId' | 'expiresAt' | 'decidedBy'> & { installed?: string };

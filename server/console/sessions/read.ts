@@ -34,7 +34,7 @@ export async function listSessions({ app, actor }: Context, query: SessionQuery)
         ],
       }),
     },
-    orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
+    orderBy: [group === 'ended' ? { endedAt: 'desc' } : { createdAt: 'desc' }, { id: 'desc' }],
     ...(cursor && { cursor: { id: cursor }, skip: 1 }),
     take: limit + 1,
     include: WITH_NAMES,
@@ -61,13 +61,13 @@ export async function readSession(context: Context, id: string): Promise<Session
 export async function listEvents(
   context: Context,
   id: string,
-  { types, cursor, limit }: EventQuery,
+  { types, ids, cursor, limit }: EventQuery,
 ): Promise<Page<SessionEvent>> {
   await findSession(context, id);
   // One query for each type, since each can then stop early in the index, however rare its events are.
   const rows: Event[] = [];
   for (const type of types ? new Set(types.split(',')) : [undefined]) {
-    const where = { sessionId: id, type, id: { lt: cursor } };
+    const where = { sessionId: id, type, id: { lt: cursor, in: ids?.split(',').map(Number) } };
     rows.push(...(await context.app.db.event.findMany({ where, orderBy: { id: 'desc' }, take: limit + 1 })));
   }
   return toPage(
@@ -126,6 +126,7 @@ function toView(
     workspace: account && path.join(layout.homes, account, row.folder),
     currentRevision: current,
     createdAt: row.createdAt.toISOString(),
+    startedAt: row.startedAt.toISOString(),
     endedAt: row.endedAt?.toISOString() ?? null,
   };
 }

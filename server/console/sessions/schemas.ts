@@ -53,6 +53,11 @@ export type SessionQuery = z.infer<typeof sessionQuerySchema>;
 export const eventQuerySchema = numberedPageQuerySchema.extend({
   /** Event types, split by commas. */
   types: z.string().max(500).optional(),
+  /** Only these events, split by commas: for calls that were still running when last read. */
+  ids: z
+    .string()
+    .regex(/^\d{1,15}(,\d{1,15}){0,99}$/, 'Must be up to 100 event ids, split by commas')
+    .optional(),
 });
 export type EventQuery = z.infer<typeof eventQuerySchema>;
 
@@ -92,6 +97,8 @@ export interface SessionView {
   guardSilent: boolean;
   blockCount: number;
   createdAt: string;
+  /** The latest launch or resume. */
+  startedAt: string;
   endedAt: string | null;
 }
 

@@ -1,4 +1,5 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, Suspense } from 'react';
+import { SessionScreen } from '@/components/sessions/session-screen';
 
 /** One exported page serves every session: the console's server maps each id to it. */
 export function generateStaticParams(): { id: string }[] {
@@ -6,5 +7,9 @@ export function generateStaticParams(): { id: string }[] {
 }
 
 export default function SessionPage(): ReactNode {
-  return null;
+  return (
+    <Suspense>
+      <SessionScreen />
+    </Suspense>
+  );
 }

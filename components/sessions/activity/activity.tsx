@@ -1,0 +1,90 @@
+'use client';
+
+import { ArrowUp, ListTree } from 'lucide-react';
+import { type ReactNode, useCallback, useMemo, useState, useSyncExternalStore } from 'react';
+import type { EventType, SessionEvent, SessionView } from '@/server/console/sessions/schemas';
+import { Button, EmptyState, QueryState, Segmented, VirtualList } from '../../ui';
+import { useEvents } from '../hooks';
+import { EventRow } from './event-row';
+
+const FILTERS: Record<string, EventType[] | undefined> = {
+  All: undefined,
+  Prompts: ['prompt'],
+  'Tool calls': ['tool_call'],
+  Blocks: ['guardrail_blocked', 'guardrail_dry_run', 'deny_allowed'],
+  Approvals: ['approval_requested', 'approval_closed'],
+  Nudges: ['guardrail_nudged'],
+  Monitored: ['guardrail_monitored'],
+  Errors: ['guard_error'],
+};
+const OPTIONS = Object.keys(FILTERS).map((value) => ({ value, label: value }));
+/** Further down the page than this, someone is reading. */
+const READING_PX = 300;
+
+export function Activity({ session }: { session: SessionView }): ReactNode {
+  const [filter, setFilter] = useState('All');
+  const { query, loadOlder } = useEvents(session.id, FILTERS[filter]?.join());
+  return (
+    <>
+      <Segmented label="Show" options={OPTIONS} value={filter} onValueChange={setFilter} className="shrink-0" />
+      <QueryState query={query}>
+        {({ items }) =>
+          items.length > 0 ? (
+            <Events key={filter} events={items} session={session} onNearEnd={loadOlder} />
+          ) : (
+            <EmptyState icon={ListTree} title="Nothing of this kind yet">
+              Events appear here as they happen. Choose All to see the rest.
+            </EmptyState>
+          )
+        }
+      </QueryState>
+    </>
+  );
+}
+
+function onScroll(changed: () => void): () => void {
+  addEventListener('scroll', changed, { passive: true });
+  return () => removeEventListener('scroll', changed);
+}
+
+interface EventsProps {
+  events: SessionEvent[];
+  session: SessionView;
+  onNearEnd: () => void;
+}
+
+/** New events wait while someone reads further down, so that the rows hold still. */
+function Events({ events, session, onNearEnd }: EventsProps): ReactNode {
+  const reading = useSyncExternalStore(onScroll, () => scrollY > READING_PX);
+  const [newestShown, setNewestShown] = useState(events[0]?.id);
+  if (!reading && newestShown !== events[0]?.id) setNewestShown(events[0]?.id);
+  const waiting = Math.max(
+    0,
+    events.findIndex(({ id }) => id === newestShown),
+  );
+  const shown = useMemo(() => events.slice(waiting), [events, waiting]);
+
+  const [opened, setOpened] = useState<number[]>([]);
+  const toggle = useCallback(
+    (id: number) => setOpened((ids) => (ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id])),
+    [],
+  );
+
+  return (
+    <>
+      {waiting > 0 && (
+        <Button
+          variant="primary"
+          icon={ArrowUp}
+          onClick={() => scrollTo(0, 0)}
+          className="fixed top-3 z-10 self-center"
+        >
+          {waiting.toLocaleString()} new
+        </Button>
+      )}
+      <VirtualList label="Activity" items={shown} rowHeight={37} onNearEnd={onNearEnd}>
+        {(event) => <EventRow event={event} session={session} open={opened.includes(event.id)} onToggle={toggle} />}
+      </VirtualList>
+    </>
+  );
+}

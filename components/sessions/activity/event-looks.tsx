@@ -1,0 +1,164 @@
+import {
+  Eye,
+  FlaskConical,
+  Hand,
+  Lightbulb,
+  type LucideIcon,
+  MessageSquare,
+  Play,
+  ShieldAlert,
+  ShieldCheck,
+  Square,
+  TriangleAlert,
+  Wrench,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Action } from '@/guard/types';
+import type { EventOf, EventType, RuleEvent, SessionEvent, SessionView } from '@/server/console/sessions/schemas';
+import { CallInput } from '../../inbox/call-input';
+import { OUTCOMES } from '../../inbox/outcomes';
+import { RuleHit } from '../../inbox/rule-hit';
+import { Command, Facts, formatDuration, type Tone, Untrusted } from '../../ui';
+
+export interface Look {
+  icon: LucideIcon;
+  tone?: Tone;
+  label: string;
+  /** The row's one line. */
+  text?: string;
+  mono?: boolean;
+  aside?: ReactNode;
+  /** Shown when the row is opened. */
+  details?: ReactNode;
+}
+
+const WOULD_HAVE: Record<Action, string> = {
+  monitor: 'Would have logged',
+  nudge: 'Would have nudged',
+  ask: 'Would have asked',
+  deny: 'Would have denied',
+  block: 'Would have blocked',
+};
+const WAIVERS = {
+  dry_run: 'This is a dry run',
+  allowed_by_owner: 'An owner allowed this call',
+  approved_earlier: 'It was approved for the session',
+};
+
+const LOOKS: { [Type in EventType]: (event: EventOf<Type>, session: SessionView) => Look } = {
+  session_started: ({ resumed, by, revision }) => ({
+    icon: Play,
+    label: resumed ? 'Resumed' : 'Started',
+    text: `By ${by}, on revision ${revision}`,
+  }),
+  session_ended: ({ state, reason }) => ({
+    icon: Square,
+    tone: state === 'stopped' ? 'neutral' : 'danger',
+    label: { stopped: 'Stopped', failed: 'Failed', interrupted: 'Interrupted' }[state],
+    ...prose(reason),
+  }),
+  prompt: ({ text }) => ({ icon: MessageSquare, tone: 'accent', label: 'Prompt', ...prose(text) }),
+  tool_call: (call, session) => ({
+    icon: Wrench,
+    label: call.tool,
+    text: call.summary,
+    mono: true,
+    aside: outcomeOf(call, session),
+    details: (
+      <>
+        <CallInput call={call} />
+        {call.error && <Command className="border-danger-line">{call.error}</Command>}
+        <Facts
+          facts={{
+            Folder: <Untrusted>{call.cwd}</Untrusted>,
+            'Sub-agent': call.subagent && <Untrusted>{call.subagent}</Untrusted>,
+            Rules: call.ruleIds.join(', '),
+            'Ran because': call.waived && WAIVERS[call.waived],
+          }}
+        />
+      </>
+    ),
+  }),
+  guardrail_blocked: (event) => ({
+    icon: ShieldAlert,
+    tone: 'guard',
+    label: event.action === 'deny' ? 'Denied' : 'Blocked',
+    ...ruleParts(event),
+  }),
+  guardrail_nudged: (event) => ({
+    icon: Lightbulb,
+    tone: 'accent',
+    label: event.delivered === false ? 'Nudge, not repeated' : 'Nudged',
+    ...ruleParts(event),
+  }),
+  guardrail_monitored: (event) => ({ icon: Eye, label: 'Monitored', ...ruleParts(event) }),
+  guardrail_dry_run: (event) => ({
+    icon: FlaskConical,
+    tone: 'guard',
+    label: WOULD_HAVE[event.action],
+    ...ruleParts(event),
+  }),
+  approval_requested: ({ summary, hits }) => ({
+    icon: Hand,
+    tone: 'guard',
+    label: 'Asked for approval',
+    aside: hits.map((hit) => hit.ruleId).join(', '),
+    ...command(
+      summary,
+      hits.map((hit) => <RuleHit key={hit.ruleId} hit={hit} />),
+    ),
+  }),
+  approval_closed: ({ summary, outcome, by, note, remember }) => ({
+    ...OUTCOMES[outcome],
+    aside: by && `by ${by}${remember ? ', for the session' : ''}`,
+    ...command(summary, <Facts facts={{ Note: note && <Untrusted>{note}</Untrusted> }} />),
+  }),
+  deny_allowed: ({ summary, ruleId, by }) => ({
+    icon: ShieldCheck,
+    tone: 'success',
+    label: 'Allowed',
+    aside: `by ${by}, despite ${ruleId}`,
+    ...command(summary),
+  }),
+  guard_error: ({ message, ruleId }) => ({
+    icon: TriangleAlert,
+    tone: 'danger',
+    label: 'Guard error',
+    aside: ruleId,
+    ...prose(message),
+  }),
+};
+
+export function lookOf(event: SessionEvent, session: SessionView): Look {
+  return (LOOKS[event.type] as (event: SessionEvent, session: SessionView) => Look)(event, session);
+}
+
+function prose(text: string): Partial<Look> {
+  const details = (
+    <p className="whitespace-pre-wrap">
+      <Untrusted>{text}</Untrusted>
+    </p>
+  );
+  return { text, details };
+}
+
+function command(text: string, more?: ReactNode): Partial<Look> {
+  const details = (
+    <>
+      <Command>{text}</Command>
+      {more}
+    </>
+  );
+  return { text, mono: true, details };
+}
+
+function ruleParts(event: RuleEvent): Partial<Look> {
+  return { aside: event.ruleId, ...command(event.summary, <RuleHit hit={event} />) };
+}
+
+function outcomeOf({ outcome, durationMs }: EventOf<'tool_call'>, session: SessionView): ReactNode {
+  const took = durationMs === undefined ? '' : ` · ${formatDuration(durationMs)}`;
+  if (outcome === 'running') return session.endedAt || session.state === 'idle' ? 'No result' : 'Running';
+  if (outcome === 'stopped') return <span className="text-guard">Not run</span>;
+  return outcome === 'ok' ? `Done${took}` : <span className="text-danger">Failed{took}</span>;
+}

@@ -1,0 +1,90 @@
+'use client';
+
+import clsx from 'clsx';
+import { Check, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useCan, useStatus } from '../api/me';
+import { useStored } from '../api/stored';
+import { AddProjectDialog } from '../projects/add-project-dialog';
+import { useProjects } from '../projects/hooks';
+import { Button, Code, ErrorCallout, IconButton, List, Row, RowText, Section } from '../ui';
+import { useLaunch } from './hooks';
+
+/** Blocked as a recursive delete outside the workspace. Harmless if it ran: no account may write there. */
+const HARMLESS_BLOCK = 'rm -rf /srv/agent-guard-demo';
+
+/** A newcomer's first steps, until they are done or dismissed. */
+export function Checklist({ onNewSession }: { onNewSession: () => void }): ReactNode {
+  const done = useStatus().data?.checklist;
+  const project = useProjects().data?.[0];
+  const launch = useLaunch();
+  const can = useCan();
+  const [adding, setAdding] = useState(false);
+  const [dismissed, setDismissed] = useStored('checklist-dismissed', false);
+  if (!done || dismissed || Object.values(done).every(Boolean)) return null;
+
+  const tryBlock = (): void =>
+    project && launch.mutate({ projectId: project.id, agent: 'shell', name: 'See a block', prompt: HARMLESS_BLOCK });
+  const steps = [
+    {
+      done: done.project,
+      title: 'Add a project',
+      hint: can('projects.manage') ? 'A git repository, or an empty one to try things in.' : 'Ask an owner to add one.',
+      action: can('projects.manage') && (
+        <Button variant="primary" onClick={() => setAdding(true)}>
+          Add a project
+        </Button>
+      ),
+    },
+    {
+      done: done.session,
+      title: 'Start a session',
+      hint: 'A coding agent, or the guarded shell, which needs no API key.',
+      action: (
+        <Button disabled={!project} onClick={onNewSession}>
+          Start a session
+        </Button>
+      ),
+    },
+    {
+      done: done.block,
+      title: 'See a block',
+      hint: (
+        <>
+          Opens a guarded shell that tries <Code>{HARMLESS_BLOCK}</Code>, which would do no harm if it ran.
+        </>
+      ),
+      action: (
+        <Button disabled={!project} loading={launch.isPending} onClick={tryBlock}>
+          Try it
+        </Button>
+      ),
+    },
+  ];
+
+  return (
+    <Section
+      title="Get started"
+      actions={<IconButton icon={X} size="sm" label="Hide these steps" onClick={() => setDismissed(true)} />}
+    >
+      <List>
+        {steps.map((step, index) => (
+          <Row key={step.title}>
+            <span
+              className={clsx(
+                'grid size-6 shrink-0 place-items-center rounded-full border font-medium text-xs',
+                step.done ? 'border-success-line bg-success-soft text-success' : 'border-line-strong text-muted',
+              )}
+            >
+              {step.done ? <Check role="img" aria-label="Done" /> : index + 1}
+            </span>
+            <RowText title={step.title}>{!step.done && step.hint}</RowText>
+            {!step.done && step.action}
+          </Row>
+        ))}
+      </List>
+      <ErrorCallout error={launch.error} />
+      {adding && <AddProjectDialog onClose={() => setAdding(false)} />}
+    </Section>
+  );
+}

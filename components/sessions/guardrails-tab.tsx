@@ -1,0 +1,47 @@
+'use client';
+
+import { Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { SessionView } from '@/server/console/sessions/schemas';
+import { ActionBadge, Card, Code, Facts, formatDuration, List, QueryState, Row, RowText } from '../ui';
+import { useSnapshot } from './hooks';
+
+export function GuardrailsTab({ session }: { session: SessionView }): ReactNode {
+  return (
+    <QueryState query={useSnapshot(session)}>
+      {({ revision, approvalWaitSeconds, rules }) => (
+        <>
+          <Card className="space-y-3">
+            <div className="flex flex-wrap items-center justify-between gap-2">
+              <p className="text-muted">Frozen when the session started. Later saves do not change it.</p>
+              <a
+                href={`/api/sessions/${session.id}/guardrails`}
+                download="guardrails.json"
+                className="link flex items-center gap-1.5"
+              >
+                <Download />
+                Download guardrails.json
+              </a>
+            </div>
+            <Facts
+              facts={{
+                Revision: revision,
+                Rules: rules.length,
+                'Requests wait': formatDuration(approvalWaitSeconds * 1000),
+                'SHA-256': <Code>{session.snapshotHash}</Code>,
+              }}
+            />
+          </Card>
+          <List>
+            {rules.map((rule) => (
+              <Row key={rule.id}>
+                <RowText title={rule.meta?.title ?? rule.id}>{rule.message}</RowText>
+                <ActionBadge action={rule.action} />
+              </Row>
+            ))}
+          </List>
+        </>
+      )}
+    </QueryState>
+  );
+}

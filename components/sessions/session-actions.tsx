@@ -1,0 +1,81 @@
+'use client';
+
+import { Play, Square } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { SessionView } from '@/server/console/sessions/schemas';
+import { useCan } from '../api/me';
+import { Button, ConfirmDialog, Dialog, ErrorCallout, Field, Textarea } from '../ui';
+import { useResume, useStop } from './hooks';
+
+export function SessionActions({ session }: { session: SessionView }): ReactNode {
+  const can = useCan();
+  return (
+    <>
+      {!session.endedAt && can('session.stop', session) && <StopButton session={session} />}
+      {session.endedAt && <ResumeButton session={session} label="Resume" />}
+    </>
+  );
+}
+
+function StopButton({ session }: { session: SessionView }): ReactNode {
+  const [asking, setAsking] = useState(false);
+  const stop = useStop(session.id);
+  return (
+    <>
+      <Button icon={Square} onClick={() => setAsking(true)}>
+        Stop
+      </Button>
+      <ConfirmDialog
+        open={asking}
+        onClose={() => setAsking(false)}
+        title="Stop this session?"
+        description="The agent and every process it started will end. Its files stay, and you can resume it later."
+        confirmLabel="Stop session"
+        danger
+        loading={stop.isPending}
+        error={stop.error}
+        onConfirm={() => stop.mutate(undefined, { onSuccess: () => setAsking(false) })}
+      />
+    </>
+  );
+}
+
+/** Resumes an ended session, or restarts a running one. */
+export function ResumeButton({ session, label }: { session: SessionView; label: string }): ReactNode {
+  const [asking, setAsking] = useState(false);
+  const resume = useResume(session.id);
+  const can = useCan();
+  if (!session.projectId || !can('session.change', session)) return null;
+
+  const verb = session.endedAt ? 'Resume' : 'Restart';
+  const close = (): void => setAsking(false);
+  const footer = (
+    <>
+      <Button onClick={close}>Cancel</Button>
+      <Button type="submit" variant="primary" loading={resume.isPending}>
+        {verb} session
+      </Button>
+    </>
+  );
+  return (
+    <>
+      <Button variant={session.endedAt ? 'primary' : 'secondary'} icon={Play} onClick={() => setAsking(true)}>
+        {label}
+      </Button>
+      <Dialog
+        open={asking}
+        onClose={close}
+        size="sm"
+        title={`${verb} on revision ${session.currentRevision}`}
+        description={`${session.endedAt ? '' : 'What is running now will be stopped. '}The conversation continues in the same checkout, under the current guardrails.`}
+        footer={footer}
+        onSubmit={(values) => resume.mutate(`${values.get('prompt')}`.trim() || undefined, { onSuccess: close })}
+      >
+        <Field label={session.agent === 'shell' ? 'Commands' : 'Prompt'} optional>
+          <Textarea name="prompt" mono={session.agent === 'shell'} placeholder="What to do next" />
+        </Field>
+        <ErrorCallout error={resume.error} />
+      </Dialog>
+    </>
+  );
+}

@@ -1,0 +1,67 @@
+'use client';
+
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { useAgentName, useAgents } from '../agents/hooks';
+import { useCan, useMe } from '../api/me';
+import { useProjects } from '../projects/hooks';
+import { SearchInput, Select } from '../ui';
+import type { SessionFilters } from './hooks';
+
+const TYPING_PAUSE_MS = 200;
+
+interface FilterBarProps {
+  filters: SessionFilters;
+  onChange: (filters: SessionFilters) => void;
+}
+
+export function FilterBar({ filters, onChange }: FilterBarProps): ReactNode {
+  const { data: me } = useMe();
+  const { data: projects = [] } = useProjects();
+  const { data: agents = [] } = useAgents();
+  const agentName = useAgentName();
+  const can = useCan();
+  const [typed, setTyped] = useState('');
+  const set = (name: keyof SessionFilters, value: string): void => onChange({ ...filters, [name]: value || undefined });
+
+  const search = useEffectEvent((text: string) => set('search', text.trim()));
+  useEffect(() => {
+    const timer = setTimeout(() => search(typed), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+
+  const choice = (name: keyof SessionFilters, label: string, all: string, options: { id: string; name: string }[]) => (
+    <Select
+      aria-label={label}
+      value={filters[name] ?? ''}
+      onChange={(event) => set(name, event.target.value)}
+      className="min-w-0 flex-1 md:w-36 md:flex-none"
+    >
+      <option value="">{all}</option>
+      {options.map((option) => (
+        <option key={option.id} value={option.id}>
+          {option.name}
+        </option>
+      ))}
+    </Select>
+  );
+  const agentIds = [...agents.map(({ id }) => id), 'shell'];
+  return (
+    <div className="flex flex-wrap gap-2">
+      <SearchInput
+        label="Search by name, branch, project or person"
+        value={typed}
+        maxLength={200}
+        onChange={(event) => setTyped(event.target.value)}
+        className="grow basis-full md:basis-48"
+      />
+      {me && can('sessions.readAll') && choice('personId', 'Person', 'Everyone', [{ id: me.id, name: 'Mine' }])}
+      {choice('projectId', 'Project', 'All projects', projects)}
+      {choice(
+        'agent',
+        'Agent',
+        'All agents',
+        agentIds.map((id) => ({ id, name: agentName(id) })),
+      )}
+    </div>
+  );
+}

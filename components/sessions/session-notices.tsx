@@ -1,0 +1,33 @@
+'use client';
+
+import { FlaskConical, History } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { SessionView } from '@/server/console/sessions/schemas';
+import { Callout } from '../ui';
+import { ResumeButton } from './session-actions';
+
+/** What a person should know about a running session before reading on. */
+export function SessionNotices({ session }: { session: SessionView }): ReactNode {
+  const { endedAt, guardSilent, dryRun, revision, currentRevision, projectId } = session;
+  if (endedAt) return null;
+  return (
+    <>
+      {guardSilent && (
+        <Callout tone="danger" title="Guard not reporting">
+          The agent was given a prompt, but its hook has never called the guard, so its tool calls may be running
+          unchecked. Look at the terminal, and stop the session if the agent is at work.
+        </Callout>
+      )}
+      {dryRun && (
+        <Callout tone="danger" icon={FlaskConical}>
+          This is a dry run: every call really runs. Activity shows what the rules would have done.
+        </Callout>
+      )}
+      {projectId && revision < currentRevision && (
+        <Callout icon={History} action={<ResumeButton session={session} label="Restart on the current one" />}>
+          This session is on an older revision of the guardrails ({revision}, now {currentRevision}).
+        </Callout>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+'use client';
+
+import clsx from 'clsx';
+import { Shield } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import type { SessionView } from '@/server/console/sessions/schemas';
+import { Badge, RelativeTime, RowLink, Untrusted } from '../ui';
+import { DoingNowNote, DryRunBadge, StateBadge } from './status';
+
+export const SessionRow = memo(function SessionRow({
+  session,
+  agentName,
+}: {
+  session: SessionView;
+  agentName: string;
+}): ReactNode {
+  const { id, name, state, blockCount, revision, endedAt } = session;
+  const outdated = !endedAt && revision < session.currentRevision;
+  return (
+    <div className="relative grid gap-x-6 px-4 py-2.5 hover:bg-subtle/60 lg:grid-cols-[minmax(0,1fr)_19rem]">
+      <div className="min-w-0">
+        <div className="flex h-6 items-center gap-2">
+          <RowLink href={`/sessions/${id}`} prefetch={false} className="truncate font-medium">
+            <Untrusted>{name}</Untrusted>
+          </RowLink>
+          {(endedAt || state === 'starting') && <StateBadge state={state} />}
+          {session.dryRun && <DryRunBadge />}
+          {blockCount > 0 && (
+            <Badge tone="guard" icon={Shield}>
+              {blockCount.toLocaleString()} blocked
+            </Badge>
+          )}
+        </div>
+        <DoingNowNote note={session.doingNow} />
+      </div>
+      <div className="min-w-0 text-muted text-xs leading-5 lg:text-right lg:leading-6">
+        <p className="truncate">
+          <span className="text-fg">{session.personName}</span> · {session.projectName ?? 'Signing in'} · {agentName}
+        </p>
+        <p className="truncate">
+          {session.account && <span className="font-mono">{session.account} · </span>}
+          <span className={clsx(outdated && 'text-fg')}>
+            revision {revision}
+            {outdated && ' (older)'}
+          </span>{' '}
+          · <RelativeTime time={endedAt ?? session.createdAt} />
+        </p>
+      </div>
+    </div>
+  );
+});

@@ -1,0 +1,107 @@
+'use client';
+
+import { SearchX } from 'lucide-react';
+import dynamic from 'next/dynamic';
+import { usePathname, useSearchParams } from 'next/navigation';
+import type { ReactNode } from 'react';
+import type { SessionView } from '@/server/console/sessions/schemas';
+import { useAgentName } from '../agents/hooks';
+import { ApiError } from '../api/client';
+import { ButtonLink, EmptyState, Page, QueryState, TabPanel, Tabs } from '../ui';
+import { Activity } from './activity/activity';
+import { GuardrailsTab } from './guardrails-tab';
+import { useSession } from './hooks';
+import { SessionActions } from './session-actions';
+import { SessionNotices } from './session-notices';
+import { DoingNowNote, DryRunBadge, StateBadge } from './status';
+
+const Terminal = dynamic(async () => (await import('./terminal/terminal')).Terminal, { ssr: false });
+
+const BACK = { href: '/sessions', label: 'Sessions' };
+
+const TABS: { value: string; label: string; Panel: (props: { session: SessionView }) => ReactNode }[] = [
+  { value: 'terminal', label: 'Terminal', Panel: ({ session }) => <Terminal session={session} /> },
+  { value: 'activity', label: 'Activity', Panel: Activity },
+  { value: 'guardrails', label: 'Guardrails', Panel: GuardrailsTab },
+];
+
+export function SessionScreen(): ReactNode {
+  const query = useSession(usePathname().split('/')[2] ?? '');
+  const gone = query.error instanceof ApiError && query.error.code === 'not_found';
+  if (query.data && !gone) return <Session key={query.data.id} session={query.data} />;
+  return (
+    <Page title="Session" back={BACK} width="full">
+      {gone ? (
+        <EmptyState
+          icon={SearchX}
+          title="No such session"
+          action={<ButtonLink href="/sessions">All sessions</ButtonLink>}
+        >
+          It was deleted, or it is someone else’s.
+        </EmptyState>
+      ) : (
+        <QueryState query={query}>{() => null}</QueryState>
+      )}
+    </Page>
+  );
+}
+
+function Session({ session }: { session: SessionView }): ReactNode {
+  const asked = useSearchParams().get('tab');
+  const tab = TABS.find(({ value }) => value === asked)?.value ?? 'terminal';
+  return (
+    <Page
+      title={session.name}
+      back={BACK}
+      width="full"
+      className="gap-3! md:py-5!"
+      badges={
+        <>
+          <StateBadge state={session.state} />
+          {session.dryRun && <DryRunBadge />}
+        </>
+      }
+      actions={<SessionActions session={session} />}
+    >
+      <div className="-mt-2 space-y-1">
+        <Particulars session={session} />
+        <DoingNowNote note={session.doingNow} wrap={session.endedAt !== null} />
+      </div>
+      <SessionNotices session={session} />
+      <Tabs
+        label="Session"
+        tabs={TABS}
+        value={tab}
+        onValueChange={(value) => history.replaceState(null, '', `?tab=${value}`)}
+        className="flex-1"
+      >
+        {TABS.map(({ value, Panel }) => (
+          <TabPanel key={value} value={value} className="flex flex-col gap-3">
+            <Panel session={session} />
+          </TabPanel>
+        ))}
+      </Tabs>
+    </Page>
+  );
+}
+
+function Particulars({ session }: { session: SessionView }): ReactNode {
+  const { personName, projectName, agent, model, branch, account, revision, readOnlyDb, namespaces } = session;
+  const agentName = useAgentName()(agent);
+  return (
+    <p className="flex flex-wrap gap-x-1.5 text-muted text-xs leading-5 *:not-last:after:ml-1.5 *:not-last:after:content-['·']">
+      <span>{personName}</span>
+      {projectName && <span>{projectName}</span>}
+      <span>{model ? `${agentName} (${model})` : agentName}</span>
+      {projectName && <span className="wrap-anywhere font-mono">{branch}</span>}
+      {account && <span className="font-mono">{account}</span>}
+      <span>revision {revision}</span>
+      {readOnlyDb && <span>read-only database</span>}
+      {account && !namespaces && (
+        <span title="This machine gives sessions no mounts or processes of their own, so one person’s sessions can see each other.">
+          runs on its account alone
+        </span>
+      )}
+    </p>
+  );
+}

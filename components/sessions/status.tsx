@@ -1,0 +1,62 @@
+'use client';
+
+import clsx from 'clsx';
+import { FlaskConical, ShieldAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { DoingNow, SessionState } from '@/server/console/sessions/schemas';
+import { Badge, RelativeTime, type Tone, Untrusted } from '../ui';
+
+const STATES: Record<SessionState, [label: string, Tone]> = {
+  starting: ['Starting', 'accent'],
+  working: ['Working', 'success'],
+  needs_you: ['Needs you', 'guard'],
+  idle: ['Idle', 'neutral'],
+  stopped: ['Stopped', 'neutral'],
+  failed: ['Failed', 'danger'],
+  interrupted: ['Interrupted', 'danger'],
+};
+
+export function StateBadge({ state }: { state: SessionState }): ReactNode {
+  const [label, tone] = STATES[state];
+  return (
+    <Badge tone={tone} dot data-testid="state">
+      {label}
+    </Badge>
+  );
+}
+
+export function DryRunBadge(): ReactNode {
+  return (
+    <Badge tone="danger" icon={FlaskConical} title="Rules are logged, and none is enforced">
+      Dry run
+    </Badge>
+  );
+}
+
+/** One line, unless it may `wrap`. */
+export function DoingNowNote({ note: { text, tone, block }, wrap }: { note: DoingNow; wrap?: boolean }): ReactNode {
+  return (
+    <p
+      data-testid="doing-now"
+      data-tone={tone}
+      className={clsx(
+        'flex w-fit min-w-0 max-w-full gap-1.5 rounded-md py-0.5',
+        tone === 'amber' ? 'bg-guard-soft px-1.5 text-guard' : 'text-muted',
+      )}
+    >
+      {tone === 'amber' && <ShieldAlert className="mt-0.5" />}
+      <span className={wrap ? 'wrap-anywhere min-w-0' : 'truncate'}>
+        {block ? (
+          <>
+            Blocked <RelativeTime time={block.at} />:{' '}
+            <span className="font-mono text-xs">
+              <Untrusted>{block.summary}</Untrusted>
+            </span>
+          </>
+        ) : (
+          <Untrusted>{text}</Untrusted>
+        )}
+      </span>
+    </p>
+  );
+}
