@@ -5,6 +5,8 @@ export interface RunOptions {
   env: Record<string, string>;
   cwd?: string;
   input?: string;
+  /** Of `input` and the output. `latin1` carries any bytes, such as a file name that is not UTF-8. */
+  encoding?: 'utf8' | 'latin1';
   /** A descriptor that takes the output, which is then not returned. */
   outputTo?: number;
   /** What the child gets from descriptor 3 on. */
@@ -21,7 +23,16 @@ const DRAIN_MS = 500;
 
 /** Runs a program without a shell. Resolves to its output, or rejects with the end of its error output. */
 export async function run([program = '', ...args]: string[], options: RunOptions): Promise<string> {
-  const { env, cwd = '/', input = '', outputTo, extraStdio = [], timeoutMs = 600_000, onOutput } = options;
+  const {
+    env,
+    cwd = '/',
+    input = '',
+    encoding = 'utf8',
+    outputTo,
+    extraStdio = [],
+    timeoutMs = 600_000,
+    onOutput,
+  } = options;
   const stdio: StdioOptions = ['pipe', outputTo ?? 'pipe', 'pipe', ...extraStdio];
   // Detached, so that it has no way to the terminal from which `serve` was started.
   const child = spawn(program, args, {
@@ -34,8 +45,8 @@ export async function run([program = '', ...args]: string[], options: RunOptions
   });
   let output = '';
   let errors = '';
-  child.stdin?.on('error', () => child.stdin?.destroy()).end(input);
-  child.stdout?.setEncoding('utf8').on('data', (text: string) => {
+  child.stdin?.on('error', () => child.stdin?.destroy()).end(input, encoding);
+  child.stdout?.setEncoding(encoding).on('data', (text: string) => {
     onOutput?.(text);
     if (output.length > MAX_OUTPUT) child.kill('SIGKILL');
     else output += text;

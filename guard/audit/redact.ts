@@ -5,7 +5,7 @@ import { isRecord } from '../json';
 export const MASK = '[redacted]';
 
 /** Shorter known values, such as `1` or `true`, would mask ordinary text. */
-const MIN_KNOWN_LENGTH = 6;
+export const MIN_KNOWN_LENGTH = 6;
 const MAX_DEPTH = 64;
 
 /** Secrets that show what they are. */
@@ -63,12 +63,17 @@ const URL_PASSWORD = /(:\/\/[^\s:/]{0,100}:)(?!\d+\/|\$[{A-Z_])[^\s"'`;|(@]{1,20
 const COOKIE = /(\bcookie: {0,8})[\w.-]{1,100}=[\w.%+/=-]*(?:; ?[\w.-]{1,100}=[\w.%+/=-]*){0,50}/gi;
 const SECRET_KEY = new RegExp(`(?:${SECRET_NAME}|^authorization|^cookie)$`, 'i');
 
-/** Masks what looks like a secret, and every one of `knownSecrets`. */
-export function redact(text: string, knownSecrets: readonly string[] = []): string {
+/** Masks exactly these texts. Source code is full of what only looks like a secret. */
+export function maskKnown(text: string, knownSecrets: readonly string[]): string {
   return knownSecrets
     .filter((secret) => secret.length >= MIN_KNOWN_LENGTH)
     .sort((a, b) => b.length - a.length)
-    .reduce((masked, secret) => masked.replaceAll(secret, MASK), text)
+    .reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
+}
+
+/** Masks what looks like a secret, and every one of `knownSecrets`. */
+export function redact(text: string, knownSecrets: readonly string[] = []): string {
+  return maskKnown(text, knownSecrets)
     .replace(PRIVATE_KEY, MASK)
     .replace(TOKEN, MASK)
     .replace(URL_PASSWORD, `$1${MASK}`)

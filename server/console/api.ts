@@ -3,6 +3,7 @@ import { requireActor } from './access/identify';
 import { accountRoutes } from './account/routes';
 import { agentRoutes } from './agents/routes';
 import type { SocketRoute } from './app';
+import { changeRoutes } from './changes/routes';
 import type { Anonymous, SignedIn } from './http/input';
 import { inboxRoutes } from './inbox/routes';
 import { doorRoutes, peopleRoutes } from './people/routes';
@@ -24,6 +25,7 @@ const signedIn = new Hono<SignedIn>()
   .route('/', projectRoutes)
   .route('/', agentRoutes)
   .route('/', sessionRoutes)
+  .route('/', changeRoutes)
   .route('/', inboxRoutes);
 
 /** Everything under /api. Only what comes before `signedIn` is open to anyone. */

@@ -3,35 +3,36 @@ import { writeFile } from 'node:fs/promises';
 import { join, quote } from 'shlex';
 import type { KeeperStart } from '../protocol/launch';
 import { checkOut } from '../workspace/checkout';
-import type { Shell } from '../workspace/shell';
 import { typeFirstPrompt } from './first-prompt';
 import type { ProofOfLife } from './proof-of-life';
-import type { Reporter } from './reporter';
 import type { Opened } from './set-up';
-import type { Status } from './status';
+import { type SetUpParts, setUpProject } from './set-up-command';
+import type { Undo } from './undo';
 
-export interface BeginParts extends Opened {
+export interface BeginParts extends Opened, SetUpParts {
   env: Record<string, string>;
-  shell: Shell;
-  reporter: Reporter;
-  status: Status;
+  undo: Undo;
   proofOfLife: ProofOfLife;
 }
 
-/** As the account: makes the checkout, then lets the terminal's process become the agent. */
+/** As the account: makes the checkout and sets it up, then lets the terminal's process become the agent. */
 export async function begin({ launch }: KeeperStart, parts: BeginParts): Promise<void> {
-  const { paths, program, terminal, env, shell, reporter, status, proofOfLife } = parts;
+  const { paths, program, terminal, env, place, undo, reporter, status, proofOfLife } = parts;
   const { home, workspace } = program.launch;
 
-  if (!launch.checkout) {
+  if (launch.checkout) {
+    if (!existsSync(workspace)) {
+      const step = existsSync(place.state)
+        ? 'The checkout is gone. Making a new one from what was pushed'
+        : 'Checking out the project';
+      status.set('starting', step);
+      terminal.print(`\x1b[2m${step}…\x1b[0m\r\n`);
+      reporter.report({ type: 'checked_out', ...(await checkOut(place, launch.checkout, paths.bundle)) });
+    }
+    await setUpProject(launch.checkout, parts);
+    void undo.prepare();
+  } else {
     mkdirSync(workspace, { recursive: true });
-  } else if (!existsSync(workspace)) {
-    status.set('starting', 'Checking out the project');
-    terminal.print('\x1b[2mChecking out the project…\x1b[0m\r\n');
-    reporter.report({
-      type: 'checked_out',
-      ...(await checkOut(shell, launch.checkout, { home, workspace, bundle: paths.bundle })),
-    });
   }
 
   const { cli } = program;

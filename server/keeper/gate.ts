@@ -11,6 +11,7 @@ import type { Recorder } from './recorder';
 import type { Reporter } from './reporter';
 import type { Question, Requests, Resolution } from './requests';
 import { systemChangeOf } from './system-changes';
+import type { Undo } from './undo';
 
 /** More than anyone can review. */
 const MAX_REVIEWED_BYTES = 1024 * 1024;
@@ -26,6 +27,7 @@ export interface GateParts {
   recorder: Recorder;
   reporter: Reporter;
   requests: Requests;
+  undo: Undo;
 }
 
 /** Decides whether a tool call runs: the engine's verdict, then what people have said about this exact call. */
@@ -56,6 +58,20 @@ export class Gate {
       this.#reportCall(event, verdict, [], 'dry_run');
       return { kind: 'pass' };
     }
+    if (!this.parts.undo.settles(this.#waive(event.call, verdict).enforced)) return this.#enforce(event, verdict, hook);
+    // First, so that a keeper that dies halfway through the checkpoint refuses the call.
+    hook.hold();
+    return this.#checkpoint(event, verdict).then((softened) => this.#enforce(event, softened, hook));
+  }
+
+  #checkpoint({ call, callId }: EventOf<'call'>, verdict: Verdict): Promise<Verdict> {
+    const { memory } = this.#conversation;
+    // Each of these nudges names its own checkpoint, so none is a repeat.
+    memory.quiet = memory.quiet.filter(({ ruleId }) => !asksOf(verdict).some((hit) => hit.ruleId === ruleId));
+    return this.parts.undo.soften(call, callId, verdict);
+  }
+
+  #enforce(event: EventOf<'call'>, verdict: Verdict, hook: HookRequest): Answer | Promise<Answer> {
     const { enforced, waived } = this.#waive(event.call, verdict);
     const { answer, nudged } = this.#conversation.answerCall(event, enforced);
     // A nudge that travels with the result counts as given.
@@ -146,8 +162,12 @@ export class Gate {
       return { kind: 'deny', reason: resolution.reason };
     }
     if (resolution.remember) this.#approved.add(fingerprint);
-    this.#letRun(event, verdict);
-    return this.#conversation.release(event, verdict).answer;
+    // Only now, as the work may have changed during the wait.
+    const approved = verdict.hits.some((hit) => this.parts.undo.covers(hit))
+      ? await this.#checkpoint(event, verdict)
+      : verdict;
+    this.#letRun(event, approved);
+    return this.#conversation.release(event, approved).answer;
   }
 
   #resolve(

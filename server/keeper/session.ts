@@ -4,6 +4,8 @@ import { localWorld } from '@/guard/world';
 import type { KeeperStart } from '../protocol/launch';
 import type { Ending } from '../protocol/reports';
 import type { Snapshot } from '../protocol/snapshot';
+import { gitEnvironment } from '../workspace/git-environment';
+import { Place } from '../workspace/place';
 import { begin } from './begin';
 import { childRunners } from './children';
 import { Gate } from './gate';
@@ -15,6 +17,7 @@ import { Reporter } from './reporter';
 import { Requests } from './requests';
 import type { Opened } from './set-up';
 import { Status } from './status';
+import { Undo } from './undo';
 import { serveViewers } from './viewers';
 
 const DRAIN_MS = 2000;
@@ -26,7 +29,13 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const { adapter, cli } = program;
   const { home, workspace } = program.launch;
   const snapshot: Snapshot = JSON.parse(launch.snapshot);
-  const env = { ...start.environment, ...launch.variables, TERM: 'xterm-256color', GUARDRAILS_FILE: paths.snapshot };
+  const env = {
+    ...start.environment,
+    ...(launch.checkout && gitEnvironment(launch.checkout.git, home)),
+    ...launch.variables,
+    TERM: 'xterm-256color',
+    GUARDRAILS_FILE: paths.snapshot,
+  };
   const { shell, runSync } = childRunners(terminal.descriptor, env);
 
   const link = new Link(opened.consoleSocket, launch);
@@ -35,6 +44,8 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const status = new Status(reporter);
   const proofOfLife = new ProofOfLife(reporter);
   const requests = new Requests(link, reporter, status, snapshot.approvalWaitSeconds * 1000);
+  const place = new Place(shell, home, launch.folder);
+  const undo = new Undo(place, recorder, reporter);
   const world = localWorld({
     workspace,
     home,
@@ -50,6 +61,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     recorder,
     reporter,
     requests,
+    undo,
   });
 
   answerHooks(opened.hookServer, { adapter, workspace, gate, proofOfLife, recorder, reporter, requests, status });
@@ -71,7 +83,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
           : { state: 'failed', reason: `The agent exited with code ${code}.` },
       ),
     );
-    begin(start, { ...opened, env, shell, reporter, status, proofOfLife }).catch((error: unknown) =>
+    begin(start, { ...opened, env, place, undo, recorder, reporter, status, proofOfLife }).catch((error: unknown) =>
       end({ state: 'failed', reason: recorder.text(messageOf(error), 2000) }),
     );
   });

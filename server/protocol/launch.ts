@@ -1,14 +1,28 @@
 import * as z from 'zod';
 import { PERMISSION_MODES } from '@/guard/agents/adapter';
 
-const variablesSchema = z.record(z.string().regex(/^[A-Za-z_]\w*$/), z.string());
+export const variablesSchema = z.record(z.string().regex(/^[A-Za-z_]\w*$/), z.string());
+
+/** Who commits, and how they reach the project's repository. */
+export const gitAccessSchema = z.object({
+  author: z.object({ name: z.string(), email: z.string() }),
+  /** Set for a remote one only. */
+  repository: z.string().optional(),
+  token: z.string().optional(),
+});
+export type GitAccess = z.infer<typeof gitAccessSchema>;
+
+export const folderSchema = z.string().regex(/^work\/[\w-]+$/);
 
 export const checkoutSchema = z.object({
   projectId: z.uuid(),
   source: z.enum(['empty', 'remote', 'local']),
-  repository: z.string().optional(),
+  git: gitAccessSchema,
   baseBranch: z.string().optional(),
   branch: z.string(),
+  /** The project's files, by path. */
+  files: z.record(z.string(), z.string()),
+  setUpCommand: z.string().optional(),
 });
 export type Checkout = z.infer<typeof checkoutSchema>;
 
@@ -27,7 +41,7 @@ export const launchSchema = z.object({
   /** The conversation to continue. */
   resume: z.string().optional(),
   /** Relative to the account's home. */
-  folder: z.string().regex(/^work\/[\w-]+$/),
+  folder: folderSchema,
   /** Absent for a terminal that only signs in to the CLI. */
   checkout: checkoutSchema.optional(),
   /** They apply only after the drop from root. */

@@ -54,6 +54,8 @@ CREATE TABLE "Person" (
     "emailVerified" BOOLEAN NOT NULL DEFAULT false,
     "image" TEXT,
     "role" TEXT NOT NULL DEFAULT 'member',
+    "gitName" TEXT,
+    "gitEmail" TEXT,
     "removedAt" DATETIME,
     "retiredAt" DATETIME,
     "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -141,6 +143,7 @@ CREATE TABLE "Project" (
     "name" TEXT NOT NULL,
     "source" TEXT NOT NULL,
     "repository" TEXT,
+    "setUpCommand" TEXT,
     "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP
 );
 
@@ -162,6 +165,8 @@ CREATE TABLE "Session" (
     "baseBranch" TEXT,
     "branch" TEXT NOT NULL,
     "folder" TEXT NOT NULL,
+    "firstPort" INTEGER,
+    "unsentPrompt" TEXT,
     "revision" INTEGER NOT NULL,
     "snapshotHash" TEXT NOT NULL,
     "account" TEXT,

@@ -1,6 +1,9 @@
 import { Hono } from 'hono';
-import { json, type SignedIn } from '../http/input';
+import { json, query, type SignedIn } from '../http/input';
 import { variableValueSchema } from '../vault/schemas';
+import { readGit, removeGitToken, setGitAuthor, setGitToken } from './git';
+import { gitAuthorSchema, gitTokenSchema, signInQuerySchema, signInSchema } from './schemas';
+import { listSignIns, openSignInTerminal } from './sign-ins';
 import { listVariables, removeVariable, setVariable } from './variables';
 
 export const accountRoutes = new Hono<SignedIn>()
@@ -12,4 +15,24 @@ export const accountRoutes = new Hono<SignedIn>()
   .delete('/account/variables/:name', async (c) => {
     await removeVariable(c.var, c.req.param('name'));
     return c.json({ ok: true });
-  });
+  })
+  .get('/account/git', async (c) => c.json(await readGit(c.var)))
+  .put('/account/git/author', json(gitAuthorSchema), async (c) => {
+    await setGitAuthor(c.var, c.req.valid('json'));
+    return c.json({ ok: true });
+  })
+  .post('/account/git/tokens', json(gitTokenSchema), async (c) => {
+    const { server, token } = c.req.valid('json');
+    await setGitToken(c.var, server, token);
+    return c.json({ ok: true });
+  })
+  .delete('/account/git/tokens/:origin', async (c) => {
+    await removeGitToken(c.var, c.req.param('origin'));
+    return c.json({ ok: true });
+  })
+  .get('/account/agents', query(signInQuerySchema), async (c) =>
+    c.json(await listSignIns(c.var, c.req.valid('query').projectId)),
+  )
+  .post('/account/agents/terminal', json(signInSchema), async (c) =>
+    c.json(await openSignInTerminal(c.var, c.req.valid('json').agent)),
+  );

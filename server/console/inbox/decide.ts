@@ -4,6 +4,7 @@ import { invalid, Refusal } from '../../errors';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
+import { secretsOf } from '../vault/secrets';
 import { deliverDecision } from './deliver';
 import { findItem, subjectOf } from './items';
 import { requestOf } from './requests';
@@ -12,9 +13,11 @@ import type { DecisionInput } from './schemas';
 export async function decide(
   { app, actor }: Context,
   id: string,
-  { decision, note, remember = false }: DecisionInput,
+  { decision, note: typed, remember = false }: DecisionInput,
 ): Promise<void> {
   const status = decision === 'approve' ? 'approved' : 'rejected';
+  const session = typed ? await app.db.inboxItem.findUnique({ where: { id } }).session() : null;
+  const note = session && typed && redact(typed, await secretsOf(app, actor.id, session.personId, session.projectId));
   const item = await app.db.$transaction(async (tx) => {
     const found = await findItem(tx, actor, id);
     if (found.kind !== 'approval') throw new Refusal('invalid', 'Only a request can be approved or rejected.');
@@ -27,7 +30,7 @@ export async function decide(
       status,
       closedAt: new Date(),
       closedBy: actor.name,
-      note: note ? redact(note) : null,
+      note: note || null,
       remember: remember && status === 'approved',
     };
     const { count } = await tx.inboxItem.updateMany({

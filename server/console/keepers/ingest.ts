@@ -27,12 +27,25 @@ async function store(batch: Batch, { at: time, report }: JournalEntry): Promise<
   switch (report.type) {
     case 'checked_out':
       return batch.set({ baseCommit: report.baseCommit, baseBranch: report.baseBranch });
+    case 'set_up':
+      return batch.addEvent('project_set_up', at, {
+        log: report.log,
+        error: report.error,
+        durationMs: report.durationMs,
+      });
+    case 'checkpoint':
+      return batch.addEvent(
+        'checkpoint_saved',
+        at,
+        { checkpoint: report.checkpoint, summary: report.summary },
+        report.callId,
+      );
     case 'conversation':
       return batch.set({ conversationId: report.id });
     case 'state':
       return batch.set({ state: report.state, ...(report.step && { step: report.step }) });
     case 'prompt':
-      batch.set({ step: `Working on: ${report.text.slice(0, STEP_LENGTH)}`, stepAt: at });
+      batch.set({ step: `Working on: ${report.text.slice(0, STEP_LENGTH)}`, stepAt: at, unsentPrompt: null });
       return batch.addEvent('prompt', at, { text: report.text });
     case 'call':
       return storeCall(batch, at, report);

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import type { Project } from '@/prisma/client/client';
 import { invalid, Refusal } from '../../errors';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
+import type { Tx } from '../database/client';
 import type { Page } from '../http/schemas';
 import type { NewProject, ProjectSource, ProjectView } from './schemas';
 
@@ -20,6 +22,12 @@ export async function listProjects({ app }: Context): Promise<Page<ProjectView>>
     sessionCount: _count.sessions,
   }));
   return { items, next: null };
+}
+
+export async function findProject(db: Tx, id: string): Promise<Project> {
+  const project = await db.project.findUnique({ where: { id } });
+  if (!project) throw new Refusal('not_found', 'There is no such project.');
+  return project;
 }
 
 export async function addProject({ app, actor }: Context, { name, repository }: NewProject): Promise<{ id: string }> {
@@ -54,12 +62,10 @@ export async function addProject({ app, actor }: Context, { name, repository }: 
 export async function removeProject({ app, actor }: Context, id: string): Promise<void> {
   authorize(actor, 'projects.manage');
   const { source } = await app.db.$transaction(async (tx) => {
-    const project = await tx.project.findUnique({
-      where: { id },
-      include: { sessions: { take: 1, select: { id: true } } },
-    });
-    if (!project) throw new Refusal('not_found', 'There is no such project.');
-    if (project.sessions.length > 0) throw new Refusal('conflict', "Delete this project's sessions first.");
+    const project = await findProject(tx, id);
+    if (await tx.session.count({ where: { projectId: id } }))
+      throw new Refusal('conflict', "Delete this project's sessions first.");
+    await tx.storedValue.deleteMany({ where: { ownerId: id } });
     await audit(tx, {
       actor,
       action: 'project.removed',

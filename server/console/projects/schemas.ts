@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { lineSchema } from '../http/schemas';
+import { type StoredName, textSchema } from '../vault/schemas';
 
 export type ProjectSource = 'empty' | 'remote' | 'local';
 
@@ -8,15 +9,24 @@ const SCP_ADDRESS = /^\w[\w.-]*@\w[\w.-]*:[^\s:@-][^\s@]*$/;
 const TOKEN_LENGTH = 20;
 
 function repositoryFault(repository: string): string | undefined {
-  if (repository.startsWith('/') || SCP_ADDRESS.test(repository)) return undefined;
-  const url = /\s/.test(repository) ? null : URL.parse(repository);
-  if (!url?.hostname.match(/^[\w[]/) || !['https:', 'http:', 'ssh:', 'git:'].includes(url.protocol)) {
+  if (repository.startsWith('/')) return undefined;
+  const spelt = SCP_ADDRESS.test(repository) ? `ssh://${repository.replace(':', '/')}` : repository;
+  const url = /^[a-z]+:\/\/[^\s\\]+$/.test(spelt) ? URL.parse(spelt) : null;
+  if (
+    !url?.hostname.match(/^[\w[]/) ||
+    !URL.canParse(`https://${url.hostname}`) ||
+    !['https:', 'http:', 'ssh:', 'git:'].includes(url.protocol)
+  ) {
     return 'Must be a git URL (https://…, git@host:…) or the full path of a folder on this machine';
   }
   if (url.password || url.search || url.username.length >= TOKEN_LENGTH) {
     return 'Leave the password or token out of the URL. Each person stores their own git token';
   }
   return undefined;
+}
+
+export function isRemote(repository: string): boolean {
+  return !repository.startsWith('/') && !repositoryFault(repository);
 }
 
 export const newProjectSchema = z.object({
@@ -34,6 +44,42 @@ export const newProjectSchema = z.object({
     .nullish(),
 });
 export type NewProject = z.infer<typeof newProjectSchema>;
+
+export const remoteSchema = z.object({
+  repository: newProjectSchema.shape.repository
+    .transform((repository) => repository ?? '')
+    .refine(isRemote, 'Must be a git URL (https://…, git@host:…)'),
+});
+
+/** A browser sends a text box's lines with CRLF, which bash would take as part of a word. */
+export const setUpCommandSchema = z.object({
+  command: textSchema(20).transform((command) => command.replaceAll('\r\n', '\n').trim()),
+});
+
+export const filePathSchema = z
+  .string()
+  .max(200, 'At most 200 characters')
+  .regex(/^[\w.@+-]+(\/[\w.@+-]+)*$/, 'Must be a path inside the checkout, such as .env or config/secrets.yml')
+  .refine(
+    (file) => !/(^|\/)(\.\.?|\.git|__proto__)(\/|$)/i.test(file),
+    'Must be inside the checkout, and outside .git',
+  );
+
+export const fileContentSchema = z.object({ value: textSchema(100).min(1, 'Required') });
+
+export type ProjectValueKind = 'variable' | 'file';
+
+export interface ProjectSetUp {
+  command: string;
+  variables: StoredName[];
+  files: StoredName[];
+}
+
+export interface RepositoryAccess {
+  /** The default comes first. Only a remote repository lists them. */
+  branches: string[];
+  problem?: { message: string; needsToken: boolean };
+}
 
 export interface ProjectView {
   id: string;

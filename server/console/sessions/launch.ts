@@ -5,6 +5,7 @@ import { newSecret } from '../../secrets';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
+import { secretsOf } from '../vault/secrets';
 import type { NewSession } from './schemas';
 import { admitRun, checkCanStart, startRun } from './start';
 import { inTurn } from './turns';
@@ -18,6 +19,7 @@ export async function launchSession({ app, actor }: Context, input: NewSession):
   checkCanStart(app, agent);
   const id = randomUUID();
   const secret = newSecret();
+  const storedValues = await secretsOf(app, actor.id, projectId);
 
   await inTurn(id, async () => {
     await app.db.$transaction(async (tx) => {
@@ -25,7 +27,7 @@ export async function launchSession({ app, actor }: Context, input: NewSession):
       if (!project) throw invalid({ path: 'projectId', message: 'There is no such project' });
       const run = await admitRun(app, tx, { personId: actor.id, projectId, readOnlyDb }, secret);
       const name =
-        preview(givenName ?? prompt?.trim() ?? '', NAME_LENGTH)
+        preview(givenName ?? prompt?.trim() ?? '', NAME_LENGTH, storedValues)
           .split('\n')[0]
           ?.trim() || `${project.name} ${id.slice(0, 4)}`;
       const suffix = id.slice(0, 6);

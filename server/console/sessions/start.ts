@@ -12,8 +12,9 @@ import { changeSession } from '../keepers/change-session';
 import { PATIENCE } from '../keepers/watchdog';
 import { type FreezeFor, freezePolicy } from '../policy/freeze';
 import { NO_ROOT } from '../supervisor';
-import { secretsIn } from '../vault/secrets';
-import { openValues } from '../vault/vault';
+import { seal, unseal } from '../vault/seal';
+import { belongingsOf } from '../workspace/belongings';
+import { allotPorts } from '../workspace/ports';
 import { finishNow } from './finish';
 
 export interface Run {
@@ -39,9 +40,9 @@ export function checkCanStart({ supervisor, layout }: App, agent: string): void 
 export async function admitRun(
   app: App,
   tx: Tx,
-  who: FreezeFor,
+  who: FreezeFor & { firstPort?: number | null },
   secret: string,
-): Promise<Pick<Session, 'revision' | 'snapshotHash' | 'keeperSecretHash'>> {
+): Promise<Pick<Session, 'revision' | 'snapshotHash' | 'keeperSecretHash' | 'firstPort'>> {
   const limit = app.settings.sessionsPerPerson;
   if ((await tx.session.count({ where: { personId: who.personId, endedAt: null } })) >= limit) {
     throw new Refusal(
@@ -56,7 +57,8 @@ export async function admitRun(
   const content = `${JSON.stringify(snapshot, null, 2)}\n`;
   const hash = sha256(content);
   await tx.snapshot.upsert({ where: { hash }, create: { hash, content }, update: {}, select: { hash: true } });
-  return { revision: snapshot.revision, snapshotHash: hash, keeperSecretHash: sha256(secret) };
+  const firstPort = await allotPorts(app, tx, who.firstPort);
+  return { firstPort, revision: snapshot.revision, snapshotHash: hash, keeperSecretHash: sha256(secret) };
 }
 
 /** Starts the keeper of a stored session. The caller holds its turn. A failure is the session's ending, and is thrown too. */
@@ -68,6 +70,7 @@ export async function startRun(app: App, sessionId: string, run: Run): Promise<v
       where: { id: sessionId },
       include: { project: true, snapshot: true },
     });
+    const prompt = await promptFor(app, session, run.prompt);
     if (project?.source === 'local' && project.repository && !session.baseCommit) {
       await supervisor
         .run('bundleRepository', { projectId: project.id, folder: project.repository })
@@ -76,12 +79,7 @@ export async function startRun(app: App, sessionId: string, run: Run): Promise<v
           if (error.code !== 'not_found') throw error;
         });
     }
-    const stored = await openValues(app, session.personId);
-    const launch = {
-      ...describeLaunch(session, project, snapshot.content, run),
-      variables: stored.variable,
-      secrets: secretsIn(stored),
-    };
+    const launch = await describeLaunch(app, session, project, snapshot.content, { ...run, prompt });
     const started = await supervisor.run('startKeeper', { personId: session.personId, launch });
     await changeSession(app, sessionId, async (batch) => batch.set(started));
     keepers.patience.set(sessionId, PATIENCE.silent);
@@ -91,25 +89,41 @@ export async function startRun(app: App, sessionId: string, run: Run): Promise<v
   }
 }
 
-function describeLaunch(
+/** A prompt is kept until an agent has received it, so a Resume after a failed start does not lose it. */
+async function promptFor(
+  { db, secret }: App,
+  { id, unsentPrompt }: Session,
+  prompt?: string,
+): Promise<string | undefined> {
+  const place = [id, 'prompt'];
+  if (!prompt) return unsentPrompt ? unseal(secret, place, unsentPrompt) : undefined;
+  await db.session.update({ where: { id }, data: { unsentPrompt: seal(secret, place, prompt) }, select: { id: true } });
+  return prompt;
+}
+
+async function describeLaunch(
+  app: App,
   session: Session,
   project: Project | null,
   snapshot: string,
   { secret, prompt }: Run,
-): Omit<Launch, 'variables' | 'secrets'> {
+): Promise<Launch> {
   const { id: sessionId, agent, dryRun, folder, branch } = session;
+  const { git, files, variables, secrets } = await belongingsOf(app, session);
   return {
-    ...{ sessionId, secret, agent, snapshot, dryRun, folder, prompt },
+    ...{ sessionId, secret, agent, snapshot, dryRun, folder, prompt, secrets },
     permissionMode: session.permissionMode as PermissionMode,
     model: session.model ?? undefined,
     resume: session.conversationId ?? undefined,
+    // A CLI that finds a key would not sign in.
+    variables: project ? variables : {},
     checkout: project
       ? {
+          ...{ git, files, branch },
           projectId: project.id,
           source: project.source,
-          repository: project.repository ?? undefined,
           baseBranch: session.baseBranch ?? undefined,
-          branch,
+          setUpCommand: project.setUpCommand ?? undefined,
         }
       : undefined,
   };

@@ -43,7 +43,7 @@ export function textSchema(maxKb: number): z.ZodString {
   return z
     .string('Required')
     .refine((text) => new TextEncoder().encode(text).length <= maxKb * 1000, `At most ${maxKb} kB`)
-    .refine((text) => !text.includes('\0'), 'Must be text');
+    .refine((text) => !text.includes('\0') && text.isWellFormed(), 'Must be text');
 }
 
 /** Pasted keys often bring a line break with them. */

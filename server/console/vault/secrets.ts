@@ -1,20 +1,27 @@
 import type { App } from '../app';
 import { openValues, type Stored } from './vault';
 
-/** A word, number or switch, such as `production`. In a file, it is a setting unless its name says otherwise. */
-const PLAIN_SETTING = /^(?:[a-z]{1,15}|[\d.]{1,15})$/i;
+/** Masking these would hide words that someone who approves a command must see. */
+const COMMON_SETTING =
+  /^(production|development|staging|testing|localhost|127\.0\.0\.1|0\.0\.0\.0|(en|dis)abled|verbose)$/i;
+/** In a file, a word or number is a setting, unless its name says otherwise. */
+const WORD_OR_NUMBER = /^([a-z]{1,15}|[\d.]{1,15})$/i;
 const SECRET_NAME = /pass|secret|token|key|pwd/i;
-const ASSIGNMENT = /^\s*(?:export\s+)?["']?([\w.-]+)["']?\s*[=:]\s*(?:"([^"]*)"|'([^']*)'|(.*?)(?:\s+#.*)?$)/;
-/** A line this long with no name before it, such as one of a private key. */
-const BARE_SECRET = /^\S{16,}$/;
+const ASSIGNMENT = /^(?:export +)?["']?([\w./:@-]{1,200}?)["']? *(?:=|: |:(?=")) *(?:"([^"]*)"|'([^']*)'|["']?(.*))/;
+/** A line of a private key, or a file that is only a token. */
+const BARE_SECRET = /^(?![A-Z_\d]+=$)[^\s#]{16,}$/;
+const URL_PASSWORD = /:\/\/[^\s:/]*:([^\s@/]+)@/;
 
 /** The texts to mask for these stored values. A file is masked by its values, since it is seldom printed whole. */
 export function secretsIn(...owners: Stored[]): string[] {
-  const secrets = owners.flatMap(({ variable, git_token, file }) => [
-    ...Object.values(variable).flatMap((value) => [value, ...(value.includes('\n') ? valuesIn(value) : [])]),
-    ...Object.values(git_token),
-    ...Object.values(file).flatMap(valuesIn),
-  ]);
+  const secrets = owners
+    .flatMap(({ variable, git_token, file }) => [
+      ...Object.values(variable).flatMap((value) => [value, ...(value.includes('\n') ? valuesIn(value) : [])]),
+      ...Object.values(git_token),
+      ...Object.values(file).flatMap(valuesIn),
+    ])
+    .flatMap((secret) => [secret, ...(secret.match(URL_PASSWORD)?.slice(1) ?? [])])
+    .filter((secret) => !COMMON_SETTING.test(secret));
   // A value also turns up inside JSON, and as part of an address.
   const spellings = (secret: string): string[] => [
     secret,
@@ -27,13 +34,10 @@ export function secretsIn(...owners: Stored[]): string[] {
 function valuesIn(text: string): string[] {
   return text.split('\n').flatMap((untrimmed) => {
     const line = untrimmed.trim();
-    const [, name = '', ...values] = ASSIGNMENT.exec(line) ?? [];
-    const value = values.find(Boolean);
-    const isSecret = value && (SECRET_NAME.test(name) || !PLAIN_SETTING.test(value));
-    return [
-      ...(isSecret ? [value] : []),
-      ...(!value && BARE_SECRET.test(line) && !line.endsWith('=', name.length + 1) ? [line] : []),
-    ];
+    const [, name = '', doubleQuoted, singleQuoted, bare] = ASSIGNMENT.exec(line) ?? [];
+    const value = doubleQuoted ?? singleQuoted ?? bare?.split(' #')[0]?.trim();
+    if (!value || value === '=') return BARE_SECRET.test(line) ? [line] : [];
+    return SECRET_NAME.test(name) || !WORD_OR_NUMBER.test(value) ? [value] : [];
   });
 }
 

@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import { lineSchema } from '../http/schemas';
+import type { StoredName } from '../vault/schemas';
+
+export const gitTokenSchema = z.object({
+  /** A host name, or any address on the server. */
+  server: z
+    .string('Required')
+    .trim()
+    .max(1000)
+    .transform((server) => (server.includes('://') || server.includes('@') ? server : `https://${server}`)),
+  token: z
+    .string('Required')
+    .trim()
+    .min(1, 'Required')
+    .max(4000)
+    .regex(/^[!-~]*$/, 'Must be the token alone, with no spaces'),
+});
+
+const withoutBrackets = (text: z.ZodString): z.ZodString => text.regex(/^[^<>]*$/, 'Git does not allow < or > here');
+
+export const gitAuthorSchema = z.object({
+  name: withoutBrackets(lineSchema(100)),
+  email: withoutBrackets(lineSchema(200)),
+});
+export type GitAuthor = z.infer<typeof gitAuthorSchema>;
+
+export const signInSchema = z.object({ agent: z.string('Required').max(100) });
+export const signInQuerySchema = z.object({ projectId: z.uuid().optional() });
+
+export interface GitView {
+  author: GitAuthor;
+  /** Each is named by its server's origin. */
+  tokens: StoredName[];
+}
+
+export interface AgentSignIn {
+  id: string;
+  name: string;
+  installed: boolean;
+  signedIn: boolean;
+  /** What may be stored for this CLI. */
+  variables: { name: string; label: string; signsIn: boolean }[];
+}

@@ -1,0 +1,55 @@
+import { randomUUID } from 'node:crypto';
+import { AGENTS } from '@/guard/agents';
+import { invalid } from '../../errors';
+import { installedVersion } from '../../protocol/installed-agents';
+import { newSecret } from '../../secrets';
+import { authorize } from '../access/authorize';
+import type { Context } from '../app';
+import { audit } from '../audit/write';
+import type { Page } from '../http/schemas';
+import { admitRun, checkCanStart, startRun } from '../sessions/start';
+import { inTurn } from '../sessions/turns';
+import { runErrand } from '../workspace/errands';
+import type { AgentSignIn } from './schemas';
+
+/** With a project, a key among its variables counts too. */
+export async function listSignIns({ app, actor }: Context, projectId?: string): Promise<Page<AgentSignIn>> {
+  const project = projectId ? await app.db.project.findUnique({ where: { id: projectId } }) : null;
+  const whose = { personId: actor.id, projectId: project?.id };
+  const signedIn = app.supervisor.abilities ? await runErrand(app, whose, 'signedIn', {}) : {};
+  const items = Object.values(AGENTS).map(({ id, name, supervised }) => ({
+    id,
+    name,
+    installed: installedVersion(app.layout, id) !== undefined,
+    signedIn: signedIn[id] ?? false,
+    variables: supervised.variables,
+  }));
+  return { items, next: null };
+}
+
+/** A session with no project, in which the CLI runs its own login. One that is still open is used again. */
+export async function openSignInTerminal({ app, actor }: Context, agent: string): Promise<{ id: string }> {
+  authorize(actor, 'account.manage');
+  const adapter = Object.values(AGENTS).find(({ id }) => id === agent);
+  if (!adapter) throw invalid({ path: 'agent', message: `Must be one of ${Object.keys(AGENTS).join(', ')}` });
+  checkCanStart(app, agent);
+  const terminals = { personId: actor.id, projectId: null, agent };
+  const open = await app.db.session.findFirst({ where: { ...terminals, endedAt: null }, select: { id: true } });
+  if (open) return open;
+
+  const id = randomUUID();
+  const secret = newSecret();
+  const name = `Sign in to ${adapter.name}`;
+  await inTurn(id, async () => {
+    await app.db.$transaction(async (tx) => {
+      await tx.session.deleteMany({ where: { ...terminals, endedAt: { not: null } } });
+      const run = await admitRun(app, tx, { ...terminals, readOnlyDb: false }, secret);
+      await tx.session.create({
+        data: { ...terminals, ...run, id, name, permissionMode: 'manual', branch: '', folder: 'work/sign-in' },
+      });
+      await audit(tx, { actor, action: 'session.launched', sessionId: id, summary: `Opened a terminal: ${name}` });
+    });
+    await startRun(app, id, { secret });
+  });
+  return { id };
+}

@@ -1,0 +1,76 @@
+import path from 'node:path';
+import type { Session } from '@/prisma/client/client';
+import { Refusal } from '../../errors';
+import type { InCheckout } from '../../protocol/errand';
+import type { App, Context } from '../app';
+import { audit } from '../audit/write';
+import { changeSession } from '../keepers/change-session';
+import { findSession } from '../sessions/find';
+import { inTurn } from '../sessions/turns';
+import { listNames } from '../vault/vault';
+import { runErrand } from '../workspace/errands';
+import { pullRequestUrl } from './pull-request';
+import type { ChangesView } from './schemas';
+
+export async function checkoutOf({ db }: App, { projectId, folder, baseCommit }: Session): Promise<InCheckout> {
+  if (!projectId || !baseCommit) throw new Refusal('conflict', 'This session has no checkout.');
+  return { folder, baseCommit, files: (await listNames(db, projectId, 'file')).map(({ name }) => name) };
+}
+
+export async function readChanges(context: Context, id: string): Promise<ChangesView> {
+  const { app } = context;
+  const session = await findSession(context, id);
+  const checkout = await checkoutOf(app, session);
+  return {
+    ...(await runErrand(app, session, 'changes', { ...checkout, branch: session.branch })),
+    baseCommit: checkout.baseCommit,
+    remote: await remoteOf(app, session),
+  };
+}
+
+export async function readPatch(
+  context: Context,
+  id: string,
+): Promise<{ name: string; patch: Uint8Array<ArrayBuffer> }> {
+  const session = await findSession(context, id);
+  const patch = await runErrand(context.app, session, 'patch', await checkoutOf(context.app, session));
+  return { name: `${path.basename(session.branch)}.patch`, patch: Buffer.from(patch, 'base64') };
+}
+
+/** As the session's person, with their token, whoever asks. */
+export async function commitAndPush(
+  context: Context,
+  id: string,
+  message?: string,
+): Promise<{ commit: string; pullRequestUrl: string }> {
+  const { app, actor } = context;
+  const session = await findSession(context, id, 'session.change');
+  const { branch, name } = session;
+  const input = { ...(await checkoutOf(app, session)), branch, message: message || name };
+  const remote = await remoteOf(app, session);
+  if (!remote) throw new Refusal('conflict', 'This project has no remote to push to. Download a patch instead.');
+  return inTurn(checkoutTurn(id), async () => {
+    const commit = await runErrand(app, session, 'push', input);
+    await changeSession(app, id, async (batch) => {
+      batch.addEvent('branch_pushed', new Date(), { branch, commit, by: actor.name });
+      await audit(batch.tx, {
+        actor,
+        action: 'session.pushed',
+        sessionId: id,
+        summary: `Pushed ${branch}`,
+        details: { commit },
+      });
+    });
+    return { commit, pullRequestUrl: remote.pullRequestUrl };
+  });
+}
+
+/** Pushing, restoring and deleting never overlap. It is not the session's own turn, so that Stop never waits for a slow server. */
+export function checkoutTurn(sessionId: string): string {
+  return `checkout ${sessionId}`;
+}
+
+async function remoteOf({ db }: App, { projectId, baseBranch, branch }: Session): Promise<ChangesView['remote']> {
+  const { repository } = (await db.project.findFirst({ where: { id: String(projectId), source: 'remote' } })) ?? {};
+  return repository ? { repository, pullRequestUrl: pullRequestUrl(repository, String(baseBranch), branch) } : null;
+}

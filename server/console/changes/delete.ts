@@ -1,0 +1,66 @@
+import { messageOf } from '@/guard/errors';
+import type { Session } from '@/prisma/client/client';
+import { Refusal } from '../../errors';
+import type { App, Context } from '../app';
+import { audit } from '../audit/write';
+import { findSession } from '../sessions/find';
+import { stopNow } from '../sessions/stop';
+import { inTurn } from '../sessions/turns';
+import { runErrand } from '../workspace/errands';
+import { checkoutOf, checkoutTurn } from './changes';
+
+/** What deleting the session would lose, in words. */
+export async function listUnsavedWork(context: Context, id: string): Promise<{ items: string[]; next: null }> {
+  return { items: await unsavedWorkOf(context.app, await findSession(context, id)), next: null };
+}
+
+/** Ends it, and removes its checkout, checkpoints and Activity. Its audit entries stay. */
+export async function deleteSession(context: Context, id: string, force: boolean): Promise<void> {
+  const { app, actor } = context;
+  const refuseLoss = async (session: Session): Promise<void> => {
+    const unsaved = force ? [] : await unsavedWorkOf(app, session);
+    if (unsaved.length > 0)
+      throw new Refusal(
+        'conflict',
+        `This session has work that exists nowhere else: ${unsaved.join(', ')}. Delete it with force=true to lose that.`,
+      );
+  };
+  const find = (): Promise<Session> => findSession(context, id, 'session.change');
+  await refuseLoss(await find());
+
+  await inTurn(checkoutTurn(id), () =>
+    inTurn(id, async () => {
+      const wasRunning = await stopNow(app, id, `Stopped by ${actor.name}.`);
+      const session = await find();
+      if (wasRunning) await refuseLoss(session);
+      await freeCheckout(app, session);
+      await app.db.$transaction(async (tx) => {
+        await tx.session.delete({ where: { id }, select: { id: true } });
+        await audit(tx, {
+          actor,
+          action: 'session.deleted',
+          sessionId: id,
+          summary: `Deleted ${session.name}`,
+          details: { force },
+        });
+      });
+    }),
+  );
+  app.changes.publish([['sessions'], ['inbox'], ['projects'], ['status']]);
+}
+
+async function unsavedWorkOf(app: App, session: Session): Promise<string[]> {
+  if (!session.baseCommit) return [];
+  return runErrand(app, session, 'unsavedWork', await checkoutOf(app, session)).catch((error: unknown) => [
+    `Whatever is in its checkout, which could not be checked (${messageOf(error)})`,
+  ]);
+}
+
+/** A removed person's account is locked, and keeps its files. */
+async function freeCheckout(app: App, session: Session): Promise<void> {
+  const { personId, projectId, folder, account } = session;
+  const isRemoved = await app.db.person.count({ where: { id: personId, removedAt: { not: null } } });
+  if (!projectId || !account || isRemoved) return;
+  const isTheirLast = (await app.db.session.count({ where: { personId, projectId } })) === 1;
+  await runErrand(app, session, 'removeCheckout', { folder, mirrorOf: isTheirLast ? projectId : undefined });
+}

@@ -1,0 +1,16 @@
+import * as z from 'zod';
+import type { ErrandResult } from '../../protocol/errand';
+import { textSchema } from '../vault/schemas';
+
+export type { DiffView, FileChange } from '../../protocol/errand';
+
+export const pushSchema = z.object({ message: textSchema(10).trim().optional() });
+export const deleteQuerySchema = z.object({ force: z.stringbool().default(false) });
+
+export type ChangesView = ErrandResult<'changes'> & {
+  baseCommit: string;
+  /** Null for a project with no remote, which offers a patch. */
+  remote: { repository: string; pullRequestUrl: string } | null;
+};
+
+export type CheckpointView = { parts: ErrandResult<'showCheckpoint'> };

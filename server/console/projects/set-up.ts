@@ -1,0 +1,59 @@
+import * as z from 'zod';
+import { authorize } from '../access/authorize';
+import type { Context } from '../app';
+import { audit } from '../audit/write';
+import { parseInput } from '../http/input';
+import { variableNameSchema } from '../vault/schemas';
+import { listNames, removeValue, storeValue } from '../vault/vault';
+import { findProject } from './projects';
+import { filePathSchema, type ProjectSetUp, type ProjectValueKind } from './schemas';
+
+export async function readSetUp({ app, actor }: Context, id: string): Promise<ProjectSetUp> {
+  authorize(actor, 'projects.manage');
+  const { setUpCommand } = await findProject(app.db, id);
+  return {
+    command: setUpCommand ?? '',
+    variables: await listNames(app.db, id, 'variable'),
+    files: await listNames(app.db, id, 'file'),
+  };
+}
+
+export async function setSetUpCommand({ app, actor }: Context, id: string, command: string): Promise<void> {
+  authorize(actor, 'projects.manage');
+  await app.db.$transaction(async (tx) => {
+    const { name } = await findProject(tx, id);
+    await tx.project.update({ where: { id }, data: { setUpCommand: command || null } });
+    await audit(tx, {
+      actor,
+      action: 'project.changed',
+      summary: `Changed the set-up command of ${name}`,
+      details: { id },
+    });
+  });
+  app.changes.publish([['projects']]);
+}
+
+export interface ProjectValue {
+  id: string;
+  kind: ProjectValueKind;
+  name: string;
+}
+
+export async function setProjectValue(
+  context: Context,
+  { id, kind, name }: ProjectValue,
+  value: string,
+): Promise<void> {
+  authorize(context.actor, 'projects.manage');
+  parseInput(z.object({ name: kind === 'file' ? filePathSchema : variableNameSchema }), { name });
+  const project = await findProject(context.app.db, id);
+  await storeValue(context, { ownerId: id, kind, name }, value, `the project ${project.name}`);
+  context.app.changes.publish([['projects']]);
+}
+
+export async function removeProjectValue(context: Context, { id, kind, name }: ProjectValue): Promise<void> {
+  authorize(context.actor, 'projects.manage');
+  const project = await findProject(context.app.db, id);
+  await removeValue(context, { ownerId: id, kind, name }, `the project ${project.name}`);
+  context.app.changes.publish([['projects']]);
+}

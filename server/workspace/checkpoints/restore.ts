@@ -1,0 +1,129 @@
+import {
+  chmodSync,
+  closeSync,
+  existsSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  unlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import path from 'node:path';
+import { withScratchIndex, withVariables } from '../git';
+import type { Place } from '../place';
+import { feedPaths, foldersAbove, listPaths, listWorkingFiles, onDisk, statOf, usualMode } from './files';
+import { saveCheckpoint } from './save';
+import { CheckpointStore, copyObjects, MARKS, type Manifest } from './store';
+
+/** Saves the present state, with any ignored files that restoring `checkpoint` would overwrite. */
+export async function saveBeforeRestore(place: Place, checkpoint: string): Promise<string> {
+  place.requireCheckout();
+  const store = new CheckpointStore(place);
+  await store.read(checkpoint);
+  const files = await filesIn(store, checkpoint);
+  const inTheWay = [...new Set(files.flatMap(foldersAbove)), ...files.flatMap((file) => filesAt(place, file))];
+  return saveCheckpoint(place, inTheWay);
+}
+
+/** Puts the checkout back as it was. `present` is the checkpoint of how it is now. */
+export async function restoreCheckpoint(place: Place, checkpoint: string, present: string): Promise<void> {
+  const store = new CheckpointStore(place);
+  const [then, now] = await Promise.all([store.read(checkpoint), store.read(present)]);
+  await restoreIndex(store, then, now);
+  await restoreHead(place, then);
+  await restoreStashes(place, then, now);
+  await restoreFiles(store, checkpoint, present);
+
+  const unusual = new Map(then.modes);
+  for (const file of await filesIn(store, checkpoint)) {
+    const stats = statOf(place, file);
+    if (!stats?.isFile()) continue;
+    const mode = unusual.get(file) ?? usualMode(stats.mode, then.umask);
+    if (mode !== (stats.mode & 0o7777)) chmodSync(onDisk(place, file), mode);
+  }
+}
+
+function filesIn({ git }: CheckpointStore, checkpoint: string): Promise<string[]> {
+  return listPaths(git, ['ls-tree', '-rz', '--name-only', checkpoint]);
+}
+
+/** The file, or everything in the folder that has taken its place. */
+function filesAt(place: Place, file: string): string[] {
+  if (path.basename(file) === '.git')
+    throw new Error(`Nothing was restored: the repository in ${path.dirname(file)} is in the way. Move it first.`);
+  if (!statOf(place, file)?.isDirectory()) return [file];
+  return readdirSync(onDisk(place, file), 'latin1').flatMap((name) => filesAt(place, `${file}/${name}`));
+}
+
+/** It goes first, and takes git's own lock, so that nothing changes while a git command is at work. */
+async function restoreIndex(store: CheckpointStore, then: Manifest, now: Manifest): Promise<void> {
+  const { index, gitDir } = store.place;
+  const lock = `${index}.lock`;
+  if (existsSync(lock))
+    throw new Error('Nothing was restored: git is at work in the checkout (.git/index.lock). Try again.');
+  const outputTo = openSync(lock, 'wx');
+  try {
+    if (then.index) await store.git(['cat-file', 'blob', then.index.blob], { outputTo });
+    await copyObjects({
+      from: store.git,
+      to: gitDir,
+      has: now.head,
+      index: then.index ? lock : `${lock}.none`,
+      manifest: then,
+    });
+  } catch (error) {
+    rmSync(lock);
+    throw error;
+  } finally {
+    closeSync(outputTo);
+  }
+  if (then.index) utimesSync(lock, new Date(), new Date(then.index.mtimeMs));
+  renameSync(lock, index);
+  if (!then.index) rmSync(index);
+}
+
+async function restoreHead({ git, gitDir }: Place, { head, branch, marks }: Manifest): Promise<void> {
+  const move = ['update-ref', '-m', 'Agent Guard: restored a checkpoint', '--no-deref'];
+  if (head) await git([...move, branch ?? 'HEAD', head]);
+  else if (branch) await git([...move, '-d', branch]);
+  if (branch) await git(['symbolic-ref', 'HEAD', branch]);
+  for (const mark of MARKS) {
+    const content = marks[mark];
+    if (content === undefined) rmSync(path.join(gitDir, mark), { force: true });
+    else writeFileSync(path.join(gitDir, mark), content);
+  }
+}
+
+/** Dropped stashes return to their places. Newer ones stay, on top. */
+async function restoreStashes({ git }: Place, then: Manifest, now: Manifest): Promise<void> {
+  const newer = now.stashes.filter(({ commit }) => !then.stashes.some((stash) => stash.commit === commit));
+  const stashes = [...newer, ...then.stashes];
+  if (stashes.length === now.stashes.length) return;
+  await git(['stash', 'clear']);
+  for (const { commit, subject } of stashes.reverse()) await git(['stash', 'store', '-m', subject, commit]);
+}
+
+async function restoreFiles(store: CheckpointStore, checkpoint: string, present: string): Promise<void> {
+  const { place } = store;
+  const differing = (filter: string): Promise<string[]> =>
+    listPaths(store.git, ['diff-tree', '-rz', '--name-only', `--diff-filter=${filter}`, present, checkpoint]);
+  await withScratchIndex(store.folder, undefined, async (index) => {
+    const git = withVariables(store.git, { GIT_INDEX_FILE: index });
+    await git(['read-tree', checkpoint]);
+    await feedPaths(git, ['checkout-index', '--force'], await differing('AMT'));
+  });
+
+  // Listed now, under the restored .gitignore: a file that was ignored then is not new, only unsaved.
+  const visible = new Set(await listWorkingFiles(place));
+  for (const file of await differing('D')) {
+    const folders = foldersAbove(file);
+    const isThere =
+      statOf(place, file)?.isDirectory() === false && folders.every((folder) => statOf(place, folder)?.isDirectory());
+    if (!isThere || !visible.has(file)) continue;
+    unlinkSync(onDisk(place, file));
+    for (const folder of folders) if (readdirSync(onDisk(place, folder)).length === 0) rmdirSync(onDisk(place, folder));
+  }
+}

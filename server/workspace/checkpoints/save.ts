@@ -1,0 +1,92 @@
+import { existsSync, readFileSync, renameSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { fieldsOf, lineIfAny, lineOf, resolve, withScratchIndex, withVariables } from '../git';
+import type { Place } from '../place';
+import { feedPaths, foldersAbove, listPaths, listWorkingFiles, statOf, usualMode } from './files';
+import { CheckpointStore, copyObjects, MARKS, type Manifest } from './store';
+
+/** Reads every tracked file once, ahead of need, so that a checkpoint reads only what has changed since. */
+export async function prepareCheckpoints(place: Place): Promise<void> {
+  const store = new CheckpointStore(place);
+  await store.create();
+  if (!existsSync(store.index)) await saveFiles(store, listPaths(place.git, ['ls-files', '-z']));
+}
+
+/**
+ * Saves the working tree, index, HEAD and stashes, and changes none of them. Returns the checkpoint's id.
+ * `alsoFiles` are saved even if they are ignored.
+ */
+export async function saveCheckpoint(place: Place, alsoFiles: string[] = []): Promise<string> {
+  const store = new CheckpointStore(place);
+  await store.create();
+  const files = listWorkingFiles(place).then((listed) => listed.concat(alsoFiles));
+  const [{ tree, ...permissions }, state] = await Promise.all([saveFiles(store, files), saveGitState(store)]);
+  return store.add(tree, { ...state, ...permissions });
+}
+
+function saveFiles(
+  store: CheckpointStore,
+  listing: Promise<string[]>,
+): Promise<{ tree: string } & Pick<Manifest, 'umask' | 'modes'>> {
+  return withScratchIndex(store.folder, store.index, async (index) => {
+    const git = withVariables(store.git, { GIT_INDEX_FILE: index });
+    const [listed, known] = await Promise.all([listing, listPaths(git, ['ls-files', '-z'])]);
+    const { files, ...permissions } = survey(store.place, listed);
+    await feedPaths(
+      git,
+      ['update-index', '--force-remove'],
+      known.filter((file) => !files.has(file)),
+    );
+    await feedPaths(git, ['update-index', '--add', '--remove', '--replace'], [...files]);
+    const tree = await lineOf(git(['write-tree']));
+    if (existsSync(index)) renameSync(index, store.index);
+    return { tree, ...permissions };
+  });
+}
+
+/** Keeps the files and links that are really there. A folder in the list is a nested repository. */
+function survey(place: Place, listed: string[]): { files: Set<string> } & Pick<Manifest, 'umask' | 'modes'> {
+  const umask = process.umask();
+  const files = new Set<string>();
+  const links = new Set<string>();
+  const modes: Manifest['modes'] = [];
+  for (const file of listed) {
+    const stats = statOf(place, file);
+    if (stats?.isSymbolicLink()) links.add(file);
+    else if (!stats?.isFile()) continue;
+    else if ((stats.mode & 0o7777) !== usualMode(stats.mode, umask)) modes.push([file, stats.mode & 0o7777]);
+    files.add(file);
+  }
+  // Git still lists the files of a tracked folder that has become a link.
+  if (links.size > 0)
+    for (const file of files) if (foldersAbove(file).some((folder) => links.has(folder))) files.delete(file);
+  return { files, umask, modes };
+}
+
+function saveGitState(store: CheckpointStore): Promise<Omit<Manifest, 'umask' | 'modes'>> {
+  const { git, gitDir, index: liveIndex } = store.place;
+  return withScratchIndex(store.folder, liveIndex, async (index) => {
+    const [head, branch, stashes, has, blob] = await Promise.all([
+      resolve(git, 'HEAD'),
+      lineIfAny(git(['symbolic-ref', '--quiet', 'HEAD'])),
+      listStashes(store.place),
+      resolve(store.git, 'HEAD'),
+      existsSync(index) ? lineOf(store.git(['hash-object', '-w', '--no-filters', index])) : undefined,
+    ]);
+    await copyObjects({ from: git, to: store.folder, has, index, manifest: { head, stashes } });
+    const marks = MARKS.filter((mark) => existsSync(path.join(gitDir, mark)));
+    return {
+      ...{ head, branch, stashes },
+      index: blob ? { blob, mtimeMs: statSync(index).mtimeMs } : undefined,
+      marks: Object.fromEntries(marks.map((mark) => [mark, readFileSync(path.join(gitDir, mark), 'utf8')])),
+    };
+  });
+}
+
+async function listStashes({ git }: Place): Promise<Manifest['stashes']> {
+  const entries = await fieldsOf(git(['stash', 'list', '-z', '--format=%H %gs']));
+  return entries.map((entry) => ({
+    commit: entry.slice(0, entry.indexOf(' ')),
+    subject: entry.slice(entry.indexOf(' ') + 1),
+  }));
+}

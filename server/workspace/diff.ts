@@ -1,0 +1,84 @@
+import { type DiffView, type FileChange, LIMITS } from '../protocol/errand';
+import { fieldsOf, type Git } from './git';
+import type { IsSecret } from './secret-files';
+
+/** How much of a diff is shown. Files past it are listed without their lines. */
+const SHOWN = { files: 300, linesPerFile: 5000, lines: 30_000, length: 2_000_000 };
+const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
+
+export interface Censor {
+  isSecret: IsSecret;
+  mask(text: string): string;
+}
+
+/** What changed between two trees, without secret files or stored values. */
+export async function describeDiff(git: Git, trees: string[], { isSecret, mask }: Censor): Promise<DiffView> {
+  const diffTree = (...options: string[]): string[] => [
+    ...['-c', 'core.bigFileThreshold=1m', '--literal-pathspecs', 'diff-tree', '-r', '-M'],
+    ...[...options, ...trees],
+  ];
+  const all = parseSummary(await fieldsOf(git(diffTree('-z', '--raw', '--numstat')))).filter(
+    (file) => !pathsOf(file).some(isSecret),
+  );
+  const listed = all.slice(0, LIMITS.files);
+
+  let linesLeft = SHOWN.lines;
+  const wanted = listed.slice(0, SHOWN.files).filter(({ lines }) => {
+    const size = lines ? lines.added + lines.removed : Infinity;
+    const fits = size <= Math.min(SHOWN.linesPerFile, linesLeft);
+    if (fits) linesLeft -= size;
+    return fits;
+  });
+  const patches = splitPatch(wanted.length > 0 ? await git([...diffTree('-p'), '--', ...wanted.flatMap(pathsOf)]) : '');
+
+  let lengthLeft = SHOWN.length;
+  const files = listed.map((file) => {
+    const patch = patches.get(headerOf(file));
+    const diff = patch === undefined ? undefined : mask(patch);
+    const fits = diff !== undefined && diff.length <= Math.min(LIMITS.diffLength, lengthLeft);
+    if (fits) lengthLeft -= diff.length;
+    return { ...file, path: mask(file.path), oldPath: file.oldPath && mask(file.oldPath), ...(fits && { diff }) };
+  });
+  return { files, fileCount: all.length };
+}
+
+function pathsOf({ oldPath, path }: FileChange): string[] {
+  return oldPath ? [oldPath, path] : [path];
+}
+
+/** First come `:modes ids status` and one or two paths for each file, then `added removed path` for each that differs. */
+function parseSummary(fields: string[]): FileChange[] {
+  const statuses = new Map<string, FileChange['status']>();
+  const files: FileChange[] = [];
+  let at = 0;
+  const next = (): string => fields[at++] ?? '';
+  while (fields[at]?.startsWith(':')) {
+    const letter = next().split(' ')[4]?.[0] ?? '';
+    if (letter === 'R') next();
+    statuses.set(next(), STATUSES[letter] ?? 'modified');
+  }
+  while (at < fields.length) {
+    const [, added, removed, onlyPath] = /^(\S+)\t(\S+)\t(.*)$/s.exec(next()) ?? [];
+    const paths = onlyPath ? { path: onlyPath } : { oldPath: next(), path: next() };
+    const lines = added === '-' ? undefined : { added: Number(added), removed: Number(removed) };
+    files.push({ ...paths, status: statuses.get(paths.path) ?? 'modified', lines });
+  }
+  return files;
+}
+
+/** Each file's hunks, by its first line. A file that became a link has two parts. */
+function splitPatch(patch: string): Map<string, string> {
+  const parts = new Map<string, string>();
+  for (const part of patch.split(/(?<=\n)(?=diff --git )/)) {
+    const [header = ''] = part.split('\n', 1);
+    const hunks = part.indexOf('\n@@');
+    const body = hunks < 0 ? (part.match(/^(old|new) mode .*\n/gm)?.join('') ?? '') : part.slice(hunks + 1);
+    parts.set(header, (parts.get(header) ?? '') + body);
+  }
+  return parts;
+}
+
+function headerOf({ path, oldPath = path }: FileChange): string {
+  const quoted = (name: string): string => (/["\\\t\n\r]/.test(name) ? JSON.stringify(name) : name);
+  return `diff --git ${quoted(`a/${oldPath}`)} ${quoted(`b/${path}`)}`;
+}

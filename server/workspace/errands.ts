@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import { AGENTS } from '@/guard/agents';
+import { redact } from '@/guard/audit/redact';
+import { messageOf } from '@/guard/errors';
+import {
+  ERRANDS,
+  type Errand,
+  type ErrandInput,
+  type ErrandName,
+  type ErrandReply,
+  type ErrandResult,
+  type InCheckout,
+  LIMITS,
+} from '../protocol/errand';
+import { run } from '../run';
+import { restoreCheckpoint, saveBeforeRestore } from './checkpoints/restore';
+import { showCheckpoint } from './checkpoints/show';
+import { commitAndPush, makePatch } from './deliver';
+import { gitEnvironment } from './git-environment';
+import { Place } from './place';
+import { explained, listBranches, TokenNeeded } from './remote';
+import { removeCheckout, unsavedWork } from './remove';
+import type { Shell } from './shell';
+import { describeChanges, openWork, type Work } from './work';
+
+const STEP_MS = 120_000;
+
+type Handlers = { [Name in ErrandName]: (input: ErrandInput<Name>) => Promise<ErrandResult<Name>> };
+
+/** Runs as the account. `environment` is what every program of the account starts with. */
+export async function performErrand(errand: Errand, environment: Record<string, string>): Promise<ErrandReply> {
+  try {
+    return { result: await perform(handlersFor(errand, environment), errand.name, errand.input) };
+  } catch (error) {
+    return {
+      failure: redact(messageOf(error), errand.secrets).slice(0, 2000),
+      needsToken: error instanceof TokenNeeded,
+    };
+  }
+}
+
+function perform<Name extends ErrandName>(handlers: Handlers, name: Name, input: unknown): Promise<ErrandResult<Name>> {
+  return handlers[name](ERRANDS[name].input.parse(input) as ErrandInput<Name>);
+}
+
+function handlersFor({ git, variables, secrets }: Errand, environment: Record<string, string>): Handlers {
+  const home = String(environment.HOME);
+  const env = { ...environment, ...gitEnvironment(git, home), ...variables };
+  const shell: Shell = (command, options) =>
+    run(command, { timeoutMs: STEP_MS, ...options, env: { ...env, ...options?.env } });
+  const placeOf = ({ folder }: { folder: string }): Place => new Place(shell, home, folder);
+  const workOf = (input: InCheckout): Promise<Work> => openWork(placeOf(input), input, secrets);
+  return {
+    signedIn: async () =>
+      Object.fromEntries(
+        Object.values(AGENTS).map(({ id, supervised }) => [id, supervised.isSignedIn(home, variables)]),
+      ),
+    listBranches: () =>
+      listBranches(shell, String(git.repository)).then(
+        (branches) => branches.slice(0, LIMITS.branches),
+        (error: unknown) => Promise.reject(explained(error, git, 'read')),
+      ),
+    changes: async (input) => describeChanges(await workOf(input), input),
+    patch: async (input) => makePatch(await workOf(input)),
+    push: async (input) => commitAndPush(await workOf(input), git, input),
+    showCheckpoint: async (input) => showCheckpoint(await workOf(input), input.checkpoint),
+    saveBeforeRestore: (input) => saveBeforeRestore(placeOf(input), input.checkpoint),
+    restore: (input) => restoreCheckpoint(placeOf(input), input.checkpoint, input.present).then(() => null),
+    unsavedWork: async (input) => (existsSync(placeOf(input).workspace) ? unsavedWork(await workOf(input)) : []),
+    removeCheckout: (input) => removeCheckout(placeOf(input), input.mirrorOf).then(() => null),
+  };
+}

@@ -1,0 +1,50 @@
+import { existsSync } from 'node:fs';
+import { inTurn } from './checkout';
+import { CheckpointStore } from './checkpoints/store';
+import { fieldsOf, lineOf } from './git';
+import type { Place } from './place';
+import type { Work } from './work';
+
+/** What only this checkout holds, in words. Ignored files, such as dependencies, do not count. */
+export async function unsavedWork({ place, baseCommit, isSecret }: Work): Promise<string[]> {
+  const { git } = place;
+  const [status, commits, stashes, worktrees, checkpoints] = await Promise.all([
+    fieldsOf(git(['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'])),
+    lineOf(
+      git([
+        'rev-list',
+        '--count',
+        '--exclude=refs/stash',
+        '--exclude=refs/tags/*',
+        '--all',
+        '--not',
+        '--remotes',
+        baseCommit,
+      ]),
+    ),
+    fieldsOf(git(['stash', 'list', '-z'])),
+    fieldsOf(git(['worktree', 'list', '--porcelain', '-z'])),
+    new CheckpointStore(place).count(),
+  ]);
+  const counts: [number, string, string][] = [
+    [
+      status.filter((entry) => !isSecret(entry.slice(3))).length,
+      'file with uncommitted changes',
+      'files with uncommitted changes',
+    ],
+    [Number(commits), 'commit that was not pushed', 'commits that were not pushed'],
+    [stashes.length, 'stash', 'stashes'],
+    [worktrees.filter((field) => field.startsWith('worktree ')).length - 1, 'linked worktree', 'linked worktrees'],
+    [checkpoints, 'checkpoint of discarded work', 'checkpoints of discarded work'],
+  ];
+  return counts.filter(([count]) => count > 0).map(([count, one, many]) => `${count} ${count === 1 ? one : many}`);
+}
+
+export async function removeCheckout(place: Place, mirrorOf?: string): Promise<void> {
+  const folders = [place.workspace, place.draft, place.state];
+  // Some tools leave folders read-only.
+  for (const folder of folders.filter(existsSync))
+    await place.shell(['find', folder, '-type', 'd', '!', '-perm', '-u=rwx', '-exec', 'chmod', 'u+rwx', '{}', ';']);
+  await place.shell(['rm', '-rf', '--', ...folders]);
+  if (mirrorOf) await place.shell([...inTurn(place.mirror(mirrorOf)), 'rm', '-rf', '--', place.mirror(mirrorOf)]);
+}
