@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { accessSync, closeSync, constants, mkdirSync, openSync } from 'node:fs';
+import { homedir } from 'node:os';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { AGENTS } from '@/guard/agents';
@@ -41,6 +42,11 @@ function say(sound: boolean, text: string): void {
 }
 
 async function examineHook(agent: AgentAdapter, command: string, project: string): Promise<Probe[]> {
+  const culprit = agent.project.switchedOff(project, homedir());
+  if (culprit) {
+    say(false, `${agent.name}: the hook is wired, but ${culprit} switches it off.`);
+    return [];
+  }
   const deadline = performance.now() + RESIDENT_WAIT_MS;
   let last = sendProbe(command, project);
   // The first call starts the resident.

@@ -103,6 +103,10 @@ test('doctor fails when the guard would not act', async (context) => {
   expect(await cli(['doctor'], { env: { AGENT_GUARD_AUDIT: `${SETTINGS}/log` } })).toMatchObject(
     failing('cannot be written'),
   );
+  write('.claude/settings.json', { disableAllHooks: true });
+  expect(await cli(['doctor'])).toMatchObject(failing('settings.json switches it off'));
+  expect((await cli(['install'])).stdout).toContain('switches hooks off');
+  write('.claude/settings.json', {});
   write(SETTINGS, read(SETTINGS).replace('shim.pl', 'moved.pl'));
   expect(await cli(['doctor'])).toMatchObject(failing('let a test call through'));
 });

@@ -10,7 +10,7 @@ import { callerSettings, reviewRules } from './rules';
 export function install(dir: string, options: { agent: AgentId; rules?: string }): void {
   const project = projectFolder(dir);
   const agent = AGENTS[options.agent];
-  const { rulesFile, stateFolder } = callerSettings(options.rules);
+  const { rulesFile, stateFolder, home } = callerSettings(options.rules);
   const { sound, report } = reviewRules(rulesFile);
   if (!sound) throw new Error(`Nothing was installed. ${report}`);
   if (!existsSync(PERL)) throw new Error(`Nothing was installed. The hook needs ${PERL}.`);
@@ -26,6 +26,8 @@ export function install(dir: string, options: { agent: AgentId; rules?: string }
   const changed = setHooks(file, agent.project.hooks(command));
 
   print(`✓ ${agent.name}: the hook ${changed ? 'is now' : 'was already'} in ${file}`, `✓ ${report}`);
+  const culprit = agent.project.switchedOff(project, home);
+  if (culprit) print(`! ${culprit} switches hooks off. The guard does nothing until you change that.`);
   if (rulesFile && !options.rules)
     print('  That file applies only where AGENT_GUARD_RULES is set. To keep it, use --rules.');
   print(
