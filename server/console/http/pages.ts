@@ -59,7 +59,7 @@ function loadAsset(folder: string, file: string): Asset {
 
 /** Allows exactly the inline scripts that the build wrote. xterm.js and the component kit set inline styles. */
 function securityPolicy(html: string): string {
-  const scripts = [...html.matchAll(/<script>(.*?)<\/script>/gs)].map(
+  const scripts = [...html.matchAll(/<script(?: id="\w+")?>(.*?)<\/script>/gs)].map(
     ([, script = '']) => `'sha256-${hash('sha256', script, 'base64')}'`,
   );
   return [
