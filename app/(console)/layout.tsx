@@ -1,12 +1,15 @@
 import type { ReactNode } from 'react';
 import { LiveUpdates } from '@/components/api/live';
+import { InboxWatch } from '@/components/inbox/inbox-watch';
 import { Shell } from '@/components/shell/shell';
 
 export default function ConsoleLayout({ children }: { children: ReactNode }): ReactNode {
   return (
     <>
       <LiveUpdates />
-      <Shell>{children}</Shell>
+      <InboxWatch>
+        <Shell>{children}</Shell>
+      </InboxWatch>
     </>
   );
 }

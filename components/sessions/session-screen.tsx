@@ -7,6 +7,7 @@ import type { ReactNode } from 'react';
 import type { SessionView } from '@/server/console/sessions/schemas';
 import { useAgentName } from '../agents/hooks';
 import { ApiError } from '../api/client';
+import { SessionRequests } from '../inbox/session-requests';
 import { ButtonLink, EmptyState, Page, QueryState, TabPanel, Tabs } from '../ui';
 import { Activity } from './activity/activity';
 import { GuardrailsTab } from './guardrails-tab';
@@ -68,6 +69,7 @@ function Session({ session }: { session: SessionView }): ReactNode {
         <DoingNowNote note={session.doingNow} wrap={session.endedAt !== null} />
       </div>
       <SessionNotices session={session} />
+      <SessionRequests sessionId={session.id} />
       <Tabs
         label="Session"
         tabs={TABS}

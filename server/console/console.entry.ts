@@ -15,6 +15,7 @@ import { lockData } from './database/lock';
 import { migrate, readMigrations } from './database/migrate';
 import { greeting } from './greeting';
 import { createWebServer } from './http/server';
+import { keepAnnouncing } from './inbox/webhook/sender';
 import { KeeperLinks } from './keepers/links';
 import { serveKeepers } from './keepers/server';
 import { watchKeepers } from './keepers/watchdog';
@@ -62,6 +63,7 @@ async function run({ settings, installId, supervisor }: ConsoleStart): Promise<v
     await watchKeepers(app);
     void finishRemovals(app);
   }
+  void keepAnnouncing(app);
   const web = await listen(createWebServer(app, path.join(PACKAGE_ROOT, 'out')), settings);
   console.log(greeting(app));
   process.send?.('ready');

@@ -81,7 +81,11 @@ export class Requests {
       };
       this.#holds.set(requestId, hold);
       this.status.setHeld(this.#holds.size);
-      cancelled.addEventListener('abort', () => hold.close('withdrawn', refusal('the call was cancelled.')));
+      cancelled.addEventListener('abort', () => {
+        // A CLI drops its hook when the person interrupts the turn, and sends no event to say so.
+        if (this.#holds.has(requestId)) this.status.set('idle');
+        hold.close('withdrawn', refusal('the call was cancelled.'));
+      });
     });
   }
 

@@ -37,6 +37,7 @@ CREATE TABLE "InboxItem" (
     "status" TEXT NOT NULL DEFAULT 'open',
     "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "updatedAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "announced" BOOLEAN NOT NULL DEFAULT false,
     "decidedBy" TEXT,
     "expiresAt" DATETIME,
     "closedAt" DATETIME,
@@ -44,6 +45,16 @@ CREATE TABLE "InboxItem" (
     "note" TEXT,
     "remember" BOOLEAN NOT NULL DEFAULT false,
     CONSTRAINT "InboxItem_sessionId_fkey" FOREIGN KEY ("sessionId") REFERENCES "Session" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Webhook" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "sealedUrl" TEXT NOT NULL,
+    "setBy" TEXT NOT NULL,
+    "triedAt" DATETIME,
+    "error" TEXT,
+    "failures" INTEGER NOT NULL DEFAULT 0
 );
 
 -- CreateTable

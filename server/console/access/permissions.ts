@@ -49,6 +49,7 @@ const PERMISSIONS = {
   'inbox.acknowledge': inBrowser(ownerOrTheirs),
   'request.read': (actor, subject) => theirs(actor, subject) || decider(actor, subject),
   'request.decide': inBrowser(decider),
+  'webhook.manage': inBrowser(owner),
   'deny.allow': inBrowser(owner),
 } satisfies Record<string, Test>;
 

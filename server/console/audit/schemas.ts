@@ -16,6 +16,7 @@ export const AUDIT_ACTIONS = [
   'value.stored',
   'value.removed',
   'agent.installed',
+  'webhook.changed',
   'person.joined',
   'person.invited',
   'person.invite_revoked',

@@ -8,7 +8,7 @@ import { toPage } from '../database/pages';
 import type { Page } from '../http/schemas';
 import type { InboxItem, InboxQuery } from './schemas';
 
-const WITH_SESSION = {
+export const WITH_SESSION = {
   session: {
     select: {
       name: true,
@@ -53,6 +53,11 @@ export async function listInbox(
   return toPage(rows, limit, toItem, (row) => row.id);
 }
 
+export async function readItem({ app, actor }: Context, id: string): Promise<InboxItem> {
+  await findItem(app.db, actor, id);
+  return toItem(await app.db.inboxItem.findUniqueOrThrow({ where: { id }, include: WITH_SESSION }));
+}
+
 export async function countOpen({ app, actor }: Context): Promise<{ open: number; requests: number }> {
   const where = { ...visibleTo(actor), status: 'open' };
   return {
@@ -61,11 +66,12 @@ export async function countOpen({ app, actor }: Context): Promise<{ open: number
   };
 }
 
-function toItem({
+export function toItem({
   data,
   session,
   rank,
   key,
+  announced,
   ...row
 }: Prisma.InboxItemGetPayload<{ include: typeof WITH_SESSION }>): InboxItem {
   return {

@@ -3,12 +3,14 @@ import { json, query, type SignedIn } from '../http/input';
 import { acknowledge, acknowledgeAll } from './acknowledge';
 import { allowDenied } from './allow';
 import { decide } from './decide';
-import { countOpen, listInbox } from './items';
-import { allowSchema, decisionSchema, inboxQuerySchema } from './schemas';
+import { countOpen, listInbox, readItem } from './items';
+import { allowSchema, decisionSchema, inboxQuerySchema, webhookSchema } from './schemas';
+import { readWebhook, setWebhook, testWebhook } from './webhook/settings';
 
 export const inboxRoutes = new Hono<SignedIn>()
   .get('/inbox', query(inboxQuerySchema), async (c) => c.json(await listInbox(c.var, c.req.valid('query'))))
   .get('/inbox/count', async (c) => c.json(await countOpen(c.var)))
+  .get('/inbox/:id', async (c) => c.json(await readItem(c.var, c.req.param('id'))))
   .post('/inbox/acknowledge', async (c) => {
     await acknowledgeAll(c.var);
     return c.json({ ok: true });
@@ -24,4 +26,14 @@ export const inboxRoutes = new Hono<SignedIn>()
   .post('/inbox/:id/allow', json(allowSchema), async (c) => {
     await allowDenied(c.var, c.req.param('id'), c.req.valid('json').fingerprint);
     return c.json({ ok: true });
-  });
+  })
+  .get('/webhook', async (c) => c.json(await readWebhook(c.var)))
+  .put('/webhook', json(webhookSchema), async (c) => {
+    await setWebhook(c.var, c.req.valid('json').url);
+    return c.json({ ok: true });
+  })
+  .delete('/webhook', async (c) => {
+    await setWebhook(c.var);
+    return c.json({ ok: true });
+  })
+  .post('/webhook/test', async (c) => c.json(await testWebhook(c.var)));

@@ -66,3 +66,30 @@ export type DecisionInput = z.infer<typeof decisionSchema>;
 
 /** Names the call that the owner saw, since the item moves on to each newer one. */
 export const allowSchema = z.object({ fingerprint: z.string().max(200) });
+
+/** What happened, in words that are safe to show outside the console. */
+export function headlineOf(item: InboxItem): string {
+  if (item.kind === 'block') return item.hit.action === 'deny' ? 'Call denied' : 'Call blocked';
+  return {
+    approval: 'Approval needed',
+    guard_error: 'Guard error',
+    guard_silent: 'Guard not reporting',
+    interrupted: 'Session interrupted',
+    unanswered: 'Nobody answered',
+  }[item.kind];
+}
+
+export const webhookSchema = z.object({
+  url: z
+    .url({ protocol: /^https?$/, error: 'Must be an address such as https://hooks.slack.com/services/…', abort: true })
+    .max(2000)
+    .refine((url) => !new URL(url).username && !new URL(url).password, 'Must not hold a user name or password'),
+});
+
+/** The address is a secret, and is never sent back. */
+export interface WebhookView {
+  setBy: string;
+  triedAt: string | null;
+  /** Why the last try failed. */
+  error: string | null;
+}

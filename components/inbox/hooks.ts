@@ -1,0 +1,77 @@
+import {
+  type UseInfiniteQueryResult,
+  type UseMutationResult,
+  type UseQueryResult,
+  useInfiniteQuery,
+  useMutation,
+  useQuery,
+} from '@tanstack/react-query';
+import type { DecisionInput, InboxItem, InboxQuery, WebhookView } from '@/server/console/inbox/schemas';
+import { api, call } from '../api/client';
+import { toast } from '../ui';
+
+const one = api.inbox[':id'];
+const onError = (error: Error): unknown => toast.error(error.message);
+
+export function useInbox(view: InboxQuery['view'], sessionId?: string): UseInfiniteQueryResult<InboxItem[]> {
+  return useInfiniteQuery({
+    queryKey: ['inbox', view, sessionId],
+    queryFn: ({ pageParam: cursor }) => call(api.inbox.$get({ query: { view, sessionId, cursor } })),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: ({ next }) => next,
+    select: allItems,
+    // An old list would offer requests that have since been decided.
+    gcTime: 0,
+  });
+}
+
+function allItems({ pages }: { pages: { items: unknown[] }[] }): InboxItem[] {
+  return pages.flatMap((page) => page.items as InboxItem[]);
+}
+
+export function useItem(id: string, enabled: boolean): UseQueryResult<InboxItem> {
+  return useQuery({
+    queryKey: ['inbox', 'item', id],
+    queryFn: async () => (await call(one.$get({ param: { id } }))) as InboxItem,
+    enabled,
+  });
+}
+
+export function useOpenCount(): UseQueryResult<{ open: number; requests: number }> {
+  return useQuery({ queryKey: ['inbox', 'count'], queryFn: () => call(api.inbox.count.$get()) });
+}
+
+export function useDecide(id: string): UseMutationResult<unknown, Error, DecisionInput> {
+  return useMutation({ mutationFn: (json) => call(one.decision.$post({ param: { id }, json })) });
+}
+
+/** Without an `id`, all but the requests. */
+export function useAcknowledge(id?: string): UseMutationResult<unknown, Error, void> {
+  return useMutation({
+    mutationFn: () => call(id ? one.acknowledge.$post({ param: { id } }) : api.inbox.acknowledge.$post()),
+    onError,
+  });
+}
+
+export function useAllow(id: string): UseMutationResult<unknown, Error, string> {
+  return useMutation({
+    mutationFn: (fingerprint) => call(one.allow.$post({ param: { id }, json: { fingerprint } })),
+    onSuccess: () => toast.success('Allowed. Tell the agent to try that call again.'),
+  });
+}
+
+export function useWebhook(): UseQueryResult<WebhookView | null> {
+  return useQuery({ queryKey: ['webhook'], queryFn: async () => (await call(api.webhook.$get())).webhook });
+}
+
+export function useSetWebhook(): UseMutationResult<unknown, Error, string> {
+  return useMutation({ mutationFn: (url) => call(api.webhook.$put({ json: { url } })) });
+}
+
+export function useRemoveWebhook(): UseMutationResult<unknown, Error, void> {
+  return useMutation({ mutationFn: () => call(api.webhook.$delete()), onError });
+}
+
+export function useTestWebhook(): UseMutationResult<unknown, Error, void> {
+  return useMutation({ mutationFn: () => call(api.webhook.test.$post()), onError });
+}

@@ -1,0 +1,113 @@
+'use client';
+
+import { Check, Clock, type LucideIcon, ShieldAlert, ShieldOff, TriangleAlert, Unplug } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { headlineOf, type InboxItem, type InboxItemOf } from '@/server/console/inbox/schemas';
+import { useCan } from '../api/me';
+import { Button, Code, Command, ConfirmDialog, Facts } from '../ui';
+import { CallInput } from './call-input';
+import { useAcknowledge, useAllow } from './hooks';
+import { ItemFrame } from './item-frame';
+import { KeyHint } from './keyboard';
+import { RuleHit } from './rule-hit';
+
+type Notice = Exclude<InboxItem, { kind: 'approval' }>;
+
+const ICONS: Record<Notice['kind'], LucideIcon> = {
+  block: ShieldAlert,
+  guard_error: TriangleAlert,
+  guard_silent: ShieldOff,
+  interrupted: Unplug,
+  unanswered: Clock,
+};
+
+/** An item that only needs to be seen. */
+export function NoticeCard({ item }: { item: Notice }): ReactNode {
+  const acknowledge = useAcknowledge(item.id);
+  return (
+    <ItemFrame item={item} icon={ICONS[item.kind]} title={headlineOf(item)}>
+      <Explanation item={item} />
+      <div className="flex flex-wrap justify-end gap-2 empty:hidden max-sm:*:grow">
+        {item.kind === 'block' && <AllowCall item={item} />}
+        {item.status === 'open' && (
+          <Button icon={Check} data-key="e" loading={acknowledge.isPending} onClick={() => acknowledge.mutate()}>
+            Acknowledge <KeyHint>e</KeyHint>
+          </Button>
+        )}
+      </div>
+    </ItemFrame>
+  );
+}
+
+function Explanation({ item }: { item: Notice }): ReactNode {
+  switch (item.kind) {
+    case 'block':
+      return (
+        <>
+          <CallInput call={item.call} />
+          <RuleHit hit={item.hit} />
+        </>
+      );
+    case 'guard_error':
+      return (
+        <>
+          <Command>{item.message}</Command>
+          <p className="text-muted">
+            {item.ruleId
+              ? `The rule ${item.ruleId} was skipped. The other rules still decided.`
+              : 'When the guard itself fails, the call runs unchecked. The session’s Activity shows when this was.'}
+          </p>
+        </>
+      );
+    case 'guard_silent':
+      return (
+        <p>
+          The agent was given a prompt, but its hook has never called the guard. Open the session, and stop it if the
+          agent is at work.
+        </p>
+      );
+    case 'interrupted':
+      return <p>{item.reason} Open the session to resume it.</p>;
+    case 'unanswered':
+      return (
+        <>
+          <Command>{item.summary}</Command>
+          <p className="text-muted">
+            A request expired, so this session’s later ones are refused at once. It will wait for answers again when you
+            acknowledge this or open its terminal. Done lists each call that did not run.
+          </p>
+        </>
+      );
+  }
+}
+
+function AllowCall({ item }: { item: InboxItemOf<'block'> }): ReactNode {
+  // The item moves on to each newer call, and the dialog must not.
+  const [shown, setShown] = useState<InboxItemOf<'block'>>();
+  const allow = useAllow(item.id);
+  const can = useCan();
+  if (!item.fingerprint || !item.session.running || item.status === 'allowed' || !can('deny.allow')) return null;
+  const close = (): void => {
+    setShown(undefined);
+    allow.reset();
+  };
+  return (
+    <>
+      <Button onClick={() => setShown(item)}>Allow this call</Button>
+      {shown && (
+        <ConfirmDialog
+          title="Allow this call?"
+          description={`This exact call, in this folder, will pass ${shown.hit.ruleId} until the session stops. Your name goes in the audit log.`}
+          confirmLabel="Allow for this session"
+          loading={allow.isPending}
+          error={allow.error}
+          onClose={close}
+          onConfirm={() => allow.mutate(shown.fingerprint ?? '', { onSuccess: close })}
+        >
+          <CallInput call={shown.call} />
+          <Facts facts={{ Folder: <Code>{shown.call.cwd}</Code> }} />
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,118 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import type { WebhookView } from '@/server/console/inbox/schemas';
+import { faultAt } from '../api/client';
+import { useCan } from '../api/me';
+import { Button, Callout, Dialog, Field, Input, QueryState, RelativeTime, Switch } from '../ui';
+import { useRemoveWebhook, useSetWebhook, useTestWebhook, useWebhook } from './hooks';
+import { useNotifying } from './inbox-watch';
+
+export function NotificationsDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const can = useCan();
+  return (
+    <Dialog title="Notifications" onClose={onClose}>
+      <BrowserSwitch />
+      {can('webhook.manage') && <WebhookForm />}
+    </Dialog>
+  );
+}
+
+function BrowserSwitch(): ReactNode {
+  const [notifying, setNotifying] = useNotifying();
+  const [refusal, setRefusal] = useState<string>();
+
+  async function turnOn(): Promise<void> {
+    try {
+      if ((await Notification.requestPermission()) !== 'granted')
+        return setRefusal('The browser refused. Allow notifications for this site in its settings.');
+      // Phones grant the permission, and then throw here.
+      new Notification('Notifications are on');
+      setRefusal(undefined);
+      setNotifying(true);
+    } catch {
+      setRefusal('This browser does not let a page show notifications. The webhook reaches any device.');
+    }
+  }
+
+  return (
+    <>
+      <Switch
+        label="Notify me in this browser"
+        hint={
+          isSecureContext
+            ? 'For each new item, while the console is open in a tab that you are not looking at.'
+            : 'Browsers allow this only over HTTPS or on localhost.'
+        }
+        disabled={!isSecureContext}
+        checked={notifying}
+        onCheckedChange={(on) => (on ? turnOn() : setNotifying(false))}
+      />
+      {refusal && <Callout tone="danger">{refusal}</Callout>}
+    </>
+  );
+}
+
+function WebhookForm(): ReactNode {
+  const query = useWebhook();
+  const save = useSetWebhook();
+  const [url, setUrl] = useState('');
+  return (
+    <form
+      className="space-y-3 border-t pt-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        save.mutate(url, { onSuccess: () => setUrl('') });
+      }}
+    >
+      <Field
+        label="Team webhook"
+        hint="Slack, or anything that takes its format. It gets a link to each new item, and no command text. The address is stored encrypted and never shown again."
+        error={faultAt(save.error, 'url') ?? save.error?.message}
+      >
+        <div className="flex gap-2">
+          <Input
+            mono
+            required
+            placeholder={query.data ? 'A new address' : 'https://hooks.slack.com/services/…'}
+            value={url}
+            onChange={(event) => setUrl(event.target.value)}
+          />
+          <Button type="submit" variant={query.data ? 'secondary' : 'primary'} loading={save.isPending}>
+            {query.data ? 'Replace' : 'Save'}
+          </Button>
+        </div>
+      </Field>
+      <QueryState query={query}>{(webhook) => webhook && <WebhookState webhook={webhook} />}</QueryState>
+    </form>
+  );
+}
+
+function WebhookState({ webhook: { setBy, triedAt, error } }: { webhook: WebhookView }): ReactNode {
+  const test = useTestWebhook();
+  const remove = useRemoveWebhook();
+  const actions = (
+    <div className="flex gap-2">
+      <Button size="sm" loading={test.isPending} onClick={() => test.mutate()}>
+        Send a test
+      </Button>
+      <Button size="sm" loading={remove.isPending} onClick={() => remove.mutate()}>
+        Remove
+      </Button>
+    </div>
+  );
+  return (
+    <Callout tone={error ? 'danger' : triedAt ? 'success' : 'neutral'} title={`Set by ${setBy}`} action={actions}>
+      <p>
+        {triedAt ? (
+          <>
+            {error ? 'Failed' : 'Delivered'} <RelativeTime time={triedAt} />.{' '}
+            {error && `${error} Open items are retried.`}
+          </>
+        ) : (
+          'Nothing has been sent yet.'
+        )}
+      </p>
+    </Callout>
+  );
+}

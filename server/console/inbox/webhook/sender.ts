@@ -1,0 +1,74 @@
+import { setTimeout } from 'node:timers/promises';
+import type { Webhook } from '@/prisma/client/client';
+import type { App } from '../../app';
+import { unseal } from '../../vault/seal';
+import { toItem, WITH_SESSION } from '../items';
+import { announcement, type SlackMessage } from './message';
+
+export const SEALED_AS = ['webhook'];
+/** Slack takes one message a second, so what arrives within that goes together. */
+const PACE_MS = 1000;
+const MAX_RETRY_MS = 5 * 60 * 1000;
+const PATIENCE_MS = 10_000;
+const ITEMS_PER_MESSAGE = 10;
+
+/** The items are their own queue: each is announced for as long as it is open, whatever restarts in between. */
+export async function keepAnnouncing(app: App): Promise<never> {
+  for (;;) {
+    await announce(app).catch((error: unknown) => app.log.error({ err: error }, 'the webhook could not be served'));
+    await setTimeout(PACE_MS);
+  }
+}
+
+async function announce(app: App): Promise<void> {
+  const webhook = await app.db.webhook.findFirst();
+  if (!webhook || Date.now() < retryTime(webhook)) return;
+  const waiting = await app.db.inboxItem.findMany({
+    where: { status: 'open', announced: false },
+    orderBy: [{ rank: 'asc' }, { createdAt: 'asc' }],
+    select: { id: true },
+    take: 500,
+  });
+  if (waiting.length === 0) return;
+  const ids = waiting.map(({ id }) => id);
+  const named = await app.db.inboxItem.findMany({
+    where: { id: { in: ids.slice(0, ITEMS_PER_MESSAGE) } },
+    orderBy: { rank: 'asc' },
+    include: WITH_SESSION,
+  });
+  const error = await send(app, webhook, announcement(named.map(toItem), ids.length - named.length, app.settings.url));
+  if (!error) await app.db.inboxItem.updateMany({ where: { id: { in: ids } }, data: { announced: true } });
+}
+
+function retryTime({ failures, triedAt }: Webhook): number {
+  return failures > 0 && triedAt ? triedAt.getTime() + Math.min(PACE_MS * 2 ** failures, MAX_RETRY_MS) : 0;
+}
+
+/** Records how it went, and returns why it failed. */
+export async function send(app: App, { id, sealedUrl }: Webhook, message: SlackMessage): Promise<string | null> {
+  const error = await post(unseal(app.secret, SEALED_AS, sealedUrl), message);
+  await app.db.webhook.updateMany({
+    where: { id },
+    data: { error, triedAt: new Date(), failures: error ? { increment: 1 } : 0 },
+  });
+  app.changes.publish([['webhook']]);
+  return error;
+}
+
+/** An error's own message may quote the address, and so may the reply, so neither is passed on. */
+async function post(url: string, message: SlackMessage): Promise<string | null> {
+  try {
+    const response = await fetch(url, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(message),
+      redirect: 'manual',
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
+    await response.body?.cancel();
+    return response.ok ? null : `It answered with status ${response.status}.`;
+  } catch (error) {
+    const { name, cause } = error as Error & { cause?: { code?: string } };
+    return `It could not be reached (${cause?.code ?? name}).`;
+  }
+}

@@ -1,0 +1,34 @@
+import { Refusal } from '../../../errors';
+import { authorize } from '../../access/authorize';
+import type { Context } from '../../app';
+import { audit } from '../../audit/write';
+import { seal } from '../../vault/seal';
+import type { WebhookView } from '../schemas';
+import { testMessage } from './message';
+import { SEALED_AS, send } from './sender';
+
+export async function readWebhook({ app, actor }: Context): Promise<{ webhook: WebhookView | null }> {
+  authorize(actor, 'webhook.manage');
+  const row = await app.db.webhook.findFirst();
+  return { webhook: row && { setBy: row.setBy, triedAt: row.triedAt?.toISOString() ?? null, error: row.error } };
+}
+
+/** Without a `url`, removes it. */
+export async function setWebhook({ app, actor }: Context, url?: string): Promise<void> {
+  authorize(actor, 'webhook.manage');
+  await app.db.$transaction(async (tx) => {
+    const { count: replaced } = await tx.webhook.deleteMany();
+    if (url) await tx.webhook.create({ data: { sealedUrl: seal(app.secret, SEALED_AS, url), setBy: actor.name } });
+    // A first webhook starts with what happens next. One that replaces another takes over its queue.
+    if (!replaced) await tx.inboxItem.updateMany({ where: { status: 'open' }, data: { announced: true } });
+    await audit(tx, { actor, action: 'webhook.changed', summary: url ? 'Set the webhook' : 'Removed the webhook' });
+  });
+  app.changes.publish([['webhook']]);
+}
+
+export async function testWebhook({ app, actor }: Context): Promise<{ error: string | null }> {
+  authorize(actor, 'webhook.manage');
+  const webhook = await app.db.webhook.findFirst();
+  if (!webhook) throw new Refusal('not_found', 'No webhook is set.');
+  return { error: await send(app, webhook, testMessage(actor.name, app.settings.url)) };
+}
