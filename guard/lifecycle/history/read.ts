@@ -1,0 +1,100 @@
+import { hashOf } from '../../audit/chain';
+import { KEPT, recordCall } from '../../audit/record';
+import { preview } from '../../audit/redact';
+import { isRecord, tryJson } from '../../json';
+import { EXAMPLE_WORLD } from '../../rules/faults';
+import type { LineCounts, PastCall } from '../types';
+import { counted } from '../words';
+import { claudeReader } from './claude';
+import { codexReader } from './codex';
+import type { CallStart, Mention } from './format';
+import { boundedLines } from './lines';
+import { plainReader } from './plain';
+
+const FORMATS = [claudeReader, codexReader, plainReader];
+/** Results that never come must not pile up. */
+const MAX_OPEN_CALLS = 500;
+
+export interface HistoryCall {
+  /** The same each time this call is read, from this file or from a longer copy of it. */
+  key: string;
+  call: PastCall;
+}
+
+/** Reads one transcript or log as a stream. Nothing leaves it unredacted. */
+export class HistoryReader {
+  readonly counts: LineCounts = { calls: 0, skipped: 0, unreadable: 0 };
+  readonly #formats = FORMATS.map((create) => create());
+  readonly #open = new Map<string, HistoryCall>();
+  #previous?: HistoryCall;
+  #firstKey?: string;
+
+  constructor(private readonly secrets: readonly string[] = []) {}
+
+  async *read(bytes: AsyncIterable<Buffer>): AsyncGenerator<HistoryCall> {
+    let number = 0;
+    for await (const line of boundedLines(bytes)) {
+      number += 1;
+      const text = line?.trim();
+      if (text === '') continue;
+      const calls = this.#callsOn(text);
+      if (!calls) {
+        this.counts.unreadable += 1;
+        this.counts.firstUnreadable ??= number;
+      }
+      yield* calls ?? [];
+    }
+    yield* this.#open.values();
+  }
+
+  /** The calls that end on this line, or undefined if it cannot be read. */
+  #callsOn(text: string | undefined): HistoryCall[] | undefined {
+    const line = text && tryJson(text);
+    if (!isRecord(line)) return undefined;
+    try {
+      const mentions = this.#formats.map((read) => read(line)).find((found) => found.length > 0);
+      if (!mentions) this.counts.skipped += 1;
+      return mentions?.flatMap((mention) => this.#follow(mention)) ?? [];
+    } catch {
+      // Such as input nested too deeply to be written out again.
+      return undefined;
+    }
+  }
+
+  #follow({ id, start, end }: Mention): HistoryCall[] {
+    const found = (id === undefined ? undefined : this.#open.get(id)) ?? (start && this.#begin(start, id));
+    if (!found) return [];
+    if (id === undefined || end) {
+      this.#open.delete(id ?? '');
+      const error = end?.error && preview(end.error, KEPT.error, this.secrets);
+      return [{ key: found.key, call: { ...found.call, ...end, error } }];
+    }
+    this.#open.set(id, found);
+    const [oldest] = this.#open;
+    if (!oldest || this.#open.size <= MAX_OPEN_CALLS) return [];
+    this.#open.delete(oldest[0]);
+    return [oldest[1]];
+  }
+
+  #begin({ session, at, cwd, ...start }: CallStart, id: string | undefined): HistoryCall {
+    const record = recordCall({ ...start, cwd: cwd || EXAMPLE_WORLD.workspace }, this.secrets);
+    // Without an id, equal calls are told apart by all that came before them at the same time.
+    const origin = id ?? [session, this.#previous?.call.at === at ? this.#previous?.key : undefined];
+    const key = hashOf([origin, at, record.tool, record.input]).slice(0, 32);
+    this.#firstKey ??= key;
+    const named = session ? preview(session, 100, this.secrets) : this.#firstKey;
+    this.#previous = { key, call: { ...record, session: named, at, outcome: 'unknown' } };
+    this.counts.calls += 1;
+    return this.#previous;
+  }
+}
+
+export function describeUnreadable({ unreadable, firstUnreadable }: LineCounts): string {
+  return `${counted(unreadable, 'line')} could not be read, the first at line ${firstUnreadable}`;
+}
+
+/** Why a file is no history at all, if it is none. */
+export function historyFault(counts: LineCounts): string | undefined {
+  if (counts.calls > 0 || counts.unreadable <= counts.skipped) return undefined;
+  return `${describeUnreadable(counts)}. Each line must be one JSON object, in UTF-8 and uncompressed.`;
+}
