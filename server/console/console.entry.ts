@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import type { Server } from 'node:http';
 import path from 'node:path';
-import { pino } from 'pino';
 import { Refusal } from '../errors';
 import { Layout } from '../protocol/layout';
 import type { ConsoleStart } from '../protocol/supervisor';
@@ -21,6 +20,7 @@ import { serveKeepers } from './keepers/server';
 import { watchKeepers } from './keepers/watchdog';
 import { Browsers } from './live/browsers';
 import { Changes } from './live/changes';
+import { createLog } from './log';
 import { finishRemovals } from './people/team';
 import { Supervisor } from './supervisor';
 
@@ -46,7 +46,7 @@ async function run({ settings, installId, supervisor }: ConsoleStart): Promise<v
   const app: App = {
     settings,
     layout,
-    log: pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr),
+    log: createLog(process.stderr),
     db,
     auth: createAuth({ db, url: settings.url, secret, installId }),
     secret,
