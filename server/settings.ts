@@ -11,6 +11,7 @@ export interface Settings {
   data: string;
   sessionsPerPerson: number;
   processesPerAccount: number;
+  retentionDays: number;
 }
 
 /** Cookies ignore ports, so the console keeps off the name that agents' dev servers use. */
@@ -29,6 +30,7 @@ const environmentSchema = z.object({
   AGENT_GUARD_DATA: z.string().optional(),
   AGENT_GUARD_MAX_SESSIONS: wholeNumber(1000).default(30),
   AGENT_GUARD_MAX_PROCESSES: wholeNumber(1_000_000).default(8192),
+  AGENT_GUARD_RETENTION_DAYS: wholeNumber(36_500).default(90),
 });
 
 /** The names that `serve` carries across sudo and into a systemd unit. */
@@ -59,5 +61,6 @@ export function readSettings(): Settings {
     data: path.resolve(env.AGENT_GUARD_DATA ?? defaultData),
     sessionsPerPerson: env.AGENT_GUARD_MAX_SESSIONS,
     processesPerAccount: env.AGENT_GUARD_MAX_PROCESSES,
+    retentionDays: env.AGENT_GUARD_RETENTION_DAYS,
   };
 }

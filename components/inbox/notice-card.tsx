@@ -1,10 +1,10 @@
 'use client';
 
-import { Check, Clock, type LucideIcon, ShieldAlert, ShieldOff, TriangleAlert, Unplug } from 'lucide-react';
+import { Check, Clock, Flag, type LucideIcon, ShieldAlert, ShieldOff, TriangleAlert, Unplug } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { headlineOf, type InboxItem, type InboxItemOf } from '@/server/console/inbox/schemas';
 import { useCan } from '../api/me';
-import { Button, Code, Command, ConfirmDialog, Facts } from '../ui';
+import { Button, Code, Command, ConfirmDialog, Facts, Untrusted } from '../ui';
 import { CallInput } from './call-input';
 import { useAcknowledge, useAllow } from './hooks';
 import { ItemFrame } from './item-frame';
@@ -15,6 +15,7 @@ type Notice = Exclude<InboxItem, { kind: 'approval' }>;
 
 const ICONS: Record<Notice['kind'], LucideIcon> = {
   block: ShieldAlert,
+  dispute: Flag,
   guard_error: TriangleAlert,
   guard_silent: ShieldOff,
   interrupted: Unplug,
@@ -46,6 +47,15 @@ function Explanation({ item }: { item: Notice }): ReactNode {
         <>
           <CallInput call={item.call} />
           <RuleHit hit={item.hit} />
+        </>
+      );
+    case 'dispute':
+      return (
+        <>
+          <p>{item.personName} says that this call should have passed.</p>
+          <CallInput call={item.call} />
+          <RuleHit hit={item.hit} />
+          {item.note && <Facts facts={{ 'Their note': <Untrusted>{item.note}</Untrusted> }} />}
         </>
       );
     case 'guard_error':

@@ -104,6 +104,23 @@ program
   .addOption(rulesOption())
   .action(async (file, options) => (await import('./replay')).replay(file, options));
 
+program
+  .command('derive')
+  .description('Suggest monitor rules for the commands that keep failing')
+  .requiredOption('--from-log <files...>', 'Claude Code or Codex transcripts, JSON-lines logs, or folders of them')
+  .option('--out <file>', 'write the candidates there, as a rules file')
+  .addOption(rulesOption())
+  .action(async (options) => (await import('./derive')).derive(options));
+
+program
+  .command('prune')
+  .description('Report which rules to promote, review or remove. It edits nothing')
+  .argument('[file]', 'a log, in place of AGENT_GUARD_AUDIT or the default')
+  .option('--days <count>', 'the period to judge by', count, 30)
+  .option('--json', 'print the report as JSON')
+  .addOption(rulesOption())
+  .action(async (file, options) => (await import('./prune')).prune(file, options));
+
 const audit = program.command('audit').description("Read the standalone guard's log");
 audit
   .command('verify')

@@ -3,15 +3,21 @@ import { requireActor } from './access/identify';
 import { accountRoutes } from './account/routes';
 import { agentRoutes } from './agents/routes';
 import type { SocketRoute } from './app';
+import { auditRoutes } from './audit/routes';
+import { backtestRoutes } from './backtests/routes';
 import { changeRoutes } from './changes/routes';
+import { healthRoutes } from './health/routes';
+import { historyRoutes } from './history/routes';
 import type { Anonymous, SignedIn } from './http/input';
 import { inboxRoutes } from './inbox/routes';
+import { mistakeRoutes } from './mistakes/routes';
 import { doorRoutes, peopleRoutes } from './people/routes';
 import { policyRoutes } from './policy/routes';
 import { projectRoutes } from './projects/routes';
 import { sessionRoutes } from './sessions/routes';
 import { terminalSocket } from './sessions/terminal';
 import { statusRoutes } from './status/routes';
+import { suggestionRoutes } from './suggestions/routes';
 
 const signedIn = new Hono<SignedIn>()
   .use(async (c, next) => {
@@ -25,6 +31,12 @@ const signedIn = new Hono<SignedIn>()
   .route('/', projectRoutes)
   .route('/', agentRoutes)
   .route('/', sessionRoutes)
+  .route('/', healthRoutes)
+  .route('/', backtestRoutes)
+  .route('/', suggestionRoutes)
+  .route('/', historyRoutes)
+  .route('/', mistakeRoutes)
+  .route('/', auditRoutes)
   .route('/', changeRoutes)
   .route('/', inboxRoutes);
 

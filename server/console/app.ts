@@ -4,10 +4,12 @@ import type { Layout } from '../protocol/layout';
 import type { Settings } from '../settings';
 import type { Auth } from './access/auth';
 import type { Actor } from './access/permissions';
+import type { BacktestRun } from './backtests/backtests';
 import type { Db } from './database/client';
 import type { KeeperLinks } from './keepers/links';
 import type { Browsers } from './live/browsers';
 import type { Changes } from './live/changes';
+import type { SuggestionSearch } from './suggestions/search';
 import type { Supervisor } from './supervisor';
 
 /** All that a running console holds. */
@@ -25,6 +27,9 @@ export interface App {
   keepers: KeeperLinks;
   browsers: Browsers;
   changes: Changes;
+  /** The latest of each person. */
+  backtests: Map<string, BacktestRun>;
+  suggestions: SuggestionSearch;
 }
 
 /** What a service takes: it checks the permission, writes and audits in one transaction, then publishes the change. */

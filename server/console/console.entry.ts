@@ -13,6 +13,7 @@ import { openDatabase } from './database/client';
 import { lockData } from './database/lock';
 import { migrate, readMigrations } from './database/migrate';
 import { greeting } from './greeting';
+import { keepRollingUp } from './health/roll-up';
 import { createWebServer } from './http/server';
 import { keepAnnouncing } from './inbox/webhook/sender';
 import { KeeperLinks } from './keepers/links';
@@ -22,6 +23,8 @@ import { Browsers } from './live/browsers';
 import { Changes } from './live/changes';
 import { createLog } from './log';
 import { finishRemovals } from './people/team';
+import { keepExpiring } from './retention/retention';
+import { SuggestionSearch } from './suggestions/search';
 import { Supervisor } from './supervisor';
 
 const PACKAGE_ROOT = path.join(import.meta.dirname, '..');
@@ -55,6 +58,8 @@ async function run({ settings, installId, supervisor }: ConsoleStart): Promise<v
     keepers: new KeeperLinks(),
     browsers: new Browsers(),
     changes: new Changes(),
+    backtests: new Map(),
+    suggestions: new SuggestionSearch(),
   };
   process.on('unhandledRejection', (error) => app.log.error({ err: error }, 'background work failed'));
 
@@ -65,6 +70,8 @@ async function run({ settings, installId, supervisor }: ConsoleStart): Promise<v
   }
   void keepAnnouncing(app);
   const web = await listen(createWebServer(app, path.join(PACKAGE_ROOT, 'out')), settings);
+  void keepRollingUp(app);
+  void keepExpiring(app);
   console.log(greeting(app));
   process.send?.('ready');
 

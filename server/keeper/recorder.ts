@@ -1,11 +1,10 @@
-import { preview, redact, redactDeep } from '@/guard/audit/redact';
+import { KEPT, recordCall, recordWholeCall } from '@/guard/audit/record';
+import { preview, redact } from '@/guard/audit/redact';
 import type { ExpandedRule } from '@/guard/rules/schemas';
 import type { Hit, ToolCall } from '@/guard/types';
 import type { RecordedCall, RecordedHit, Screen } from '../protocol/reports';
 
-/** Backtests need commands whole. Of anything else, such as a file's content, the start is enough. */
-const KEPT = { command: 16_000, other: 1000, fields: 50, summary: 300, findings: 5 };
-const SUMMARY_FIELDS = ['command', 'file_path', 'notebook_path', 'url', 'pattern', 'query', 'description', 'prompt'];
+const KEPT_FINDINGS = 5;
 
 /** Turns what the keeper sees into what may be stored: redacted first, then cut to size. */
 export class Recorder {
@@ -19,29 +18,11 @@ export class Recorder {
   }
 
   call(call: ToolCall): RecordedCall {
-    const fields = Object.entries(call.input);
-    let truncated = fields.length > KEPT.fields;
-    const kept = fields.slice(0, KEPT.fields).map(([name, value]) => {
-      const length = name === 'command' ? KEPT.command : KEPT.other;
-      const whole = typeof value === 'string' ? value : JSON.stringify(value);
-      truncated ||= whole.length > length;
-      return [this.text(name, 100), whole.length > length ? this.text(whole, length) : value];
-    });
-    return { ...this.wholeCall({ ...call, input: Object.fromEntries(kept) }), ...(truncated && { truncated }) };
+    return recordCall(call, this.secrets);
   }
 
-  /** For a person who must see all that they approve. */
-  wholeCall({ tool, nativeTool, input, cwd, subagent }: ToolCall): RecordedCall {
-    const masked = redactDeep(input, this.secrets);
-    const main = SUMMARY_FIELDS.map((name) => masked[name]).find((value) => typeof value === 'string');
-    return {
-      tool: this.text(tool, 200),
-      nativeTool: nativeTool?.slice(0, 200),
-      input: masked,
-      cwd: this.text(cwd, KEPT.other),
-      subagent: subagent?.slice(0, 200),
-      summary: this.text(main ?? JSON.stringify(masked), KEPT.summary),
-    };
+  wholeCall(call: ToolCall): RecordedCall {
+    return recordWholeCall(call, this.secrets);
   }
 
   hits(hits: Hit[], nudged: string[] = []): RecordedHit[] {
@@ -54,8 +35,11 @@ export class Recorder {
         title: meta?.title,
         why: meta?.why,
         details: [...new Set(findings.map(({ detail }) => detail))]
-          .slice(0, KEPT.findings)
+          .slice(0, KEPT_FINDINGS)
           .map((detail) => this.text(detail, KEPT.summary)),
+        subjects: [...new Set(findings.map(({ subject }) => subject))]
+          .slice(0, KEPT_FINDINGS)
+          .map((subject) => this.text(subject, KEPT.other)),
         ...(action === 'nudge' && { delivered: nudged.includes(ruleId) }),
       };
     });

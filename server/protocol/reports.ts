@@ -23,6 +23,8 @@ export const recordedHitSchema = z.object({
   why: z.string().optional(),
   /** What a built-in check saw. */
   details: z.array(z.string()),
+  /** The commands or paths that it found at fault. */
+  subjects: z.array(z.string()).optional(),
   /** For a nudge: whether the agent was told, or had heard it lately. */
   delivered: z.boolean().optional(),
 });

@@ -41,7 +41,8 @@ function callOfItem(item: Fields): Call | undefined {
     const cwd = textOf(item.cwd)?.replace(/^file:\/\/(.*)/, (_, path: string) => unescapePath(path));
     return { tool: 'Bash', input: { command: commandOf(item.command) }, cwd };
   }
-  if (item.type === 'McpToolCall') return { tool: `mcp__${item.server}__${item.tool}`, input: fieldsOf(item.arguments) };
+  if (item.type === 'McpToolCall')
+    return { tool: `mcp__${item.server}__${item.tool}`, input: fieldsOf(item.arguments) };
   if (item.type !== 'FileChange') return undefined;
   const verbs: Fields = { add: 'Add', delete: 'Delete' };
   const files = Object.entries(fieldsOf(item.changes)).map(

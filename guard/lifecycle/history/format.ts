@@ -20,7 +20,7 @@ export type LineReader = (line: Record<string, unknown>) => Mention[];
 /** From an ISO date, or from seconds or milliseconds since 1970. */
 export function timeOf(value: unknown): number | undefined {
   const number = typeof value === 'number' && value < 1e11 ? value * 1000 : value;
-  return (typeof number === 'string' || typeof number === 'number') ? new Date(number).getTime() || undefined : undefined;
+  return typeof number === 'string' || typeof number === 'number' ? new Date(number).getTime() || undefined : undefined;
 }
 
 /** A tool's output is either text or a list of blocks. */

@@ -4,7 +4,6 @@ import { preview } from '../../audit/redact';
 import { isRecord, tryJson } from '../../json';
 import { EXAMPLE_WORLD } from '../../rules/faults';
 import type { LineCounts, PastCall } from '../types';
-import { counted } from '../words';
 import { claudeReader } from './claude';
 import { codexReader } from './codex';
 import type { CallStart, Mention } from './format';
@@ -87,14 +86,4 @@ export class HistoryReader {
     this.counts.calls += 1;
     return this.#previous;
   }
-}
-
-export function describeUnreadable({ unreadable, firstUnreadable }: LineCounts): string {
-  return `${counted(unreadable, 'line')} could not be read, the first at line ${firstUnreadable}`;
-}
-
-/** Why a file is no history at all, if it is none. */
-export function historyFault(counts: LineCounts): string | undefined {
-  if (counts.calls > 0 || counts.unreadable <= counts.skipped) return undefined;
-  return `${describeUnreadable(counts)}. Each line must be one JSON object, in UTF-8 and uncompressed.`;
 }

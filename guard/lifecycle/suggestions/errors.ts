@@ -1,7 +1,8 @@
 // What a failure's text says.
 
 const EXIT_LINE = /^(?:Error: )?Exit code:? (-?\d+)\s*/i;
-const TELLING = /error|fatal|fail|not found|no such|no module|denied|refused|cannot|can't|unable|invalid|unknown|illegal|unrecogni|missing|usage:/i;
+const TELLING =
+  /error|fatal|fail|not found|no such|no module|denied|refused|cannot|can't|unable|invalid|unknown|illegal|unrecogni|missing|usage:/i;
 const NOT_FOUND = /command not found|: not found$|is not recognized as/i;
 /** The command was wrong, whatever the state of the code. */
 const WRONG_COMMAND =

@@ -41,7 +41,8 @@ export function suggest(seen: Clusters, inForce: Policy, now: Date): Suggestion[
 function candidatesOf(cluster: Cluster, seen: Clusters): Candidate[] {
   const { cause, line } = cluster.failure;
   // Where the program itself is missing, every use of it is the mistake.
-  const isMissing = cause === 'not_found' && line.includes(cluster.owner) && !/^python3|^(?:ba)?sh$/.test(cluster.owner);
+  const isMissing =
+    cause === 'not_found' && line.includes(cluster.owner) && !/^python3|^(?:ba)?sh$/.test(cluster.owner);
   return [...cluster.parts].flatMap(([label, part]) => {
     const attempts = seen.attempts.get(label) ?? 0;
     const rate = part.failures / attempts;
@@ -110,5 +111,3 @@ function idFor(label: string): string {
   const slug = slugOf(label);
   return slug === label.replaceAll(' ', '-') ? `${slug}-fails` : `${slug}-fails-${hashOf(label).slice(0, 4)}`;
 }
-
-

@@ -58,6 +58,76 @@ CREATE TABLE "Webhook" (
 );
 
 -- CreateTable
+CREATE TABLE "RollUp" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "eventId" INTEGER NOT NULL,
+    "revision" INTEGER NOT NULL,
+    "awaited" JSONB NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "TrafficDay" (
+    "day" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "calls" INTEGER NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "RuleDay" (
+    "day" INTEGER NOT NULL,
+    "ruleId" TEXT NOT NULL,
+    "hits" INTEGER NOT NULL,
+    "ran" INTEGER NOT NULL,
+    "failed" INTEGER NOT NULL,
+    "nudged" INTEGER NOT NULL,
+    "repeated" INTEGER NOT NULL,
+    "tokens" INTEGER NOT NULL,
+    "approved" INTEGER NOT NULL,
+    "rejected" INTEGER NOT NULL,
+    "overruled" INTEGER NOT NULL,
+    "errors" INTEGER NOT NULL,
+
+    PRIMARY KEY ("day", "ruleId")
+);
+
+-- CreateTable
+CREATE TABLE "RuleRecord" (
+    "ruleId" TEXT NOT NULL PRIMARY KEY,
+    "inForceSince" DATETIME,
+    "lastHitAt" DATETIME
+);
+
+-- CreateTable
+CREATE TABLE "NudgeGiven" (
+    "sessionId" TEXT NOT NULL,
+    "ruleId" TEXT NOT NULL,
+    "repeated" BOOLEAN NOT NULL,
+
+    PRIMARY KEY ("sessionId", "ruleId"),
+    CONSTRAINT "NudgeGiven_sessionId_fkey" FOREIGN KEY ("sessionId") REFERENCES "Session" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "LibrarySize" (
+    "revision" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "at" DATETIME NOT NULL,
+    "own" INTEGER NOT NULL,
+    "builtIn" INTEGER NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "ImportedCall" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "key" TEXT NOT NULL,
+    "importedAt" DATETIME NOT NULL,
+    "call" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "DismissedSuggestion" (
+    "ruleId" TEXT NOT NULL PRIMARY KEY
+);
+
+-- CreateTable
 CREATE TABLE "Person" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "name" TEXT NOT NULL,
@@ -245,6 +315,9 @@ CREATE INDEX "InboxItem_closedAt_idx" ON "InboxItem"("closedAt");
 
 -- CreateIndex
 CREATE INDEX "InboxItem_sessionId_kind_key_idx" ON "InboxItem"("sessionId", "kind", "key");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ImportedCall_key_key" ON "ImportedCall"("key");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Person_email_key" ON "Person"("email");

@@ -3,6 +3,7 @@ import type { Session } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
 import type { App, Context } from '../app';
 import { audit } from '../audit/write';
+import { rollUp } from '../health/roll-up';
 import { findSession } from '../sessions/find';
 import { stopNow } from '../sessions/stop';
 import { inTurn } from '../sessions/turns';
@@ -34,6 +35,7 @@ export async function deleteSession(context: Context, id: string, force: boolean
       const session = await find();
       if (wasRunning) await refuseLoss(session);
       await freeCheckout(app, session);
+      await rollUp(app.db);
       await app.db.$transaction(async (tx) => {
         await tx.session.delete({ where: { id }, select: { id: true } });
         await audit(tx, {

@@ -16,6 +16,9 @@ import { pages } from './pages';
 /** Room for a large paste into a terminal. */
 const MAX_SOCKET_MESSAGE = 1024 * 1024;
 
+/** Time to upload a large transcript over a slow link. */
+const REQUEST_TIMEOUT_MS = 3600_000;
+
 const HEADERS = {
   'cache-control': 'no-store',
   'content-security-policy': "default-src 'none'; frame-ancestors 'none'",
@@ -48,7 +51,7 @@ export function createWebServer(app: App, pagesFolder: string): Server {
   const headers = new Map(Object.entries({ ...HEADERS, ...(app.settings.url.startsWith('https:') && HTTPS_HEADERS) }));
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_SOCKET_MESSAGE });
 
-  return createServer((request, response) => {
+  return createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, (request, response) => {
     response.setHeaders(headers);
     try {
       checkAddress(app.settings, request.headers);

@@ -27,7 +27,9 @@ export function subjectOf({ personId, decidedBy }: Row): Subject {
 
 /** The `request.read` permission, as a filter. */
 export function visibleTo(actor: Actor): Prisma.InboxItemWhereInput {
-  return can(actor, 'sessions.readAll') ? {} : { OR: [{ personId: actor.id }, { decidedBy: 'members' }] };
+  return can(actor, 'sessions.readAll')
+    ? {}
+    : { OR: [{ personId: actor.id, kind: { not: 'dispute' } }, { decidedBy: 'members' }] };
 }
 
 export async function findItem(tx: Tx, actor: Actor, id: string): Promise<Row> {

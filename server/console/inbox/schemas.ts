@@ -15,6 +15,8 @@ export interface InboxData {
   unanswered: { summary: string };
   /** The latest call that the rule stopped. A deny has a `fingerprint`, with which an owner can allow it. */
   block: { hit: RecordedHit; call: RecordedCall; callId: string; fingerprint?: string };
+  /** A member says that a rule was wrong. Only owners see it. */
+  dispute: { hit: RecordedHit; call: RecordedCall; callId: string; note?: string };
 }
 export type InboxKind = keyof InboxData;
 
@@ -25,6 +27,7 @@ export const INBOX_RANKS: Record<InboxKind, number> = {
   guard_silent: 1,
   interrupted: 1,
   unanswered: 1,
+  dispute: 1,
   block: 2,
 };
 
@@ -72,6 +75,7 @@ export function headlineOf(item: InboxItem): string {
   if (item.kind === 'block') return item.hit.action === 'deny' ? 'Call denied' : 'Call blocked';
   return {
     approval: 'Approval needed',
+    dispute: 'A rule may be wrong',
     guard_error: 'Guard error',
     guard_silent: 'Guard not reporting',
     interrupted: 'Session interrupted',

@@ -1,0 +1,71 @@
+import { createReadStream, existsSync, statSync, writeFileSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import path from 'node:path';
+import { describeUnreadable, historyFault } from '@/guard/lifecycle/history/faults';
+import { HistoryReader } from '@/guard/lifecycle/history/read';
+import { Clusters } from '@/guard/lifecycle/suggestions/clusters';
+import { MIN_ATTEMPTS, suggest } from '@/guard/lifecycle/suggestions/suggest';
+import { counted } from '@/guard/lifecycle/words';
+import { oneLine, print, printable } from './output';
+import { callerSettings, soundPolicy } from './rules';
+
+export async function derive({
+  fromLog,
+  out,
+  rules,
+}: {
+  fromLog: string[];
+  out?: string;
+  rules?: string;
+}): Promise<void> {
+  const settings = callerSettings(rules);
+  const inForce = soundPolicy(settings);
+  const files = (await Promise.all(fromLog.map(filesIn))).flat();
+  if (out && [...files, settings.rulesFile].some((file) => isSameFile(file, out))) {
+    throw new Error(`${out} is a log or the rules in force. Give --out a file of its own.`);
+  }
+
+  const clusters = new Clusters();
+  const seen = new Set<string>();
+  let failures = 0;
+  for (const file of files) {
+    const reader = new HistoryReader();
+    for await (const { key, call } of reader.read(file === '-' ? process.stdin : createReadStream(file))) {
+      // A resumed conversation's transcript repeats the calls of the one before.
+      if (seen.has(key)) continue;
+      seen.add(key);
+      clusters.add(call);
+      if (call.outcome === 'failed') failures += 1;
+    }
+    const fault = historyFault(reader.counts);
+    if (fault && files.length === 1) throw new Error(`${file}: ${fault}`);
+    if (reader.counts.unreadable > 0) console.error(printable(`${file}: ${describeUnreadable(reader.counts)}.`));
+  }
+
+  const suggestions = suggest(clusters, inForce, new Date());
+  print(`Read ${counted(seen.size, 'call')}, of which ${failures} failed.`);
+  if (failures > 0 && failures === seen.size) print('With no successes in the log, every failure rate is 100%.');
+  for (const { rule } of suggestions)
+    print('', rule.id, `  ${oneLine(rule.meta?.why ?? '')}`, `  ${oneLine(rule.message ?? '')}`);
+  if (suggestions.length === 0)
+    print(`No command fails often enough, in at least ${MIN_ATTEMPTS} attempts, to suggest a rule.`);
+  if (!out) return;
+  writeFileSync(out, `${JSON.stringify({ rules: suggestions.map(({ rule }) => rule) }, null, 2)}\n`);
+  print('', `Wrote ${counted(suggestions.length, 'monitor rule')} to ${out}.`);
+}
+
+/** A folder stands for the `.jsonl` files below it. */
+async function filesIn(given: string): Promise<string[]> {
+  if (given === '-' || !statSync(given).isDirectory()) return [given];
+  const names = await readdir(given, { recursive: true });
+  return names
+    .filter((name) => name.endsWith('.jsonl'))
+    .sort()
+    .map((name) => path.join(given, name));
+}
+
+function isSameFile(a: string | undefined, b: string): boolean {
+  if (a === undefined || !existsSync(a) || !existsSync(b)) return false;
+  const [first, second] = [statSync(a), statSync(b)];
+  return first.dev === second.dev && first.ino === second.ino;
+}

@@ -1,0 +1,20 @@
+import * as z from 'zod';
+import type { BacktestReport } from '@/guard/lifecycle/types';
+import type { Progress } from '../history/schemas';
+
+/** A part that is left out stands as it is saved. */
+export const backtestSchema = z.object({
+  guardrails: z.unknown().optional(),
+  approvals: z.unknown().optional(),
+  /** Every recorded call, and not only the latest. */
+  all: z.boolean().optional(),
+});
+export type BacktestInput = z.infer<typeof backtestSchema>;
+
+export type BacktestState =
+  | ({ state: 'running' } & Progress)
+  /** `sessionNames` leaves out imported sessions. */
+  | { state: 'done'; report: BacktestReport; sessionNames: Record<string, string> }
+  | { state: 'cancelled' | 'failed' };
+
+export type BacktestView = { id: string } & BacktestState;

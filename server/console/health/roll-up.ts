@@ -1,0 +1,116 @@
+// Statistics follow the events from a cursor, in batches, so that storing a call pays nothing for them.
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import { dayOf, Tally } from '@/guard/lifecycle/tally';
+import { COUNTERS } from '@/guard/lifecycle/types';
+import type { Event, Prisma } from '@/prisma/client/client';
+import type { App } from '../app';
+import type { Db, Tx } from '../database/client';
+import { later, sum, upsert } from '../database/upsert';
+import type { EventData, EventType } from '../sessions/event-types';
+import { recordNextRevision } from './library';
+
+const EVERY_MS = 3000;
+const EVENTS_AT_ONCE = 500;
+/** A call with no result by now will have none. */
+const AWAIT_RESULT_MS = 3600_000;
+const MAX_AWAITED = 200;
+
+type TypedEvent = { [Type in EventType]: Omit<Event, 'data'> & { type: Type; data: EventData[Type] } }[EventType];
+
+export async function keepRollingUp(app: App): Promise<never> {
+  for (;;) {
+    try {
+      if (await rollUp(app.db)) app.changes.publish([['policy', 'health'], ['audit']]);
+    } catch (error) {
+      app.log.error({ err: error }, 'rule statistics could not be rolled up');
+    }
+    await setTimeout(EVERY_MS);
+  }
+}
+
+/** Counts all that has happened so far, and says whether there was anything. Call it before deleting events. */
+export async function rollUp(db: Db): Promise<boolean> {
+  let changed = false;
+  for (;;) {
+    const step = await db.$transaction(rollUpBatch);
+    changed ||= step !== 'nothing';
+    if (step !== 'more') return changed;
+    await setImmediate();
+  }
+}
+
+async function rollUpBatch(tx: Tx): Promise<'nothing' | 'all' | 'more'> {
+  const cursor =
+    (await tx.rollUp.findFirst()) ??
+    (await tx.rollUp.create({ data: { id: 1, eventId: 0, revision: -1, awaited: [] } }));
+  const revision = await recordNextRevision(tx, cursor.revision);
+  if (revision !== undefined) {
+    await tx.rollUp.updateMany({ data: { revision } });
+    return 'more';
+  }
+
+  const read = async (where: Prisma.EventWhereInput): Promise<TypedEvent[]> =>
+    (await tx.event.findMany({ where, orderBy: { id: 'asc' }, take: EVENTS_AT_ONCE })) as unknown as TypedEvent[];
+  const wasAwaited = cursor.awaited as number[];
+  const earlier = wasAwaited.length > 0 ? await read({ id: { in: wasAwaited } }) : [];
+  const fresh = await read({ id: { gt: cursor.eventId } });
+  const tally = new Tally(await nudgesGiven(tx, fresh));
+  for (const event of fresh) count(tally, event);
+  const awaited = [...earlier, ...fresh].filter((event) => !countOutcome(tally, event)).map(({ id }) => id);
+  if (fresh.length === 0 && awaited.length === wasAwaited.length) return 'nothing';
+
+  await store(tx, tally, fresh);
+  await tx.rollUp.updateMany({ data: { eventId: fresh.at(-1)?.id, awaited: awaited.slice(-MAX_AWAITED) } });
+  return fresh.length === EVENTS_AT_ONCE ? 'more' : 'all';
+}
+
+async function nudgesGiven(tx: Tx, events: TypedEvent[]): Promise<Tally['given']> {
+  const nudges = events.filter((event) => event.type === 'guardrail_nudged');
+  if (nudges.length === 0) return [];
+  const rows = await tx.nudgeGiven.findMany({ where: { sessionId: { in: nudges.map(({ sessionId }) => sessionId) } } });
+  return rows
+    .filter((row) => nudges.some(({ sessionId, data }) => sessionId === row.sessionId && data.ruleId === row.ruleId))
+    .map(({ sessionId, ...nudge }) => ({ session: sessionId, ...nudge }));
+}
+
+function count(tally: Tally, { type, data, sessionId, at: time }: TypedEvent): void {
+  const at = time.getTime();
+  if (type === 'tool_call') for (const ruleId of data.ruleIds) tally.hit(ruleId, at);
+  if (type === 'guardrail_nudged') tally.nudge(data.ruleId, sessionId, at, data.delivered ? data.message : undefined);
+  if (type === 'deny_allowed') tally.count(data.ruleId, at, 'overruled');
+  if (type === 'guard_error' && data.ruleId) tally.count(data.ruleId, at, 'errors');
+  if (type === 'approval_closed' && (data.outcome === 'approved' || data.outcome === 'rejected')) {
+    for (const ruleId of data.ruleIds) tally.count(ruleId, at, data.outcome);
+  }
+}
+
+/** False while the outcome is still to come. */
+function countOutcome(tally: Tally, { type, data, at }: TypedEvent): boolean {
+  if (type !== 'tool_call' || data.ruleIds.length === 0 || data.outcome === 'stopped') return true;
+  if (data.outcome === 'running') return Date.now() - at.getTime() > AWAIT_RESULT_MS;
+  for (const ruleId of data.ruleIds) {
+    tally.count(ruleId, at.getTime(), 'ran');
+    if (data.outcome === 'failed') tally.count(ruleId, at.getTime(), 'failed');
+  }
+  return true;
+}
+
+async function store(tx: Tx, tally: Tally, events: TypedEvent[]): Promise<void> {
+  const traffic = new Map<number, number>();
+  for (const { type, at } of events) {
+    const day = dayOf(at.getTime());
+    if (type === 'tool_call') traffic.set(day, (traffic.get(day) ?? 0) + 1);
+  }
+  await upsert(tx, 'TrafficDay', ['day'], { calls: sum }, [...traffic]);
+  await upsert(
+    tx,
+    'RuleDay',
+    ['day', 'ruleId'],
+    Object.fromEntries(COUNTERS.map((counter) => [counter, sum])),
+    tally.days.map((row) => [row.day, row.ruleId, ...COUNTERS.map((counter) => row[counter])]),
+  );
+  const lastHits = [...tally.lastHits].map(([ruleId, at]) => [ruleId, new Date(at)]);
+  await upsert(tx, 'RuleRecord', ['ruleId'], { lastHitAt: later }, lastHits);
+  const given = tally.given.map(({ session, ruleId, repeated }) => [session, ruleId, repeated]);
+  await upsert(tx, 'NudgeGiven', ['sessionId', 'ruleId'], { repeated: (_, fresh) => fresh }, given);
+}

@@ -1,0 +1,34 @@
+import * as z from 'zod';
+import type { Advice, Counts } from '@/guard/lifecycle/types';
+import type { Action } from '@/guard/types';
+
+export const healthQuerySchema = z.object({ days: z.coerce.number().int().min(1).max(366).default(30) });
+
+export interface RuleHealth extends Counts {
+  id: string;
+  action: Action;
+  title?: string;
+  why?: string;
+  pack?: string;
+  /** Its `meta.added`, or else when it came into force here. */
+  added: string;
+  lastHitAt: string | null;
+  /** One number for each day of the period, oldest first. */
+  dailyHits: number[];
+  advice: Advice;
+}
+
+export interface LibrarySize {
+  at: string;
+  own: number;
+  builtIn: number;
+}
+
+export interface HealthView {
+  /** The period's first day, in UTC. */
+  from: string;
+  calls: number;
+  rules: RuleHealth[];
+  /** After each save, oldest first. */
+  library: LibrarySize[];
+}

@@ -1,0 +1,80 @@
+import type { Readable, Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { setImmediate } from 'node:timers/promises';
+import { historyFault } from '@/guard/lifecycle/history/faults';
+import { counted } from '@/guard/lifecycle/words';
+import { Prisma } from '@/prisma/client/client';
+import { Refusal } from '../../errors';
+import { authorize } from '../access/authorize';
+import type { Context } from '../app';
+import { audit } from '../audit/write';
+import type { Db } from '../database/client';
+import { expireImports } from '../retention/retention';
+import { secretsOf } from '../vault/secrets';
+import { startJob } from './child';
+import type { ImportReport } from './schemas';
+
+/** The file passes through to a child process, and only what that has redacted comes back to be stored. */
+export async function importHistory(
+  { app, actor }: Context,
+  file: AsyncIterable<Uint8Array>,
+  name = 'a file',
+): Promise<ImportReport> {
+  authorize(actor, 'insights.change');
+  const { child, result } = startJob('read', { secrets: await secretsOf(app, actor.id) });
+  try {
+    const [counts, added] = await Promise.all([
+      result,
+      storeCalls(app.db, child.stdout as Readable),
+      pipeline(file, child.stdin as Writable).catch(() => {
+        throw new Refusal('invalid', 'The upload was cut short. Import the file again to add the rest.');
+      }),
+    ]);
+    const fault = historyFault(counts);
+    if (fault) throw new Refusal('invalid', fault);
+    const summary = `Imported ${counted(added, 'call')} from ${name}`;
+    const details = { ...counts, added };
+    if (added > 0)
+      await app.db.$transaction((tx) => audit(tx, { actor, action: 'history.imported', summary, details }));
+    return details;
+  } finally {
+    child.kill();
+    app.suggestions.outdate();
+    app.changes.publish([['history']]);
+  }
+}
+
+/** One statement for each chunk of the pipe, which bounds both its size and its time. */
+async function storeCalls(db: Db, output: Readable): Promise<number> {
+  let added = 0;
+  let unfinished = '';
+  for await (const chunk of output.setEncoding('utf8')) {
+    const lines = `${unfinished}${chunk}`.split('\n');
+    unfinished = lines.pop() ?? '';
+    if (lines.length === 0) continue;
+    const now = new Date();
+    const rows = lines.map((line) => {
+      const gap = line.indexOf(' ');
+      return Prisma.sql`(${line.slice(0, gap)}, ${now}, ${line.slice(gap + 1)})`;
+    });
+    added += await db.$executeRaw`
+      INSERT INTO "ImportedCall" ("key", "importedAt", "call") VALUES ${Prisma.join(rows)} ON CONFLICT DO NOTHING`;
+    await setImmediate();
+  }
+  return added;
+}
+
+export async function countImported({ app, actor }: Context): Promise<{ calls: number; retentionDays: number }> {
+  authorize(actor, 'insights.read');
+  return { calls: await app.db.importedCall.count(), retentionDays: app.settings.retentionDays };
+}
+
+export async function deleteImported({ app, actor }: Context): Promise<void> {
+  authorize(actor, 'insights.change');
+  await app.db.$transaction((tx) =>
+    audit(tx, { actor, action: 'history.deleted', summary: 'Deleted imported history' }),
+  );
+  await expireImports(app.db, new Date());
+  app.suggestions.outdate();
+  app.changes.publish([['history']]);
+}

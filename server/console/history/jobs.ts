@@ -1,0 +1,67 @@
+// What the child process can be asked to do.
+import { once } from 'node:events';
+import { compilePolicy } from '@/guard/engine';
+import { Backtest, type Comparison } from '@/guard/lifecycle/backtest';
+import { HistoryReader } from '@/guard/lifecycle/history/read';
+import { Clusters } from '@/guard/lifecycle/suggestions/clusters';
+import { suggest } from '@/guard/lifecycle/suggestions/suggest';
+import type { BacktestReport, LineCounts, Suggestion } from '@/guard/lifecycle/types';
+import { effectiveRules } from '../policy/effective';
+import type { Policy } from '../policy/schemas';
+import { type Origin, type Source, visitPastCalls } from './past-calls';
+import type { Progress } from './schemas';
+
+type Tell = (progress: Progress) => void;
+
+export const JOBS = {
+  async backtest(input: { source: Source; saved: Policy; draft: Policy }, tell: Tell): Promise<BacktestReport> {
+    const backtest = new Backtest();
+    const byOrigin = new Map<string, Comparison>();
+    const byRules = new Map<string, Comparison>();
+    const comparisonFor = (origin: Origin): Comparison =>
+      remember(byOrigin, `${origin.personId} ${origin.projectId} ${origin.readOnlyDb}`, () => {
+        const [saved, draft] = [effectiveRules(input.saved, origin), effectiveRules(input.draft, origin)];
+        const key = JSON.stringify([origin.readOnlyDb, saved.map(({ id }) => id), draft.map(({ id }) => id)]);
+        return remember(byRules, key, () => backtest.compare(saved, draft));
+      });
+    await visitPastCalls(
+      input.source,
+      (call, origin) => backtest.add(call, origin.world, comparisonFor(origin)),
+      (done, total) => tell({ done, total }),
+    );
+    return backtest.report();
+  },
+
+  async suggest({
+    source,
+    policy,
+  }: {
+    source: Source;
+    policy: Policy;
+  }): Promise<{ found: Suggestion[]; calls: number }> {
+    const clusters = new Clusters();
+    let calls = 0;
+    await visitPastCalls(source, (call) => {
+      calls += 1;
+      clusters.add(call);
+    });
+    return { found: suggest(clusters, compilePolicy({ rules: effectiveRules(policy) }), new Date()), calls };
+  },
+
+  /** Reads a file from standard input. Each line that it prints is a call's key, a space, and the call. */
+  async read({ secrets }: { secrets: string[] }): Promise<LineCounts> {
+    const reader = new HistoryReader(secrets);
+    for await (const { key, call } of reader.read(process.stdin)) {
+      if (!process.stdout.write(`${key} ${JSON.stringify(call)}\n`)) await once(process.stdout, 'drain');
+    }
+    await new Promise<void>((resolve) => process.stdout.end(resolve));
+    return reader.counts;
+  },
+};
+export type Jobs = typeof JOBS;
+
+function remember<Value>(known: Map<string, Value>, key: string, make: () => Value): Value {
+  const value = known.get(key) ?? make();
+  known.set(key, value);
+  return value;
+}

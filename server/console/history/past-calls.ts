@@ -1,0 +1,85 @@
+// Runs in a child process, on a read-only connection of its own.
+import { setImmediate } from 'node:timers/promises';
+import Database from 'better-sqlite3';
+import { worldAround } from '@/guard/lifecycle/past-world';
+import type { PastCall } from '@/guard/lifecycle/types';
+import type { World } from '@/guard/world';
+import type { Whose } from '../policy/effective';
+import type { EventData } from '../sessions/event-types';
+import { pastCallOf, worldOfSession } from './recorded';
+
+/** Short reads, since an open one keeps the write-ahead log from being folded back. */
+const ROWS_AT_ONCE = 2000;
+
+export interface Source {
+  database: string;
+  homes: string;
+  /** The latest this many of Activity's calls, and as many of the imported. Without it, all. */
+  limit?: number;
+}
+
+/** Where a call was made. */
+export interface Origin extends Whose {
+  world: World;
+}
+
+interface SessionRow {
+  personId: string;
+  projectId: string | null;
+  readOnlyDb: number;
+  account: string | null;
+  folder: string;
+}
+
+const TABLES = {
+  imported: { columns: 'call AS data', from: 'FROM ImportedCall WHERE true' },
+  activity: { columns: 'data, sessionId, at', from: `FROM Event WHERE type = 'tool_call'` },
+};
+
+/** Visits imported calls and then Activity's, each oldest first. */
+export async function visitPastCalls(
+  { database, homes, limit }: Source,
+  visit: (call: PastCall, origin: Origin) => void,
+  onProgress: (done: number, total: number) => void = () => {},
+): Promise<void> {
+  const db = new Database(database, { readonly: true });
+  const originOf = originFinder(db, homes);
+  const ranges = Object.values(TABLES).map(({ columns, from }) => {
+    const ids = `SELECT id ${from} ORDER BY id DESC LIMIT ${limit ?? Number.MAX_SAFE_INTEGER}`;
+    const range = db.prepare(`SELECT MIN(id) AS first, MAX(id) AS last, COUNT(*) AS count FROM (${ids}) AS ids`).get();
+    const page = db.prepare<[number, number], { id: number; data: string; sessionId?: string; at: string }>(
+      `SELECT id, ${columns} ${from} AND id BETWEEN ? AND ? ORDER BY id LIMIT ${ROWS_AT_ONCE}`,
+    );
+    return { ...(range as { first: number; last: number; count: number }), page };
+  });
+  const total = ranges.reduce((sum, { count }) => sum + count, 0);
+  let done = 0;
+  for (const { first, last, page } of ranges) {
+    for (let rows = page.all(first, last); rows.length > 0; rows = page.all((rows.at(-1)?.id ?? last) + 1, last)) {
+      onProgress(done, total);
+      await setImmediate();
+      for (const { data, sessionId, at } of rows) {
+        const stored: PastCall & EventData['tool_call'] = JSON.parse(data);
+        const call = sessionId ? pastCallOf(stored, sessionId, new Date(at)) : stored;
+        visit(
+          call,
+          (sessionId && originOf(sessionId)) || { personId: null, projectId: null, world: worldAround(call.cwd) },
+        );
+      }
+      done += rows.length;
+    }
+  }
+  db.close();
+}
+
+function originFinder(db: Database.Database, homes: string): (sessionId: string) => Origin | undefined {
+  const select = db.prepare<[string], SessionRow>(
+    'SELECT personId, projectId, readOnlyDb, account, folder FROM Session WHERE id = ?',
+  );
+  const known = new Map<string, Origin>();
+  return (sessionId) => {
+    const row = known.has(sessionId) ? undefined : select.get(sessionId);
+    if (row) known.set(sessionId, { ...row, readOnlyDb: Boolean(row.readOnlyDb), world: worldOfSession(homes, row) });
+    return known.get(sessionId);
+  };
+}

@@ -1,0 +1,17 @@
+import * as z from 'zod';
+import type { LineCounts } from '@/guard/lifecycle/types';
+
+/** How many of Activity's latest calls are read unless all are asked for, and how many of the imported. */
+export const RECENT_CALLS = 100_000;
+
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+export const importQuerySchema = z.object({ name: z.string().trim().max(200).optional() });
+
+export interface ImportReport extends LineCounts {
+  /** The calls that were not there already. */
+  added: number;
+}

@@ -1,0 +1,51 @@
+import { setTimeout } from 'node:timers/promises';
+import { DAY_MS } from '@/guard/lifecycle/types';
+import type { App } from '../app';
+import type { Db } from '../database/client';
+import { rollUp } from '../health/roll-up';
+
+const EVERY_MS = 3600_000;
+const ROWS_AT_ONCE = 500;
+/** Leaves the database to requests and keepers most of the time. */
+const PAUSE_MS = 10;
+
+export async function keepExpiring(app: App): Promise<never> {
+  for (;;) {
+    try {
+      await expire(app.db, new Date(Date.now() - app.settings.retentionDays * DAY_MS));
+    } catch (error) {
+      app.log.error({ err: error }, 'old Activity could not be deleted');
+    }
+    await setTimeout(EVERY_MS);
+  }
+}
+
+/** The audit chain and the rule statistics are never touched. */
+export async function expire(db: Db, before: Date): Promise<void> {
+  await rollUp(db);
+  // Events are numbered as they arrive, so the old ones come first and need no index on their time.
+  await inBatches(async () => {
+    const oldest = await db.event.findMany({ orderBy: { id: 'asc' }, take: ROWS_AT_ONCE, select: { id: true } });
+    const { eventId: counted } = await db.rollUp.findFirstOrThrow();
+    return db.event.deleteMany({
+      where: { id: { lte: Math.min(oldest.at(-1)?.id ?? 0, counted) }, at: { lt: before } },
+    });
+  });
+  await inBatches(async () => {
+    const where = { closedAt: { lt: before } };
+    const closed = await db.inboxItem.findMany({ where, take: ROWS_AT_ONCE, select: { id: true } });
+    return db.inboxItem.deleteMany({ where: { id: { in: closed.map(({ id }) => id) } } });
+  });
+  await expireImports(db, before);
+}
+
+export function expireImports(db: Db, before: Date): Promise<void> {
+  return inBatches(async () => {
+    const oldest = await db.importedCall.findMany({ orderBy: { id: 'asc' }, take: ROWS_AT_ONCE, select: { id: true } });
+    return db.importedCall.deleteMany({ where: { id: { lte: oldest.at(-1)?.id ?? 0 }, importedAt: { lt: before } } });
+  });
+}
+
+async function inBatches(deleteSome: () => Promise<{ count: number }>): Promise<void> {
+  while ((await deleteSome()).count > 0) await setTimeout(PAUSE_MS);
+}

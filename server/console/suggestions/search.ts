@@ -1,0 +1,42 @@
+import type { Suggestion } from '@/guard/lifecycle/types';
+import type { App } from '../app';
+import { sourceOf, startJob } from '../history/child';
+import { RECENT_CALLS } from '../history/schemas';
+import { currentPolicy } from '../policy/revisions';
+import type { SuggestionsView } from './schemas';
+
+/** A result stands for this many times as long as it took, which bounds the share of a core that searching takes. */
+const REST_FACTOR = 10;
+
+/** The latest suggestions. They are searched for only while someone is looking. */
+export class SuggestionSearch {
+  found: Suggestion[] = [];
+  calls = 0;
+  state: SuggestionsView['state'] = 'done';
+  #freshUntil = 0;
+  #outdated = false;
+
+  outdate(): void {
+    this.#outdated = true;
+  }
+
+  refresh(app: App): void {
+    if (this.state === 'searching' || (!this.#outdated && performance.now() < this.#freshUntil)) return;
+    this.state = 'searching';
+    this.#outdated = false;
+    void this.#search(app);
+  }
+
+  async #search(app: App): Promise<void> {
+    const start = performance.now();
+    try {
+      const input = { source: sourceOf(app, RECENT_CALLS), policy: await currentPolicy(app.db) };
+      Object.assign(this, await startJob('suggest', input).result, { state: 'done' });
+    } catch (error) {
+      app.log.error({ err: error }, 'the search for suggestions failed');
+      this.state = 'failed';
+    }
+    this.#freshUntil = performance.now() + REST_FACTOR * (performance.now() - start);
+    app.changes.publish([['history']]);
+  }
+}
