@@ -7,7 +7,7 @@ import type { Context } from '../app';
 import { effectiveRules } from './effective';
 import { currentPolicy } from './revisions';
 import type { ImportView, Part, Trial, TrialView } from './schemas';
-import { faultsIn, parsePart } from './validate';
+import { faultsIn, parsePart, refuseFaults } from './validate';
 import { inWorker } from './worker';
 
 /** What would keep it from being saved. */
@@ -26,7 +26,10 @@ export async function readRulesFile({ app, actor }: Context, text: string): Prom
   authorize(actor, 'policy.save');
   try {
     const file = parsePart('guardrails', parseRulesJson(text));
-    return { file, faults: await faultsIn(app.db, 'guardrails', file) };
+    const faults = await faultsIn(app.db, 'guardrails', file);
+    // The editor could not show these: it keeps one rule for each id, and knows only the packs that exist.
+    refuseFaults(faults.filter(({ path }) => /^extends|^rules\.\d+\.id$/.test(path)));
+    return { file, faults };
   } catch (error) {
     throw error instanceof RulesFileError ? new Refusal('invalid', error.message) : error;
   }

@@ -1,0 +1,1 @@
+export { GuardrailsPage as default } from '@/components/policy/guardrails-page';

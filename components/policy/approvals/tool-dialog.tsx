@@ -1,0 +1,172 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { Button, Dialog, ErrorCallout, Field, Input, Segmented } from '@/components/ui';
+import {
+  type Approvals,
+  type ApprovedTool,
+  type Catalog,
+  MAIN_FIELDS,
+  toolName,
+  toolRuleId,
+} from '@/server/console/policy/schemas';
+import { PatternInput } from '../fields/pattern-input';
+import { revealFault } from '../fields/reveal-fault';
+import { DeciderField, ScopeField } from '../fields/scope-field';
+import { faultsUnder, useFaults } from '../hooks';
+import { toPhrase } from '../rules/phrases';
+import { APPROVALS } from './draft';
+
+const KINDS = [
+  { value: 'Bash', label: 'Command' },
+  { value: 'mcp', label: 'MCP server' },
+  { value: 'WebFetch', label: 'Web fetch' },
+  { value: 'other', label: 'Other' },
+] as const;
+type Kind = (typeof KINDS)[number]['value'];
+
+function serverOf(tool: string): string | undefined {
+  return tool.match(/^mcp__(.+)__\*$/)?.[1];
+}
+
+function kindOf({ tool, pattern, field }: ApprovedTool): Kind {
+  if (field) return 'other';
+  if (tool === 'WebFetch' || (tool === 'Bash' && pattern)) return tool;
+  return serverOf(tool) ? 'mcp' : 'other';
+}
+
+function suggestName(entry: ApprovedTool, kind: Kind): string {
+  const words = entry.pattern && toPhrase(entry.pattern, kind === 'Bash').text.trim();
+  const names = {
+    Bash: words,
+    mcp: serverOf(entry.tool) && `MCP server ${serverOf(entry.tool)}`,
+    WebFetch: words ? `Fetching ${words}` : 'Web fetches',
+    other: toolName(entry),
+  };
+  return (names[kind] ?? '').slice(0, 80).trim();
+}
+
+interface ToolDialogProps {
+  /** Undefined for a new one. */
+  tool?: ApprovedTool;
+  approvals: Approvals;
+  catalog: Catalog;
+  onDone(tool: ApprovedTool): void;
+  onClose(): void;
+}
+
+export function ToolDialog({ tool, approvals, catalog, onDone, onClose }: ToolDialogProps): ReactNode {
+  const [entry, setEntry] = useState<ApprovedTool>(tool ?? { tool: 'Bash', decidedBy: 'person' });
+  const [kind, setKind] = useState<Kind>(tool ? kindOf(tool) : 'Bash');
+  const set = (fields: Partial<ApprovedTool>): void => setEntry((now) => ({ ...now, ...fields }));
+  const finished = { ...entry, name: entry.name?.trim() || suggestName(entry, kind) || undefined };
+  const others = approvals.tools.filter((other) => !tool || toolRuleId(other) !== toolRuleId(tool));
+  const content = { ...approvals, tools: [...others, finished] };
+  const path = `tools.${others.length}`;
+
+  const omissions = new Map([
+    ...(kind === 'Bash' && !entry.pattern ? [['pattern', 'Say which command'] as const] : []),
+    ...(entry.tool ? [] : [['tool', 'Give its name'] as const]),
+  ]);
+  const submit = useMutation({
+    mutationFn: async () => {
+      if (omissions.size > 0 || faultsUnder((await APPROVALS.check(content)).faults, path).size > 0)
+        return revealFault();
+      onDone(finished);
+      onClose();
+    },
+  });
+  const found = faultsUnder(useFaults(APPROVALS, omissions.size > 0 ? undefined : content).faults, path);
+  const faults = new Map([...found, ...(submit.isIdle ? [] : omissions)]);
+
+  function choose(next: Kind): void {
+    setKind(next);
+    set({ tool: MAIN_FIELDS.has(next) ? next : '', pattern: undefined, field: undefined });
+  }
+
+  const footer = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button type="submit" variant="primary" loading={submit.isPending}>
+        {tool ? 'Update draft' : 'Add to draft'}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog
+      title={tool ? toolName(tool) : 'Require approval'}
+      onSubmit={() => submit.mutate()}
+      {...{ onClose, footer }}
+    >
+      <Segmented label="Kind of tool" className="w-full" options={KINDS} value={kind} onValueChange={choose} />
+      {kind === 'mcp' && (
+        <Field
+          label="Server"
+          hint="As it is named in the agent’s settings. * is every server."
+          error={faults.get('tool')}
+        >
+          <Input
+            mono
+            placeholder="github"
+            value={serverOf(entry.tool) ?? ''}
+            onChange={({ target }) => set({ tool: target.value && `mcp__${target.value}__*` })}
+          />
+        </Field>
+      )}
+      {kind === 'other' && (
+        <div className="grid items-start gap-4 sm:grid-cols-2">
+          <Field label="Tool" hint="* stands for any text." error={faults.get('tool')}>
+            <Input
+              mono
+              placeholder="mcp__github__merge_*"
+              value={entry.tool}
+              onChange={({ target }) => set({ tool: target.value })}
+            />
+          </Field>
+          <Field label="Argument" optional hint="The one that the pattern is for." error={faults.get('field')}>
+            <Input
+              mono
+              placeholder={MAIN_FIELDS.get(entry.tool)}
+              value={entry.field ?? ''}
+              onChange={({ target }) => set({ field: target.value || undefined })}
+            />
+          </Field>
+        </div>
+      )}
+      {kind !== 'mcp' && (
+        <Field
+          key={kind}
+          label={{ Bash: 'Command', WebFetch: 'Address', other: 'Pattern' }[kind]}
+          optional={kind !== 'Bash'}
+          hint={
+            kind === 'Bash'
+              ? 'Such as git push or deploy.sh, from any folder and behind sudo or &&.'
+              : 'Left empty, every call needs approval.'
+          }
+          error={faults.get('pattern')}
+        >
+          <PatternInput
+            placeholder={kind === 'Bash' ? 'git push' : undefined}
+            onCommands={kind === 'Bash'}
+            value={entry.pattern ?? ''}
+            onChange={(pattern) => set({ pattern: pattern || undefined })}
+          />
+        </Field>
+      )}
+      <Field label="Name" optional hint="Shown to the agent and to whoever decides." error={faults.get('name')}>
+        <Input
+          placeholder={suggestName(entry, kind)}
+          value={entry.name ?? ''}
+          onChange={({ target }) => set({ name: target.value })}
+        />
+      </Field>
+      <DeciderField value={entry.decidedBy} onChange={(decidedBy) => set({ decidedBy })} />
+      <ScopeField
+        scope={entry.scope}
+        onChange={(scope) => set({ scope })}
+        catalog={catalog}
+        error={faults.get('scope')}
+      />
+      <ErrorCallout error={submit.error} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,92 @@
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { ApiError } from '@/components/api/client';
+import { Button, Callout, Dialog, ErrorCallout, toast } from '@/components/ui';
+import type { Fault } from '@/guard/rules/schemas';
+import type { Catalog } from '@/server/console/policy/schemas';
+import { useFaults } from '../hooks';
+import { ChangeList } from './change-list';
+import { ConflictDialog } from './conflict-dialog';
+import type { Change, PartSpec } from './part';
+import type { StoredDraft } from './store';
+import type { Draft } from './use-draft';
+
+const NAMED_AT_MOST = 5;
+
+export interface ReviewProps<Content> {
+  draft: Draft<Content>;
+  unsaved: StoredDraft<Content>;
+  catalog: Catalog;
+  changes: Change[];
+  onClose(): void;
+  /** Shown under the changes. */
+  children?: ReactNode;
+}
+
+export function ReviewDialog<Content>(props: ReviewProps<Content>): ReactNode {
+  const { draft, unsaved, changes, onClose, children } = props;
+  const { faults } = useFaults(draft.spec, unsaved.content);
+  const save = useMutation({
+    mutationFn: draft.save,
+    onSuccess: (revision) => toast.success(`Saved as revision ${revision}. New sessions will use it.`),
+  });
+  if (draft.conflict && draft.saved.data && !save.isPending)
+    return <ConflictDialog {...props} conflict={draft.conflict} theirs={draft.saved.data} onCombined={save.reset} />;
+
+  const weaker = changes.filter((change) => change.weaker.length > 0).map(({ title }) => title);
+  const footer = (
+    <>
+      <Button onClick={onClose}>Keep editing</Button>
+      <Button variant="primary" disabled={faults.length > 0} loading={save.isPending} onClick={() => save.mutate()}>
+        Save changes
+      </Button>
+    </>
+  );
+  return (
+    <Dialog
+      size="lg"
+      title="Review changes"
+      description="They apply to sessions that start after you save. Running sessions keep their rules."
+      {...{ onClose, footer }}
+    >
+      {faults.length > 0 ? (
+        <FaultCallout title="This cannot be saved yet" spec={draft.spec} content={unsaved.content} faults={faults} />
+      ) : (
+        <ErrorCallout error={save.error instanceof ApiError && save.error.code === 'conflict' ? null : save.error} />
+      )}
+      {weaker.length > 0 && (
+        <Callout tone="guard" title="What gets weaker">
+          <Names names={weaker} />
+        </Callout>
+      )}
+      <ChangeList changes={changes} />
+      {children}
+    </Dialog>
+  );
+}
+
+export function FaultCallout<Content>(props: {
+  title: string;
+  spec: PartSpec<Content>;
+  content: Content;
+  faults: Fault[];
+}): ReactNode {
+  const { title, spec, content, faults } = props;
+  if (faults.length === 0) return null;
+  return (
+    <Callout tone="danger" title={title}>
+      <Names names={faults.map(({ path, message }) => `${spec.nameAt(content, path) ?? path}: ${message}`)} />
+    </Callout>
+  );
+}
+
+function Names({ names }: { names: string[] }): ReactNode {
+  return (
+    <ul>
+      {[...new Set(names.slice(0, NAMED_AT_MOST))].map((name) => (
+        <li key={name}>{name}</li>
+      ))}
+      {names.length > NAMED_AT_MOST && <li>and {names.length - NAMED_AT_MOST} more</li>}
+    </ul>
+  );
+}

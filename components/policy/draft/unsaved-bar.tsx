@@ -1,0 +1,53 @@
+'use client';
+
+import { type ReactNode, useMemo, useState } from 'react';
+import { Button } from '@/components/ui';
+import type { Catalog } from '@/server/console/policy/schemas';
+import { useCatalog } from '../hooks';
+import { ReviewDialog } from './review-dialog';
+import type { StoredDraft } from './store';
+import type { Draft } from './use-draft';
+
+interface BarProps<Content> {
+  draft: Draft<Content>;
+  /** Shown in the review, under the changes. */
+  children?: ReactNode;
+}
+
+/** The last child of a Page. It shows nothing while there is no draft. */
+export function UnsavedBar<Content>({ draft, children }: BarProps<Content>): ReactNode {
+  const catalog = useCatalog().data;
+  if (!draft.unsaved || !draft.content || !catalog) return null;
+  return (
+    <Bar draft={draft} unsaved={draft.unsaved} catalog={catalog}>
+      {children}
+    </Bar>
+  );
+}
+
+function Bar<Content>(props: BarProps<Content> & { unsaved: StoredDraft<Content>; catalog: Catalog }): ReactNode {
+  const { draft, unsaved, catalog } = props;
+  const { spec, conflict } = draft;
+  const [isReviewing, setReviewing] = useState(false);
+  const changes = useMemo(() => spec.compare(unsaved.base.content, unsaved.content, catalog), [spec, unsaved, catalog]);
+  return (
+    <section
+      aria-label="Unsaved changes"
+      className="sticky bottom-[calc(var(--tab-bar)+0.75rem)] z-10 mt-auto flex animate-rise items-center gap-2 rounded-lg border border-accent-line bg-raised py-2.5 pr-3 pl-4 shadow-lg"
+    >
+      <div role="status" className="min-w-0 flex-1">
+        <p className="font-medium">Unsaved changes</p>
+        <p className="text-muted text-xs">
+          {conflict
+            ? `${conflict.author} saved ${spec.title} meanwhile`
+            : `${changes.length} in ${spec.title}, not yet in force`}
+        </p>
+      </div>
+      <Button onClick={() => draft.replace(undefined, 'The draft was discarded.')}>Discard</Button>
+      <Button variant="primary" onClick={() => setReviewing(true)}>
+        Save
+      </Button>
+      {isReviewing && <ReviewDialog {...props} changes={changes} onClose={() => setReviewing(false)} />}
+    </section>
+  );
+}

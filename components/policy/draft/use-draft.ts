@@ -1,0 +1,80 @@
+import { type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
+import { useMemo, useSyncExternalStore } from 'react';
+import { useCan, useMe } from '@/components/api/me';
+import { toast } from '@/components/ui';
+import type { RevisionView, Saved } from '@/server/console/policy/schemas';
+import { sameItems } from './merge';
+import type { PartSpec } from './part';
+import { readDraft, type StoredDraft, subscribeToDrafts, writeDraft } from './store';
+
+export interface Draft<Content> {
+  spec: PartSpec<Content>;
+  saved: UseQueryResult<Saved<Content>>;
+  canEdit: boolean;
+  /** The draft or, without one, what is saved. Undefined while it loads. */
+  content?: Content;
+  /** Null when nothing is unsaved. */
+  unsaved: StoredDraft<Content> | null;
+  /** A save of this page that the draft does not hold yet. */
+  conflict?: RevisionView;
+  edit(change: (content: Content) => Content): void;
+  /** Starts again from what is saved now, and offers to undo that. */
+  replace(content: Content | undefined, announcement: string): void;
+  save(): Promise<number>;
+}
+
+/** One person's unsaved edits to a page. They stay in this browser until Save or Discard. */
+export function useDraft<Content>(spec: PartSpec<Content>): Draft<Content> {
+  const client = useQueryClient();
+  const me = useMe().data;
+  const canEdit = useCan()('policy.save');
+  const queryKey = ['policy', spec.part];
+  const saved = useQuery({ queryKey, queryFn: () => spec.load() });
+  const key = `agent-guard.draft.${me?.id}.${spec.part}`;
+  const unsaved = useSyncExternalStore(
+    subscribeToDrafts,
+    () => (canEdit ? readDraft<Content>(key) : null),
+    () => null,
+  );
+  const newest = useMemo(() => saved.data && baseOf(spec, saved.data), [spec, saved.data]);
+  const lastSave = saved.data?.saved;
+
+  function put(base: StoredDraft<Content>['base'] | undefined, content: Content | undefined): void {
+    const differs = base && content && !sameItems(spec.toItems(base.content), spec.toItems(content));
+    writeDraft(key, differs ? { base, content } : null);
+  }
+
+  return {
+    spec,
+    saved,
+    canEdit,
+    content: me && newest && (unsaved ?? newest).content,
+    unsaved,
+    conflict: unsaved && lastSave && lastSave.revision > unsaved.base.revision ? lastSave : undefined,
+    edit(change) {
+      const draft = readDraft<Content>(key);
+      if (canEdit && newest) put(draft?.base ?? newest, change((draft ?? newest).content));
+    },
+    replace(content, announcement) {
+      const before = readDraft<Content>(key);
+      put(newest, content);
+      toast(announcement, { action: { label: 'Undo', onClick: () => writeDraft(key, before) } });
+    },
+    async save() {
+      if (!unsaved) throw new Error('There is nothing to save.');
+      const result = await spec.save(unsaved.content, unsaved.base.revision).catch(async (error: unknown) => {
+        await client.invalidateQueries({ queryKey });
+        throw error;
+      });
+      client.setQueryData(queryKey, result);
+      // Another tab may have gone on editing meanwhile.
+      const latest = readDraft<Content>(key);
+      put(baseOf(spec, result), latest === unsaved ? undefined : latest?.content);
+      return result.revision;
+    },
+  };
+}
+
+function baseOf<Content>(spec: PartSpec<Content>, saved: Saved<Content>): StoredDraft<Content>['base'] {
+  return { revision: saved.revision, content: spec.fromItems(spec.toItems(saved)) };
+}

@@ -1,0 +1,189 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { Button, Callout, Dialog, ErrorCallout, Field, Input, Textarea } from '@/components/ui';
+import { override } from '@/guard/rules/override';
+import type { ExpandedRule, Rule } from '@/guard/rules/schemas';
+import type { Catalog, Guardrails } from '@/server/console/policy/schemas';
+import { revealFault } from './fields/reveal-fault';
+import { ScopeField } from './fields/scope-field';
+import { GUARDRAILS, type GuardrailsDraft, useGuardrailsDraft } from './guardrails-draft';
+import { faultsUnder, useFaults } from './hooks';
+import { ActionFields } from './rules/action-fields';
+import { NUDGE_LIMIT, nudgeLength } from './rules/advice';
+import { AdvancedFields, ExampleFields } from './rules/detail-fields';
+import { builtInRules, freeId, shortest } from './rules/edits';
+import type { RuleForm } from './rules/form';
+import { looksAtOf, MatchFields } from './rules/match-fields';
+import { titleOf, whenItFires } from './rules/words';
+
+interface RuleDialogProps {
+  /** With the id of a rule in the draft, changes to that rule. Otherwise the start of a new one. */
+  rule?: Partial<Rule>;
+  onClose(): void;
+  /** Called once the rule is in the draft. */
+  onDone?(rule: Rule): void;
+}
+
+/** The rule form. It works on any page, and writes only to the draft. */
+export function RuleDialog(props: RuleDialogProps): ReactNode {
+  const draft = useGuardrailsDraft();
+  const { content, catalog } = draft;
+  return content && catalog ? <Form {...props} {...{ draft, content, catalog }} /> : null;
+}
+
+type FormProps = RuleDialogProps & { draft: GuardrailsDraft; content: Guardrails; catalog: Catalog };
+
+function Form({ rule: given = {}, onClose, onDone, draft, content, catalog }: FormProps): ReactNode {
+  const [isNew] = useState(!draft.rules.some(({ id }) => id === given.id));
+  const base = isNew ? undefined : builtInRules(content, catalog).get(given.id ?? '');
+  const [entry, setEntry] = useState(() => firstEntry(given, isNew, content));
+  const rule = override(base, { ...entry, pack: undefined });
+  const id = entry.id || freeId(entry.meta?.title ?? '', content, catalog);
+  const finished = shortest({ ...entry, id }, base);
+  const alone = { extends: base?.pack ? [base.pack] : [], rules: [finished] };
+
+  const checked = useFaults(GUARDRAILS, alone);
+  const omissions = omissionsOf(rule, isNew && draft.rules.some((other) => other.id === id));
+  const submit = useMutation({
+    mutationFn: async () => {
+      const { faults } = await GUARDRAILS.check(alone);
+      if (faults.length > 0 || omissions.size > 0) return revealFault();
+      draft.putRule(finished);
+      onDone?.(finished);
+      onClose();
+    },
+  });
+  const found = faultsUnder(checked.faults, 'rules.0');
+  // What is merely not filled in yet is no fault until the person says that they are done.
+  if (omissions.has('any') || omissions.has('tool')) found.delete('any');
+  const faults = new Map([...found, ...(submit.isIdle ? [] : omissions)]);
+  const form: RuleForm = { rule, faults, catalog, set: (fields) => setEntry((now) => ({ ...now, ...fields })) };
+  const haveRun = checked.isCurrent && checked.faults.every(({ path }) => /\.examples\.|\.scope$/.test(path));
+  const unplaced = [...faults].filter(([path]) => !hasField(path, rule));
+
+  const footer = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button type="submit" variant="primary" loading={submit.isPending}>
+        {isNew ? 'Add to draft' : 'Update draft'}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog
+      size="lg"
+      title={isNew ? 'New rule' : titleOf(base ?? rule)}
+      description={base && `${whenItFires(base, catalog)}. ${base.meta?.why ?? ''}`}
+      onSubmit={() => submit.mutate()}
+      {...{ onClose, footer }}
+    >
+      {!base && <PurposeFields {...form} />}
+      <Group title="When it fires">
+        <MatchFields {...form} />
+      </Group>
+      <Group title="Try it" description="Examples run as you type, and again on every save.">
+        <ExampleFields {...form} examples={entry.examples} haveRun={haveRun} />
+      </Group>
+      <Group title="What happens">
+        <ActionFields {...form} />
+      </Group>
+      <Group title="Where it applies">
+        <ScopeField
+          scope={rule.scope}
+          onChange={(scope) => form.set({ scope })}
+          catalog={catalog}
+          error={faults.get('scope')}
+        />
+        <AdvancedFields {...form} newId={isNew ? id : undefined} />
+      </Group>
+      {unplaced.map(([path, message]) => (
+        <Callout key={path} tone="danger">
+          {path}: {message}
+        </Callout>
+      ))}
+      <ErrorCallout error={submit.error} />
+    </Dialog>
+  );
+}
+
+function firstEntry(given: Partial<Rule>, isNew: boolean, { rules }: Guardrails): Rule {
+  if (!isNew) return { id: '', ...rules.find(({ id }) => id === given.id), ...given };
+  const hasTarget = given.check || given.tool || given.field;
+  return {
+    id: '',
+    action: 'monitor',
+    ...(!hasTarget && { tool: 'Bash', match: 'commands' }),
+    ...given,
+    meta: { added: new Date().toLocaleDateString('sv'), ...given.meta },
+  };
+}
+
+/** What the editor asks for, beyond what makes a file valid. */
+function omissionsOf(rule: ExpandedRule, isIdTaken: boolean): Map<string, string> {
+  const lacksPattern = !rule.check && !rule.any?.length;
+  const hasNoTool = lacksPattern && !rule.tool && !rule.match;
+  const tests: [string, unknown, string][] = [
+    ['meta.title', !rule.id && !rule.meta?.title?.trim(), 'Give the rule a name'],
+    [
+      'meta.why',
+      !rule.meta?.why?.trim(),
+      'Say why the rule exists, so that someone can later tell whether it still should',
+    ],
+    ['id', isIdTaken, 'Another rule has this id'],
+    ['tool', hasNoTool, 'Name the tool'],
+    ['any', lacksPattern && !hasNoTool && (rule.field || rule.match), 'Say what the rule should fire on'],
+    ['message', nudgeLength(rule) >= NUDGE_LIMIT, `Keep a nudge under ${NUDGE_LIMIT} characters`],
+  ];
+  return new Map(tests.flatMap(([path, fails, message]) => (fails ? [[path, message]] : [])));
+}
+
+/** An imported rule can be at fault in a field that the form does not show for it. */
+function hasField(path: string, rule: ExpandedRule): boolean {
+  if (/^(tool|field)$/.test(path)) return looksAtOf(rule) === 'tool' || !rule.tool;
+  if (/^any\b/.test(path)) return !rule.check;
+  return /^(id|message|severity|subagent|scope|check|unless|examples|meta\.(title|why))\b/.test(path);
+}
+
+function PurposeFields({ rule: { meta }, set, faults }: RuleForm): ReactNode {
+  return (
+    <>
+      <Field label="Name" error={faults.get('meta.title')}>
+        <Input
+          placeholder="Publishing from a session"
+          value={meta?.title ?? ''}
+          onChange={({ target }) => set({ meta: { ...meta, title: target.value || undefined } })}
+        />
+      </Field>
+      <Field label="Why it exists" error={faults.get('meta.why')}>
+        <Textarea
+          rows={2}
+          placeholder="A published version cannot be replaced."
+          value={meta?.why ?? ''}
+          onChange={({ target }) => set({ meta: { ...meta, why: target.value } })}
+        />
+      </Field>
+    </>
+  );
+}
+
+function Group({
+  title,
+  description,
+  children,
+}: {
+  title: string;
+  description?: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <div className="flex flex-col gap-4 border-t pt-4 first:border-t-0 first:pt-0">
+      <div>
+        <h3 className="font-semibold text-[0.875rem]">{title}</h3>
+        {description && <p className="text-muted text-xs">{description}</p>}
+      </div>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,219 @@
+import clsx from 'clsx';
+import { Check } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { api, call } from '@/components/api/client';
+import {
+  ActionBadge,
+  Badge,
+  Callout,
+  Card,
+  Code,
+  ErrorCallout,
+  Field,
+  Input,
+  Section,
+  Select,
+  Textarea,
+  Untrusted,
+} from '@/components/ui';
+import type { ExpandedRule } from '@/guard/rules/schemas';
+import { MAIN_FIELDS, type Named, type Trial, type TrialView } from '@/server/console/policy/schemas';
+import { APPROVALS } from './approvals/draft';
+import { Disclosure } from './disclosure';
+import { useDraft } from './draft/use-draft';
+import { useGuardrailsDraft } from './guardrails-draft';
+import { useLiveAnswer } from './hooks';
+import { ACTION_WORDS, DECIDER_WORDS, titleOf } from './rules/words';
+
+const TOOLS = {
+  Bash: { label: 'Run a command', placeholder: 'Type any command. It is never run.' },
+  Read: { label: 'Read a file', placeholder: '.env' },
+  Write: { label: 'Write a file', placeholder: 'src/index.ts' },
+  WebFetch: { label: 'Fetch a page', placeholder: 'https://example.com' },
+  other: { label: 'Another tool', placeholder: 'Its input, as JSON: {"repo": "shop"}' },
+};
+
+function inputOf(tool: string, text: string): Trial['call']['input'] | undefined {
+  const field = MAIN_FIELDS.get(tool);
+  if (field) return text.trim() ? { [field]: text } : undefined;
+  try {
+    const input = JSON.parse(text || '{}');
+    return input?.constructor === Object ? input : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** What both drafts together would do to a call. */
+export function TestBox({ samples }: { samples: string[] }): ReactNode {
+  const { unsaved, rules, catalog } = useGuardrailsDraft();
+  const drafts = { guardrails: unsaved?.content, approvals: useDraft(APPROVALS).unsaved?.content };
+  const [kind, setKind] = useState<keyof typeof TOOLS>('Bash');
+  const [otherTool, setOtherTool] = useState('');
+  const [text, setText] = useState('');
+  const [subagent, setSubagent] = useState('');
+  const [whose, setWhose] = useState<Pick<Trial, 'personId' | 'projectId'>>({});
+
+  const tool = kind === 'other' ? otherTool.trim() : kind;
+  const input = inputOf(kind, text);
+  const trial =
+    tool && input ? { call: { tool, input, subagent: subagent.trim() || undefined }, ...drafts, ...whose } : undefined;
+  const { answer, error, isCurrent } = useLiveAnswer('trial', trial, (json) =>
+    call<TrialView>(api.policy.try.$post({ json })),
+  );
+
+  return (
+    <Section
+      title="Test a call"
+      description={`What ${drafts.guardrails || drafts.approvals ? 'your draft' : 'the saved rules'} would do.`}
+    >
+      <Card className="flex flex-col gap-3">
+        <div className="flex items-start gap-2 max-sm:flex-col max-sm:items-stretch">
+          <Select
+            aria-label="Kind of call"
+            className="shrink-0 sm:w-40"
+            value={kind}
+            onChange={({ target }) => setKind(target.value as typeof kind)}
+          >
+            {Object.entries(TOOLS).map(([name, { label }]) => (
+              <option key={name} value={name}>
+                {label}
+              </option>
+            ))}
+          </Select>
+          {kind === 'other' && (
+            <Input
+              mono
+              aria-label="Tool to test"
+              placeholder="mcp__github__merge"
+              className="sm:max-w-56"
+              value={otherTool}
+              onChange={({ target }) => setOtherTool(target.value)}
+            />
+          )}
+          <Textarea
+            mono
+            rows={1}
+            aria-label="Call to test"
+            className="field-sizing-content max-h-48 min-h-8 resize-none md:py-[5px]"
+            placeholder={TOOLS[kind].placeholder}
+            value={text}
+            onChange={({ target }) => setText(target.value)}
+          />
+        </div>
+        {kind === 'Bash' && text === '' && (
+          <div className="flex flex-wrap items-center gap-1.5 text-muted text-xs">
+            Try
+            {samples.map((sample) => (
+              <button
+                key={sample}
+                type="button"
+                className="rounded-sm border px-1.5 py-1 font-mono text-fg hover:bg-subtle"
+                onClick={() => setText(sample)}
+              >
+                {sample}
+              </button>
+            ))}
+          </div>
+        )}
+        <div
+          role="status"
+          aria-label="Verdict"
+          aria-busy={!isCurrent}
+          className={clsx('space-y-3 empty:hidden', !isCurrent && 'opacity-60')}
+        >
+          {kind === 'other' && !input && <p className="text-muted">The input must be a JSON object.</p>}
+          {answer && <Outcome verdict={answer} typed={text} rules={rules} />}
+        </div>
+        <ErrorCallout error={error} />
+        <Disclosure title="As whom">
+          <div className="grid gap-4 sm:grid-cols-3">
+            <Choice
+              label="Person"
+              options={catalog?.people.filter(({ removed }) => !removed)}
+              onChange={(personId) => setWhose({ ...whose, personId })}
+            />
+            <Choice
+              label="Project"
+              options={catalog?.projects}
+              onChange={(projectId) => setWhose({ ...whose, projectId })}
+            />
+            <Field label="Sub-agent">
+              <Input mono placeholder="None" value={subagent} onChange={({ target }) => setSubagent(target.value)} />
+            </Field>
+          </div>
+          <p className="text-muted text-xs">
+            With no person and no project, scopes and exemptions are ignored. Calls are judged in /home/agent/project,
+            with no look at real files or git.
+          </p>
+        </Disclosure>
+      </Card>
+    </Section>
+  );
+}
+
+function Choice(props: { label: string; options?: Named[]; onChange(id: string | undefined): void }): ReactNode {
+  return (
+    <Field label={props.label}>
+      <Select onChange={({ target }) => props.onChange(target.value || undefined)}>
+        <option value="">None in particular</option>
+        {props.options?.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {name}
+          </option>
+        ))}
+      </Select>
+    </Field>
+  );
+}
+
+function Outcome({ verdict, typed, rules }: { verdict: TrialView; typed: string; rules: ExpandedRule[] }): ReactNode {
+  const { decision, hits, errors, commands } = verdict;
+  return (
+    <>
+      <p className="flex flex-wrap items-center gap-2 font-medium">
+        {decision === 'allow' ? (
+          <Badge tone="success" icon={Check}>
+            Allow
+          </Badge>
+        ) : (
+          <ActionBadge action={decision} />
+        )}
+        {hits[0] ? ACTION_WORDS[hits[0].action] : 'No rule fires, so the call runs.'}
+      </p>
+      {hits.map(({ ruleId, action, message, findings, decidedBy }) => {
+        const rule = rules.find(({ id }) => id === ruleId);
+        return (
+          <div key={ruleId} className="wrap-anywhere border-l-2 pl-3">
+            <p>
+              <span className="font-medium">{rule ? titleOf(rule) : 'Tool approvals'}</span>
+              <span className="text-muted">
+                {' '}
+                · {action}
+                {action === 'ask' && ` · ${DECIDER_WORDS[decidedBy].toLowerCase()}`}
+              </span>
+            </p>
+            <p className="text-muted">
+              <Untrusted>{[...new Set(findings.slice(0, 3).map(({ detail }) => detail)), message].join(' ')}</Untrusted>
+            </p>
+          </div>
+        );
+      })}
+      {commands.length > 0 && commands.join() !== typed.trim() && (
+        <p className="flex flex-wrap items-center gap-1.5 text-muted text-xs">
+          Read as
+          {[...new Set(commands)].map((command) => (
+            <Code key={command} truncate>
+              {command}
+            </Code>
+          ))}
+        </p>
+      )}
+      {errors[0] && (
+        <Callout tone="danger" title={`The rule ${errors[0].ruleId ?? ''} was skipped`}>
+          {errors[0].message.replace(/^rules\.\S+ /, '')}
+        </Callout>
+      )}
+    </>
+  );
+}
