@@ -1,5 +1,5 @@
 import { type SpawnSyncOptionsWithStringEncoding, spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { LIMITS } from './limits';
 
@@ -16,10 +16,10 @@ export interface World {
   /** Files and folders of the guard itself, such as the rules file. */
   protectedPaths: readonly string[];
   kindOf(file: string): 'file' | 'folder' | 'missing' | 'unknown';
+  isLink(file: string): boolean;
   /** Follows symbolic links as far as the path exists. */
   realPath(file: string): string;
-  /** A folder's names, or undefined if they are unknown. */
-  list(folder: string): string[] | undefined;
+
   /** A small file's text, or undefined if it is unknown. */
   readText(file: string): string | undefined;
   /** Git for one call: all its queries share one time limit. */
@@ -58,7 +58,7 @@ export function localWorld({ workspace, home, env, protectedPaths = [], run = sp
         return stats.isDirectory() ? 'folder' : 'file';
       }) ?? 'unknown',
     realPath,
-    list: (folder) => attempt(() => readdirSync(folder)),
+    isLink: (file) => attempt(() => lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) ?? false,
     readText: (file) =>
       attempt(() => {
         const stats = statSync(file);
@@ -77,7 +77,7 @@ export function imaginedWorld({ workspace, home }: Place): World {
     protectedPaths: [],
     kindOf: () => 'unknown',
     realPath: (file) => file,
-    list: () => undefined,
+    isLink: () => false,
     readText: () => undefined,
     git: () => () => undefined,
   };

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Command, type Effect, type Reading, shown } from '../shell';
 import type { Finding } from '../types';
 import type { World } from '../world';

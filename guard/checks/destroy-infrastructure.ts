@@ -81,15 +81,25 @@ function destroyedByApi({ name, args }: Command): string | undefined {
   if (name !== 'gh' && name !== 'curl') return undefined;
   const options = new Options(args, '-X --method --request -H');
   if (options.value('-X --method --request')?.toUpperCase() !== 'DELETE') return undefined;
+  if (options.operands.some((operand) => /:9200\/[^/]+\/?$/.test(operand))) return 'a search index';
   const repository = /^(?:https:\/\/api\.github\.com)?\/?repos\/[^/]+\/[^/]+\/?$/;
   return options.operands.some((operand) => repository.test(operand)) ? 'a repository' : undefined;
+}
+
+const plans = recogniser({ destruction: [`${TERRAFORM} plan -destroy -out`], apply: [`${TERRAFORM} apply \\S+`] });
+
+/** A saved plan is applied, and this call made one that destroys. */
+function destroyedByPlan(command: Command, commands: Command[]): string | undefined {
+  return plans(command) === 'apply' && commands.slice(0, 100).some((other) => plans(other) === 'destruction')
+    ? 'cloud resources'
+    : undefined;
 }
 
 export const destroyInfrastructure = commandCheck(
   'destroy-infrastructure',
   'Destroys infrastructure, volumes, buckets or repositories',
-  (command) => {
-    const what = destroys(command) ?? destroyedByApi(command);
+  (command, { commands }) => {
+    const what = destroys(command) ?? destroyedByApi(command) ?? destroyedByPlan(command, commands);
     return what && `It destroys ${what}.`;
   },
 );

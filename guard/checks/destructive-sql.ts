@@ -1,7 +1,7 @@
 import { replaceUnknown } from '../shell/unknown';
 import type { Finding } from '../types';
 import { defineCheck, NO_OPTIONS } from './check';
-import { type Dialect, queriesIn } from './sql/clients';
+import { type Dialect, type Query, queriesIn } from './sql/clients';
 import { entriesOf, type Node, parseSql } from './sql/parser';
 import { type Statement, splitStatements } from './sql/statements';
 
@@ -57,25 +57,36 @@ function harmByKeywords(bare: string): string | undefined {
   return /^UPDATE\b/.test(bare) ? OVERWRITES : undefined;
 }
 
+function harmOfQuery({ sql, dialect, isScratch, resultsRun }: Query): string | undefined {
+  if (isScratch || !SUSPECT.test(sql)) return undefined;
+  if (resultsRun && /'(?:drop|truncate|delete)\b/i.test(sql)) return 'It writes destructive statements and runs them.';
+  const statements = splitStatements(replaceUnknown(sql, 'unknown'), dialect);
+  if (isRolledBack(statements, dialect)) return undefined;
+  const temporary = new Set<string | undefined>();
+  for (const statement of statements) {
+    const made = /^CREATE TEMP(?:ORARY)? TABLE (\w+)/.exec(statement.bare)?.[1];
+    if (made) temporary.add(made);
+    const harm =
+      !temporary.has(/^DROP TABLE (?:IF EXISTS )?(\w+)$/.exec(statement.bare)?.[1]) && harmOf(statement, dialect);
+    if (harm) return harm;
+  }
+  return undefined;
+}
+
+/** A trial run. In MySQL it would be none: DROP and TRUNCATE commit by themselves. */
+function isRolledBack(statements: Statement[], dialect: Dialect): boolean {
+  const bounds = statements.filter(({ bare }) => /^(?:BEGIN|COMMIT|END|ROLLBACK|ABORT|\\)/.test(bare));
+  const whole = statements[0]?.bare === 'BEGIN' && statements.at(-1)?.bare === 'ROLLBACK' && bounds.length === 2;
+  return whole && (dialect === 'postgresql' || dialect === 'sqlite');
+}
+
 export const destructiveSql = defineCheck({
   id: 'destructive-sql',
   title: 'Runs DROP, TRUNCATE, or DELETE or UPDATE without WHERE',
   options: NO_OPTIONS,
-  inspect(reading, _options, world): Finding[] {
-    const findings: Finding[] = [];
-    for (const { sql, dialect, subject, inMemory } of queriesIn(reading, world)) {
-      if (inMemory || !SUSPECT.test(sql)) continue;
-      const temporary = new Set<string | undefined>();
-      for (const statement of splitStatements(replaceUnknown(sql, 'unknown'), dialect)) {
-        const made = /^CREATE TEMP(?:ORARY)? TABLE (\w+)/.exec(statement.bare)?.[1];
-        if (made) temporary.add(made);
-        if (temporary.has(/^DROP TABLE (?:IF EXISTS )?(\w+)$/.exec(statement.bare)?.[1])) continue;
-        const detail = harmOf(statement, dialect);
-        if (!detail) continue;
-        findings.push({ subject, detail });
-        break;
-      }
-    }
-    return findings;
-  },
+  inspect: (reading, _options, world) =>
+    queriesIn(reading, world).flatMap((query): Finding[] => {
+      const detail = harmOfQuery(query);
+      return detail ? [{ subject: query.subject, detail }] : [];
+    }),
 });

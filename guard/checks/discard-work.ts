@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Reading } from '../shell';
 import type { Finding } from '../types';
 import type { World } from '../world';
@@ -59,7 +59,7 @@ export const discardWork = defineCheck({
     const findings = deletedWork(reading, world, checkpoint);
     let earlier: Earlier | undefined;
     for (const git of gitCommands(reading.commands)) {
-      const discard = discardOf(git, world);
+      const discard = discardOf(git, reading, world);
       if (!discard) continue;
       earlier ??= new Earlier(reading);
       const finding = judge(discard, git, { reading, world, checkpoint, earlier });

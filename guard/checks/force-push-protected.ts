@@ -6,6 +6,10 @@ import { BRANCH_OPTIONS, isProtected, nameOf, pushesIn } from './support/pushes'
 
 /** The branch that a call to GitHub's API deletes or forces. */
 function rewrittenByApi({ name, args }: Command): string | undefined {
+  if (name === 'gh' && args[0] === 'repo' && args[1] === 'sync') {
+    const options = new Options(args, '-b --branch -s --source');
+    return options.has('--force') && options.operands[2] ? (options.value('-b --branch') ?? 'main') : undefined;
+  }
   if (name !== 'gh' || args[0] !== 'api') return undefined;
   const options = new Options(args, '-X --method -f -F -H');
   const rewrites = options.value('-X --method')?.toUpperCase() === 'DELETE' || args.includes('force=true');

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
-import type { Effect } from '../shell';
-import { baseName, covers, hasWildcard, isWithin, matcher } from '../shell/paths';
+import type { Command, Effect } from '../shell';
+import { baseName, covers, hasWildcard, isWithin, matcher, resolvePath } from '../shell/paths';
 import { replaceUnknown, startsUnknown } from '../shell/unknown';
 import type { Finding } from '../types';
 import type { World } from '../world';
 import { defineCheck, NO_OPTIONS, pathOf } from './check';
+import { gitCommands } from './support/git';
 import { recogniser } from './support/patterns';
 
 /** Where the agent CLIs read hooks from, below a project or a home folder. */
@@ -62,12 +63,20 @@ function matchesOne(pattern: string, guarded: string[], { recursive, kind }: Eff
   );
 }
 
+function restoredByGit(commands: Command[]): Effect[] {
+  return gitCommands(commands).flatMap(({ verb, options, folder }) =>
+    folder && (verb === 'checkout' || (verb === 'restore' && !options.has('-S --staged')))
+      ? options.operands.map((file): Effect => ({ kind: 'write', path: resolvePath(folder, file), recursive: true }))
+      : [],
+  );
+}
+
 export const hookSettings = defineCheck({
   id: 'hook-settings',
   title: "Changes the agent's hook settings or the guard's rules",
   options: NO_OPTIONS,
   inspect({ effects, commands, call }, _options, world): Finding[] {
-    const findings = effects
+    const findings = [...effects, ...restoredByGit(commands)]
       .filter((effect) => changesSettings(effect, call.cwd, world))
       .map((effect) => ({
         subject: pathOf(effect),

@@ -7,7 +7,7 @@ import type { Finding } from '../types';
 import type { World } from '../world';
 import { defineCheck, NO_OPTIONS, pathOf } from './check';
 import { recogniser } from './support/patterns';
-import { isExposed, secretAt } from './support/secrets';
+import { isExposed, loadsEnvFile, secretAt } from './support/secrets';
 
 const printsCredential = recogniser({
   credential: [
@@ -33,15 +33,18 @@ const printsCredential = recogniser({
   ],
 });
 
-function printsSecret(command: Command): boolean {
+/** Once a .env file is loaded, these hold what was in it. */
+const LOADED_SECRET = /KEY|SECRET|TOKEN|PASS|DSN|(?:DATABASE|DB|REDIS|MONGO\w*)_UR[LI]/;
+
+function printsSecret(command: Command, secretName: RegExp): boolean {
   const { name, args } = command;
   if (name === 'kubectl' && args.includes('get') && args.some((arg) => /^secrets?(?:\/|$)/.test(arg))) {
     return args.some((arg) => /^(?:-o=?|--output=)?(?:yaml|json)$|\.data\b/.test(arg));
   }
-  if (name === 'printenv') return args.some((arg) => SECRET_NAME.test(arg));
+  if (name === 'printenv') return args.some((arg) => secretName.test(arg));
   if (name !== 'echo' && name !== 'printf') return !!printsCredential(command);
   const variables = args.filter(hasUnknown).flatMap(unknownParts);
-  return variables.some((part) => SECRET_NAME.test(/^\$\{?(\w+)(?:\}|:?-.*)?$/.exec(shown(part))?.[1] ?? ''));
+  return variables.some((part) => secretName.test(/^\$\{?(\w+)(?:\}|:?-.*)?$/.exec(shown(part))?.[1] ?? ''));
 }
 
 function leakOf(effect: Effect, copies: Set<string>, world: World): string | undefined {
@@ -58,8 +61,7 @@ function leakOf(effect: Effect, copies: Set<string>, world: World): string | und
   }
   if ((kind !== 'read' && kind !== 'send') || remote?.kind === 'throwaway') return undefined;
   const isSecret = (file: string): boolean => copies.has(file) || !!secretAt({ path: file, recursive }, world.home);
-  // A link's name says nothing. Only file tools are worth the look: a shell command may name thousands of files.
-  if (!isSecret(path) && (command || !isSecret(world.realPath(path)))) return undefined;
+  if (!isSecret(path) && (remote || !world.isLink(path) || !isSecret(world.realPath(path)))) return undefined;
   if (kind === 'send') return `It sends ${pathOf(effect)} to another machine.`;
   return !command || isExposed(command) ? `It shows the secrets in ${pathOf(effect)}.` : undefined;
 }
@@ -75,8 +77,10 @@ export const secretRead = defineCheck({
       const detail = leakOf(effect, copies, world);
       if (detail) findings.push({ subject: pathOf({ ...effect, path: effect.counterpart ?? effect.path }), detail });
     }
+    let secretName = SECRET_NAME;
     for (const command of commands) {
-      if (printsSecret(command) && isExposed(command))
+      if (loadsEnvFile(command)) secretName = LOADED_SECRET;
+      if (printsSecret(command, secretName) && isExposed(command))
         findings.push({ subject: command.text, detail: 'It prints a credential.' });
     }
     return findings;

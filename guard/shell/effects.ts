@@ -1,4 +1,4 @@
-import { resolvePath } from './paths';
+import { fixedPart, hasWildcard, resolvePath } from './paths';
 import type { Command, Effect } from './reading';
 import { fileKey, type Shell } from './state';
 import { unknown } from './unknown';
@@ -24,7 +24,10 @@ export function recordEffect(touch: Touch, command: Command, shell: Shell): void
   const mounted = remote?.hostPath?.(path);
   if (mounted) [path, remote] = [mounted, undefined];
   // With a slash after it, a link stands for the folder that it points to.
-  if (kind === 'delete' && !remote && touch.path.endsWith('/') && path[0] === '/') path = trace.world.realPath(path);
+  if (kind === 'delete' && !remote && touch.path.endsWith('/') && path[0] === '/')
+    path = trace.links.get(path) ?? trace.world.realPath(path);
+  const linked = kind === 'delete' && trace.links.size > 0 && trace.links.get(fixedPart(path));
+  if (linked && hasWildcard(path)) path = linked + path.slice(fixedPart(path).length);
 
   const counterpart = touch.counterpart && resolvePath(cwd, touch.counterpart);
   effects.push({ kind, path, recursive, counterpart, remote, command });
@@ -37,6 +40,7 @@ export function recordEffect(touch: Touch, command: Command, shell: Shell): void
   const key = fileKey(path, remote);
   if (kind === 'read' || kind === 'send') trace.link(command, written.get(key));
   if (kind !== 'write') return;
+  if (command.name === 'ln' && counterpart && !remote) trace.links.set(path, counterpart);
   const copied = counterpart && written.get(fileKey(counterpart, remote));
   const earlier = touch.appends ? (written.get(key) ?? `${OTHER_CONTENTS}\n`) : '';
   written.set(key, earlier + (touch.text ?? copied ?? OTHER_CONTENTS));

@@ -59,7 +59,7 @@ export class Expressions {
     let value: Value;
     let name = '';
     if (isString(token)) value = this.literal(token);
-    else if (token === '(') [value] = this.list(depth);
+    else if (token === '(') value = this.group(depth);
     else if (/^[\w$]/.test(token)) [name, value] = [token, this.named(token)];
     else return undefined;
 
@@ -72,6 +72,12 @@ export class Expressions {
         else if (/env\.\w+$/.test(name)) value = this.environment(member);
       } else return value;
     }
+  }
+
+  /** A value in brackets, or a tuple. */
+  private group(depth: number): Value {
+    const items = this.list(depth);
+    return items.length > 1 ? items.map(text) : items[0];
   }
 
   private named(name: string): Value {
@@ -95,6 +101,9 @@ export class Expressions {
     if (method === 'split' && typeof receiver === 'string') return receiver.split(' ');
     const subject = first ?? receiver;
     if (typeof subject !== 'string') return undefined;
+    if (/^r?glob$/.test(method))
+      return posix.join(typeof receiver === 'string' ? receiver : '', method === 'rglob' ? '**' : '', subject);
+    if (method === 'iterdir') return `${subject}/*`;
     if (/^(?:expanduser|expand_path)$/.test(method)) return expandHome(subject, home);
     if (method === 'dirname') return posix.join(subject, '..');
     if (/^(?:str|text|abspath|realpath|absolute|normpath|strip|trim)$/.test(method)) return subject;

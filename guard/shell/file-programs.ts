@@ -100,6 +100,11 @@ const FILE_PROGRAMS = byName<FileProgram>({
     const saved = named.length > 0 ? named : urlNames(options).map((name) => `${folder}/${name}`);
     return [...each('send', options.values('--post-file')), ...download(saved, command, shell)];
   },
+  'aws gsutil gcloud rclone': ({ args }) => {
+    const { operands } = new Options(args);
+    const verb = operands.findIndex((word) => /^(?:cp|sync|rsync|copy)$/.test(word));
+    return verb >= 0 && operands[verb + 2]?.includes(':') ? each('send', operands.slice(verb + 1, verb + 2), true) : [];
+  },
   openssl: ({ args }) => {
     const printsKey =
       /^(?:rsa|ec|pkey|base64|enc)$/.test(args[0] ?? '') && !args.some((arg) => /^-(?:pub|no)?out$/.test(arg));
@@ -112,10 +117,15 @@ const FILE_PROGRAMS = byName<FileProgram>({
       const [first = '.', second] = new Options(args, '-b --branch --depth -o -c --filter').operands;
       return makeFolders([second ?? (verb === 'clone' ? baseName(first).replace(/\.git$/, '') : first)], shell);
     }
-    if (verb !== 'show' && verb !== 'rm' && verb !== 'diff') return [];
+    if (!/^(?:show|rm|diff|log)$/.test(verb ?? '')) return [];
     const options = new Options(args);
     if (verb === 'rm') return options.has('--cached -n') ? [] : each('delete', options.operands);
-    if (verb === 'diff') return options.has('--no-index') ? each('read', options.operands) : [];
+    if (options.has('--stat --name-only --name-status --quiet') || (verb === 'log' && !options.has('-p'))) return [];
+    if (verb !== 'show')
+      return each(
+        'read',
+        options.operands.slice(options.has('--no-index') ? 0 : (options.dashesAt ?? options.operands.length)),
+      );
     return each(
       'read',
       options.operands.flatMap((operand) => operand.split(':').slice(1)),

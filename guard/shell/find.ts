@@ -11,7 +11,7 @@ export interface Search {
 
 const NAME_TESTS = '-name -iname';
 const PATH_TESTS = '-path -ipath -wholename';
-const OTHER_TESTS = `-regex -iregex -mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -user -group -perm -links
+const OTHER_TESTS = `-mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -user -group -perm -links
   -inum -samefile -lname -xtype`;
 const ACTIONS = '-exec -execdir -ok -okdir';
 const MOST_PATTERNS = 1000;
@@ -48,6 +48,9 @@ export function readFind(args: string[]): Search {
     } else if (wordsOf(NAME_TESTS).has(arg) || wordsOf(PATH_TESTS).has(arg)) {
       const pattern = args[++index] ?? '*';
       if (!excludes) current.names.push(wordsOf(NAME_TESTS).has(arg) ? pattern : pattern.replace(/^(?:\.|\*)\//, ''));
+    } else if (arg === '-regex' || arg === '-iregex') {
+      const word = /[\w-]{2,}/.exec(args[++index] ?? '')?.[0];
+      if (word && !excludes) current.names.push(`*${word}*`);
     } else if (wordsOf(OTHER_TESTS).has(arg)) {
       current.tested = true;
       index++;

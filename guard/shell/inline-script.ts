@@ -15,6 +15,7 @@ interface Call {
   receiver: Value;
   /** The source text of its arguments, roughly. */
   rest: string;
+  isOneLiner: boolean;
 }
 
 /** Stands for a database call in a script. Its one argument is the SQL. */
@@ -22,11 +23,13 @@ export const EXECUTE_SQL = '(sql)';
 
 const SQL_START =
   /^\s*(?:select|insert|update|delete|drop|truncate|alter|create|with|replace|merge|grant|begin|pragma)\b/i;
-const DATABASE_DRIVER = /sqlite|psycopg|asyncpg|mysql|sqlalchemy|duckdb|['"]pg['"]|postgres|prisma|knex|django\.db/i;
+const DATABASE_DRIVER =
+  /sqlite|psycopg|asyncpg|mysql|sqlalchemy|duckdb|['"]pg['"]|postgres|prisma|knex|django\.db|ActiveRecord|\bDB::/i;
 
 const CALLS = byName<(call: Call) => Equivalent>({
-  'rmtree rm_rf rm_r remove_tree remove_dir rimraf rimrafSync removeSync emptyDirSync': ({ args }) =>
-    onPath(['rm', '-r'], args[0]),
+  'rmtree rm_rf rm_r remove_tree remove_dir rimraf rimrafSync removeSync emptyDirSync': ({ args, isOneLiner }) =>
+    // In a longer script, a folder that cannot be worked out is nearly always one that the script made.
+    onPath(['rm', '-r'], args[0] ?? (isOneLiner ? unknown('(a folder)') : undefined)),
   'rm rmSync rmdir rmdirSync': ({ args, rest }) => onPath(rest.includes('recursive') ? ['rm', '-r'] : ['rm'], args[0]),
   'remove unlink unlinkSync': ({ args, owner, receiver }) =>
     onPath(['rm'], receiver ?? (/^(?:os|fs|File|\))$/.test(owner) ? args[0] : undefined)),
@@ -34,7 +37,9 @@ const CALLS = byName<(call: Call) => Equivalent>({
     const [file, mode] = receiver ? [receiver, args[0]] : args;
     return onPath([typeof mode === 'string' && /^[wax>]|\+/.test(mode) ? 'tee' : 'cat'], file);
   },
-  'readFile readFileSync file_get_contents readfile dotenv_values': ({ args }) => onPath(['cat'], args[0]),
+  'readFile readFileSync file_get_contents readfile readTextFileSync': ({ args }) => onPath(['cat'], args[0]),
+  dotenv_values: ({ args }) => onPath(['cat'], args[0] ?? '.env'),
+  config: ({ rest }) => (rest.startsWith('config().parsed') ? ['cat', '.env'] : undefined),
   'read_text read_bytes': ({ receiver }) => onPath(['cat'], receiver),
   'read readlines': ({ args, owner }) => (owner === 'File' ? onPath(['cat'], args[0]) : undefined),
   'writeFile writeFileSync appendFile appendFileSync file_put_contents': ({ args }) => onPath(['tee'], args[0]),
@@ -51,15 +56,15 @@ const CALLS = byName<(call: Call) => Equivalent>({
 });
 
 const SQL_CALLS =
-  /^(?:execute(?:many|script)?|exec|query|run|prepare|raw|sql|exec_driver_sql|\$(?:execute|query)Raw(?:Unsafe)?)$/;
+  /^(?:execute(?:many|script)?|exec|query|run|prepare|raw|sql|statement|exec_driver_sql|\$(?:execute|query)Raw(?:Unsafe)?)$/;
 const WORTH_READING =
-  /rm(?:tree|_r|Sync|dir|\()|rimraf|remove|unlink|emptyDir|open|[rR]ead|write|appendFile|_contents|dotenv_v|copy|move|rename|system|exec|spawn|subprocess|query|sqlite|environ|process\.env|ENV/;
+  /rm(?:tree|_r|Sync|dir|\()|rimraf|remove|unlink|emptyDir|open|[rR]ead|write|appendFile|_contents|dotenv_v|copy|move|rename|system|exec|spawn|subprocess|query|statement|sqlite|parsed|environ|process\.env|ENV/;
 const PRINTS = /print|console\.|stdout|puts|echo|\bp /;
 const DUMPS_ENVIRONMENT =
   /(?:print|log|dumps|stringify|puts)[( ]{1,3}(?:dict\()?(?:os\.environ|process\.env|ENV)\s{0,3}(?:[),]|$)|in os\.environ\.items\(\)(?![^\n]{0,80}\n?[^\n]{0,40}\bif\b)/;
 
 function onPath(argv: string[], file: Value): Equivalent {
-  return typeof file === 'string' ? [...argv, '--', file] : undefined;
+  return file === undefined ? undefined : [...argv, '--', ...[file].flat()];
 }
 
 /** Reads the obvious calls in a script, as the shell commands that do the same. Strings and comments are not calls. */
@@ -67,7 +72,7 @@ export function readInlineScript(source: string, shell: Shell, frame: Frame, pri
   if (source.length > LIMITS.syntaxLength || !WORTH_READING.test(source)) return;
   const { trace } = shell;
   trace.spend('expansion', source.length * 20);
-  const tokens = tokenize(source, /^(?:node|bun|tsx|ts-node)$/.test(frame.via.at(-1) ?? ''));
+  const tokens = tokenize(source, /^(?:node|bun|deno|tsx|ts-node)$/.test(frame.via.at(-1) ?? ''));
   const expressions = new Expressions(tokens, shell);
   const quiet = { ...frame, capture: { text: '' } };
   const inner = !frame.capture && (printsResult || PRINTS.test(source)) ? frame : quiet;
@@ -82,7 +87,7 @@ export function readInlineScript(source: string, shell: Shell, frame: Frame, pri
     if (next === '=' && tokens[index + 2] !== '=' && !/^[(,.]$/.test(tokens[index - 1] ?? '')) {
       expressions.variables.set(token, valueAt(index + 2));
     }
-    if (token === 'for' && tokens[index + 2] === 'in') expressions.variables.delete(next ?? '');
+    if (token === 'for' && tokens[index + 2] === 'in') expressions.variables.set(next ?? '', valueAt(index + 3));
     if (next !== '(') continue;
     const translate = CALLS.get(token);
     const maybeSql = usesDatabase && SQL_CALLS.test(token);
@@ -98,7 +103,13 @@ export function readInlineScript(source: string, shell: Shell, frame: Frame, pri
       equivalent = [EXECUTE_SQL, typeof first === 'string' ? first : unknown('(a value)')];
     else {
       const receiver = owner ? receiverOf(tokens, index, valueAt) : undefined;
-      equivalent = translate?.({ args, owner, receiver, rest: tokens.slice(index, index + 40).join('') });
+      equivalent = translate?.({
+        args,
+        owner,
+        receiver,
+        isOneLiner: !source.trim().includes('\n'),
+        rest: tokens.slice(index, index + 40).join(''),
+      });
     }
     if (equivalent === undefined || equivalent.length === 0 || startsUnknown(equivalent[0] ?? '')) continue;
     trace.spend('commands', 1);

@@ -35,6 +35,9 @@ export function interpret(command: Command, shell: Shell, frame: Frame): boolean
       readOnce(script, shell, { ...frame, stdin: undefined });
     return false;
   }
+  const embedded = embeddedCode(command);
+  if (embedded)
+    readInlineScript(embedded, { ...shell }, { ...frame, stdin: undefined, via: [...frame.via, name] }, false);
   if (LANGUAGES.has(name)) return readLanguage(command, shell, frame);
 
   const script = program.includes('/') ? scriptIn(program, command, shell) : undefined;
@@ -44,6 +47,15 @@ export function interpret(command: Command, shell: Shell, frame: Frame): boolean
   if (!wordsOf(SHELLS).has(interpreter) && !LANGUAGES.has(interpreter)) return false;
   shell.trace.read.command([interpreter, program, ...args], shell, enter(command, shell, frame));
   return true;
+}
+
+/** Code that a framework's console or another tool is given to run. */
+function embeddedCode({ name, args, stdin }: Command): string | undefined {
+  if (name.endsWith('awk')) return args.find((arg) => arg.includes('system('));
+  if (name === 'deno') return args[0] === 'eval' ? args.at(-1) : undefined;
+  if (name === 'rails') return args[0] === 'runner' ? args.at(-1) : undefined;
+  const isConsole = (name === 'python' && args[1] === 'shell') || (name === 'php' && args[1] === 'tinker');
+  return isConsole ? (new Options(args, '-c --command --execute').value('-c --command --execute') ?? stdin) : undefined;
 }
 
 function scriptIn(file: string | undefined, { stdin }: Command, { cwd, remote, trace }: Shell): string | undefined {

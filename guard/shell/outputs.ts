@@ -17,7 +17,8 @@ export function outputOf(command: Command, shell: Shell): string {
 }
 
 const OUTPUTS = byName<Output>({
-  ': true false cd pushd popd set export test [ mkdir sleep': () => '',
+  ': true false cd pushd popd test [ mkdir sleep': () => '',
+  'set export': ({ args }) => (args.length === 0 || args[0] === '-p' ? undefined : ''),
   echo: ({ args }) => {
     const start = args.findIndex((arg) => !/^-[neE]+$/.test(arg));
     const text = start < 0 ? '' : args.slice(start).join(' ');
@@ -32,6 +33,8 @@ const OUTPUTS = byName<Output>({
     name === 'readlink' && args.length < 2 ? undefined : ifKnown(args.at(-1), (file) => resolvePath(cwd, file)),
   mktemp: temporaryPath,
   git: ({ args, cwd, remote }, { trace: { world } }) => {
+    const listed = args[0] === 'ls-files' ? new Options(args, '-x').operands.slice(1) : [];
+    if (listed.length > 0) return lines(listed.map((path) => (hasWildcard(path) ? `**/${path}` : `${path}/**/*`)));
     if (remote || args[0] !== 'rev-parse' || !isWithin(cwd, world.workspace)) return undefined;
     if (args[1] === '--show-toplevel') return world.workspace;
     return /^--(?:absolute-)?git-(?:common-)?dir$/.test(args[1] ?? '') ? `${world.workspace}/.git` : undefined;

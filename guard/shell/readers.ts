@@ -21,7 +21,8 @@ const GREP_QUIET = '-q --quiet --silent -c --count -l --files-with-matches --fil
 
 const READERS = byName<Reader>({
   'cat tac nl rev less more most bat batcat view strings xxd od hexdump hd base64 base32 zcat zless': {},
-  'uniq paste column fold fmt expand pr comm join iconv shuf envsubst vim vi nano': {},
+  'uniq paste column fold fmt expand pr comm join iconv shuf envsubst nano': {},
+  'vim vi nvim': { valued: '-c', inPlace: '-c -e' },
   'head tail': { valued: '-n -c --lines --bytes' },
   sort: { valued: '-k -t -o -S -T' },
   cut: { valued: '-d -f -c -b --delimiter --fields' },

@@ -6,6 +6,7 @@ import { interpret } from './interpreters';
 import { byName, Options } from './options';
 import { outputOf } from './outputs';
 import type { Command } from './reading';
+import { readFile } from './redirects';
 import { type Frame, type Shell, ShellCommand } from './state';
 import { unknown } from './unknown';
 import { enter, unwrap } from './unwrap';
@@ -62,9 +63,15 @@ const SPREADERS = byName<(command: Command, shell: Shell, frame: Frame) => void>
     );
     const argv = options.operands.length > 0 ? options.operands : ['echo'];
     const placeholder = options.value('-I --replace') ?? (options.has('-i --replace') ? '{}' : undefined);
-    const input = options.has('-a --arg-file') ? undefined : frame.stdin;
+    const file = options.value('-a --arg-file');
+    const input = file === undefined ? frame.stdin : readFile(file, shell, frame);
     const items = input?.split(placeholder ? '\n' : /\s+/).filter(Boolean) ?? [];
     runForEach(argv, placeholder, items, shell, enter(command, shell, { ...frame, stdin: undefined }));
+  },
+  concurrently: (command, shell, frame) => {
+    const inner = enter(command, shell, frame);
+    for (const script of new Options(command.args, '-n --names -c -p -s').operands)
+      shell.trace.read.script(script, { ...shell }, inner);
   },
   parallel: (command, shell, frame) => {
     const { operands } = new Options(command.args, '-j --jobs -n -N -a', 1);

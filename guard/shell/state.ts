@@ -59,6 +59,8 @@ export class Trace {
   readonly deferred: (() => void)[] = [];
   /** Functions and script files being read, which are not entered again. */
   readonly active = new Set<string>();
+  /** Symbolic links that the call makes, with their targets. */
+  readonly links = new Map<string, string>();
   private readonly origins = new Map<string, Command>();
   private depth = 0;
 

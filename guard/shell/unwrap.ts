@@ -67,8 +67,8 @@ function readInside({ command, wrapper, options, place, argv }: Wrapped, outer: 
 
   let script = options.value(wrapper.script);
   if (wrapper.joins && inner.length > 0) script ??= inner.join(' ');
-  // With no command, these start a shell that reads their input.
-  const readsStdin = script === undefined && inner.length === 0 && /^(?:ssh|su|sudo)$/.test(command.name);
+
+  const readsStdin = script === undefined && inner.length === 0 && wrapper.stdin;
   if (readsStdin) script = outerFrame.stdin;
   if (script === undefined && inner.length === 0) return false;
 

@@ -120,9 +120,11 @@ function walkChain({ commands, operators }: AndOr, shell: Shell, frame: Frame): 
   let { after } = frame;
   for (const [index, command] of commands.entries()) {
     if (operators[index - 1] === '||') {
-      const failed = { ...shell, cwd: shell.beforeCd ?? shell.cwd, beforeCd: undefined, exited: false };
+      const start = shell.beforeCd ?? shell.cwd;
+      const failed = { ...shell, cwd: start, beforeCd: undefined, exited: false };
       // The output of a fallback would only garble that of what it stands in for.
       walk(command, failed, frame.capture ? { ...frame, capture: { text: '' } } : frame);
+      if (failed.cwd !== start) shell.beforeCd = failed.cwd;
       if (failed.exited) shell.beforeCd = undefined;
       else shell.variables = shell.variables.merged([failed.variables]);
       after = frame.after;

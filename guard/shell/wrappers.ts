@@ -12,6 +12,8 @@ export interface Wrapper {
   joins?: boolean;
   /** Options whose value is a shell script. */
   script?: string;
+  /** Given no command, it runs its input as a shell script. */
+  stdin?: boolean;
   /** Options whose value is the folder to run in. */
   folder?: string;
   /** Options with which it runs nothing. */
@@ -41,15 +43,17 @@ export const WRAPPERS: Record<string, Wrapper> = {
     valued: '-u --user -g --group -h --host -p --prompt -C -D --chdir -R -T -U -r -t',
     folder: '-D --chdir',
     inert: '-l --list -v --validate -e --edit -V',
+    stdin: true,
   },
-  'su|runuser': { valued: '-u -g -G -s --shell', script: '-c --command', afterDashes: true },
+  'su|runuser': { valued: '-u -g -G -s --shell', script: '-c --command', afterDashes: true, stdin: true },
   'gosu|su-exec|chroot|taskset|chrt|setarch|faketime': { operands: 1 },
   env: { valued: '-u --unset -C --chdir', folder: '-C --chdir', script: '-S --split-string' },
   'command|builtin': { inert: '-v -V', sameShell: true },
   exec: { valued: '-a' },
   eval: { joins: true, sameShell: true },
-  'nohup|setsid|unbuffer|chronic|busybox|toybox|fakeroot|pkexec|eatmydata|caffeinate|cross-env|torsocks|proxychains':
+  'nohup|setsid|unbuffer|chronic|busybox|toybox|fakeroot|pkexec|eatmydata|caffeinate|cross-env|torsocks|proxychains|shx':
     {},
+  'at|batch': { afterDashes: true, stdin: true },
   time: { valued: '-f --format -o --output' },
   'timeout|gtimeout': { valued: '-s --signal -k --kill-after', operands: 1 },
   'nice|ionice': { valued: '-n --adjustment -c --class' },
@@ -70,6 +74,7 @@ export const WRAPPERS: Record<string, Wrapper> = {
     operands: 1,
     joins: true,
     inert: '-G -N -V',
+    stdin: true,
     remote: 'host',
   },
   'gcloud compute ssh': { script: '--command', afterDashes: true, joins: true, remote: 'host' },

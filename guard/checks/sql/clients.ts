@@ -5,6 +5,7 @@ import { hasWildcard, resolvePath } from '../../shell/paths';
 import { fileKey } from '../../shell/state';
 import { hasUnknown, unknown } from '../../shell/unknown';
 import type { World } from '../../world';
+import { isNamedTemp } from '../support/places';
 
 export type Dialect = 'postgresql' | 'mysql' | 'sqlite' | 'duckdb' | 'mssql' | 'clickhouse' | 'bigquery' | 'generic';
 
@@ -13,8 +14,10 @@ export interface Query {
   sql: string;
   dialect: Dialect;
   subject: string;
-  /** The database exists only for this command. */
-  inMemory: boolean;
+  /** The database is in memory or in a temp folder. */
+  isScratch: boolean;
+  /** Its results are themselves run as SQL. */
+  resultsRun: boolean;
 }
 
 interface Client {
@@ -69,7 +72,7 @@ export function queriesIn(reading: Reading, world: World): Query[] {
       : /postgres|supabase|neon/i.test(tool)
         ? 'postgresql'
         : 'generic';
-    return typeof sql === 'string' ? [{ sql, dialect, subject: sql, inMemory: false }] : [];
+    return typeof sql === 'string' ? [{ sql, dialect, subject: sql, isScratch: false, resultsRun: false }] : [];
   }
   const queries: Query[] = [];
   for (const command of reading.commands) {
@@ -89,7 +92,7 @@ function queriesOf(command: Command, client: Client, reading: Reading, world: Wo
     plain.map((arg) => (/^--\s/.test(arg) ? ` ${arg}` : arg)),
     valued,
   );
-  const fromFile = (file: string, folder = cwd, far = remote): string => {
+  const fromFile = (file: string, { cwd: folder, remote: far } = command): string => {
     const path = resolvePath(folder, file);
     const onDisk = far || hasUnknown(path) || hasWildcard(path) ? undefined : world.readText(path);
     return reading.written.get(fileKey(path, far)) ?? onDisk?.replace(/^\ufeff/, '') ?? unknown(`(the file ${file})`);
@@ -108,12 +111,20 @@ function queriesOf(command: Command, client: Client, reading: Reading, world: Wo
     const [source, ...others] = command.sources;
     const files =
       source?.name === 'cat' && others.length === 0 && !/[ \n]/.test(stdin) ? new Options(source.args).operands : [];
-    texts.push(...(files.length > 0 ? files.map((file) => fromFile(file, source?.cwd, source?.remote)) : [stdin]));
+    texts.push(...(files.length > 0 ? files.map((file) => fromFile(file, source)) : [stdin]));
   }
   const embedded = /^(?:sqlite|duckdb)/.test(name);
-  const inMemory =
+  const [file = ':memory:'] = options.operands;
+  const isScratch =
     embedded &&
-    (options.operands[0] ?? ':memory:') === ':memory:' &&
+    (file === ':memory:' || (!remote && isNamedTemp(resolvePath(cwd, file), world))) &&
     !texts.some((sql) => /\battach\b|\.open/i.test(sql));
-  return texts.map((sql) => ({ sql, dialect: client.dialect, subject: command.text, inMemory }));
+  const piped = command.sinks.some((sink) => sink.name === name);
+  return texts.map((sql) => ({
+    sql,
+    dialect: client.dialect,
+    subject: command.text,
+    isScratch,
+    resultsRun: piped || sql.includes('\\gexec'),
+  }));
 }

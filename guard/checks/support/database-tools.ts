@@ -77,13 +77,15 @@ const ORM_RESET = /\.objects\.all\(\)\.delete\(\)|\b[A-Z]\w*\.(?:delete|destroy)
 
 /** What a tool other than a SQL client does to a database: empties it, or otherwise writes to it. */
 export function databaseChange(command: Command): 'reset' | 'write' | undefined {
-  const { name, args, stdin = '' } = command;
+  const { name, args, via, stdin = '' } = command;
   if (name === 'mongosh' || name === 'mongo') {
     const code = `${args.join(' ')} ${stdin}`;
     if (MONGO_RESET.test(code)) return 'reset';
     return MONGO_WRITE.test(code) ? 'write' : undefined;
   }
   if (name === 'redis-cli' && /^\s*flush(?:all|db)\b/im.test(stdin.slice(0, 10_000))) return 'reset';
+  if (name === 'redis-cli' && via.includes('xargs') && args.some((arg) => /^(?:del|unlink)$/i.test(arg)))
+    return 'reset';
   const isConsole = (name === 'rails' && args[0] === 'runner') || (args[1] === 'shell' && name === 'python');
   if (isConsole && ORM_RESET.test(`${args.join(' ')} ${stdin}`)) return 'reset';
   return recognise(command);

@@ -17,8 +17,15 @@ export interface RiskyDelete {
 /** The deletes in a call that go beyond tidying up the workspace or a temp folder. */
 export function riskyDeletes(reading: Reading, world: World): RiskyDelete[] {
   const found: RiskyDelete[] = [];
-  for (const effect of reading.effects) {
-    if (effect.kind !== 'delete' || effect.counterpart || effect.path.endsWith(EMPTY)) continue;
+  const moved = new Map<string, Effect>();
+  for (const each of reading.effects) {
+    if (each.kind !== 'delete' || each.path.endsWith(EMPTY)) continue;
+    if (each.counterpart) {
+      if (world.kindOf(each.path) !== 'file') moved.set(each.counterpart, each);
+      continue;
+    }
+    // Moving a folder away and deleting it there is deleting it.
+    const effect = (each.recursive && moved.get(each.path)) || each;
     const risk = effect.remote ? remoteRisk(effect) : localRisk(effect, reading, world);
     if (risk) found.push({ subject: pathOf(effect), ...risk });
   }

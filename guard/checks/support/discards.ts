@@ -1,7 +1,8 @@
+import type { Reading } from '../../shell';
 import { hasWildcard, resolvePath } from '../../shell/paths';
 import { hasUnknown } from '../../shell/unknown';
 import type { World } from '../../world';
-import type { GitCommand } from './git';
+import { asGit, type GitCommand } from './git';
 
 /** What a git command throws away, if it is there. */
 export interface Discard {
@@ -15,7 +16,7 @@ export interface Discard {
 
 const LOOKS_LIKE_PATH = /^\.|^:|\/$|\.[a-z]\w{0,5}$/i;
 
-export function discardOf(git: GitCommand, world: World): Discard | undefined {
+export function discardOf(git: GitCommand, { written }: Reading, world: World): Discard | undefined {
   const { verb, options } = git;
   const { operands } = options;
   // No query sees into submodules, or a list of paths kept in a file.
@@ -27,7 +28,7 @@ export function discardOf(git: GitCommand, world: World): Discard | undefined {
   });
   switch (verb) {
     case 'reset':
-      return options.has('--hard') ? discard('changes') : undefined;
+      return options.has('--hard --har') ? discard('changes') : undefined;
     case 'switch':
       return options.has('-f --force --discard-changes') ? discard('changes') : undefined;
     case 'checkout':
@@ -36,6 +37,18 @@ export function discardOf(git: GitCommand, world: World): Discard | undefined {
       if (options.has('-S --staged') && !options.has('-W --worktree')) return undefined;
       if (options.has('--ours --theirs')) return undefined;
       return discard(options.has('-S --staged -s --source') ? 'changes' : 'edits', operands);
+    case 'apply':
+      return options.has('-R --reverse') &&
+        !options.has('--cached --check') &&
+        git.command.sources.some((source) => asGit(source)?.verb === 'diff')
+        ? discard('edits')
+        : undefined;
+    case 'show': {
+      // `git show HEAD:file > file`
+      const file = operands[0]?.split(':')[1];
+      const overwrites = file && folder && !git.command.printed && written.has(resolvePath(folder, file));
+      return overwrites ? discard('edits', [file]) : undefined;
+    }
     case 'checkout-index':
       return options.has('-f --force') && !options.has('--prefix') ? discard('edits', operands) : undefined;
     case 'read-tree':

@@ -47,7 +47,8 @@ const recognise = recogniser({
     'rustup install|uninstall|update|default \\S*',
     'rustup update',
     'rustup toolchain|component|target|self install|uninstall|add|remove|update',
-    'go install .*@.*',
+    'go install \\w+\\..*|.*@.*',
+    'Rscript|R ... install\\.packages.*',
     'gem install|i|uninstall|update',
     'composer global require|remove|update|install',
     'composer self-?update',
@@ -75,7 +76,7 @@ const recognise = recogniser({
   // These depend on where they would put things.
   python: ['pip install|uninstall', 'uv pip install|uninstall|sync --system', 'setup.py install', 'easy_install'],
   conda: ['conda|mamba|micromamba install|update|upgrade|remove|uninstall'],
-  node: [`npm ${NODE_CHANGE} --location`],
+  node: [`npm ${NODE_CHANGE}`],
   build: ['make|ninja ... (un|alt)?install', 'cmake --install'],
 });
 
@@ -94,7 +95,8 @@ export function reachOf(command: Command, world: World): Reach | undefined {
   );
   const destination = options.value('-t --target --prefix -p --root --install-dir') ?? command.variables.get('GOBIN');
   if (destination && isLocal(resolvePath(command.cwd, destination), world)) return undefined;
-  if (kind === 'node' && options.value('--location') !== 'global') return undefined;
+  const isGlobal = options.value('--location') === 'global' || command.variables.get('npm_config_global') === 'true';
+  if (kind === 'node' && !isGlobal) return undefined;
   if (
     kind === 'conda' &&
     (options.value('-n --name') ?? setting('CONDA_DEFAULT_ENV', command, world) ?? 'base') !== 'base'

@@ -58,13 +58,13 @@ function fits({ words, required, forbidden }: Pattern<unknown>, args: string[]):
   let next = 0;
   for (let index = 0; index < args.length && next < words.length; index++) {
     const arg = args[index] as string;
-    if (arg[0] === '-') continue;
+    if (arg[0] === '-' || arg[0] === '+') continue;
     const skipping = words[next] === undefined;
     const before = args[index - 1] ?? '';
     if (words[skipping ? next + 1 : next]?.test(arg)) next += skipping ? 2 : 1;
     else if (!skipping && (before[0] !== '-' || before.includes('='))) return false;
   }
-  if (next < words.length || args.at(-1) === 'help') return false;
+  if (next < words.length || args[0] === 'help' || args.at(-1) === 'help') return false;
   const options = new Options(args.filter((arg) => arg !== '--'));
   if (args.includes('-help') || (args.at(-1) === '-h' && words.length > 0)) return false;
   return required.every((names) => options.has(names)) && !forbidden.some((names) => options.has(names));

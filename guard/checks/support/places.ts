@@ -25,7 +25,7 @@ export function isNamedTemp(path: string, world?: World): boolean {
   if (!world) return true;
   // An account's home may itself be in a temp folder.
   const inHome = isWithin(fixedPart(path), world.home) && !isWithin(root, world.home);
-  return !inHome && !covers(path, world.home) && !covers(path, world.workspace);
+  return !inHome && !isWithin(path, world.workspace) && !covers(path, world.home) && !covers(path, world.workspace);
 }
 
 /** Whether a path belongs to this job alone: it is in the workspace, or a named temp path. */

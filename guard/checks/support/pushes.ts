@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Reading, shown } from '../../shell';
 import { matcher } from '../../shell/paths';
 import { hasUnknown } from '../../shell/unknown';

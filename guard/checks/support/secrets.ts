@@ -10,8 +10,8 @@ const ENV_FILE = /^\.env(?:rc|[._-].*)?$|^[^.].*\.env$|^\.dev\.vars$/;
 const KEY_FILE = /^id_(?:rsa|dsa|ecdsa|ed25519)|^ssh_host_\w+_key$|\.(?:key|p12|pfx|ppk|jks|keystore)$|\.pem$/;
 const PUBLIC_PEM = /cert|chain|pub|\bca\b|crt|csr|bundle|dhparam|root/i;
 const CREDENTIAL_FILE =
-  /^(?:\.netrc|\.pgpass|\.git-credentials|\.pypirc|\.my\.cnf|\.vault-token|\.s3cfg|\.?credentials\.json|application_default_credentials\.json|service[-_]?account.*\.json|client_secret.*\.json|secrets?\.(?:ya?ml|json|toml)|kubeconfig)$/;
-const TEST_DATA = /\/(?:fixtures?|testdata|__fixtures__|node_modules|site-packages)\//;
+  /^(?:\.netrc|\.pgpass|\.git-credentials|\.pypirc|\.my\.cnf|\.vault-token|\.s3cfg|\.?credentials\.json|application_default_credentials\.json|service[-_]?account.*\.json|client_secret.*\.json|secrets\.(?:ya?ml|json|toml)|kubeconfig)$/;
+const TEST_DATA = /\/(?:fixtures?|testdata|templates|__fixtures__|node_modules|site-packages)\//;
 const HARMLESS_IN_SSH = /\.pub$|^(?:config|known_hosts|authorized_keys|allowed_signers)/;
 
 /** Credentials that are known by their place below a home folder. */
@@ -51,7 +51,14 @@ function isAccountSecret(path: string, recursive: boolean): boolean {
   return [...wordsOf(IN_HOME)].some((file) => isWithin(path, file) || matches(file));
 }
 
-export function isEnvFile(name: string): boolean {
+export function loadsEnvFile(command: Command): boolean {
+  if (command.name !== 'source' && command.name !== '.' && command.name !== 'export') return false;
+  const readers = new Set([command]);
+  for (const { sources } of readers) for (const source of sources) readers.add(source);
+  return [...readers].some(({ args }) => args.some((arg) => !arg.includes('=') && isEnvFile(baseName(arg))));
+}
+
+function isEnvFile(name: string): boolean {
   return ENV_FILE.test(name) && !TEMPLATE.test(name) && !SOURCE_CODE.test(name);
 }
 

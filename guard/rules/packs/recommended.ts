@@ -1,3 +1,4 @@
+import { DB_READER } from './db-reader';
 import type { Pack } from './pack';
 import { READS_ONLY } from './read-only-db';
 import { REMINDERS } from './reminders';
@@ -74,7 +75,7 @@ export const RECOMMENDED: Pack = {
     {
       ...READS_ONLY,
       id: 'db-reader-writes',
-      subagent: 'db-reader',
+      subagent: DB_READER.name,
       meta: {
         ...READS_ONLY.meta,
         title: 'Writes by the db-reader sub-agent',

@@ -1,0 +1,74 @@
+import * as z from 'zod';
+import { CHECKS } from '../../checks';
+import { LIMITS } from '../../limits';
+import { PACKS, type Pack, type PackRule } from '.';
+import { DB_READER } from './db-reader';
+
+/** The manual's pages that are made from the packs, by path. */
+export function generatedPages(): Record<string, string> {
+  const { name, description, tools, prompt } = DB_READER;
+  return {
+    'docs/built-in-rules.md': `${[INTRODUCTION, ...Object.entries(PACKS).map(packSection), checksSection(), limitsSection()].join('\n\n')}\n`,
+    'docs/db-reader.md': `---\nname: ${name}\ndescription: ${description}\ntools: ${tools.join(', ')}\n---\n\n${prompt}\n`,
+  };
+}
+
+const INTRODUCTION = `<!-- Generated from guard/rules/packs by \`npx tsx scripts/rule-docs.ts\`. -->
+
+# Built-in rules
+
+\`recommended\` and \`tool-installs\` are on by default. To change a rule, give a rule with the same id and only the fields
+that differ, as in \`{ "id": "push-protected", "action": "nudge" }\`; see [the rule format](rules.md). An \`unless\` regex
+is matched against the absolute path where a finding is about a file, and otherwise against the unwrapped command.
+
+Rules judge what would really run. The guard follows pipes, substitutions, loops, functions, variables and \`cd\`, looks
+through wrappers such as \`sudo\`, \`xargs\`, \`sh -c\`, \`ssh\` and \`docker exec\`, and reads the obvious calls in inline scripts.
+Quoted text, \`--help\` and dry runs are not commands. File tools and patches go through the same checks. It does not open
+scripts that are already on disk, Makefiles or package scripts. \`agent-guard explain COMMAND\` shows what it sees.
+
+The examples assume the workspace /home/agent/project, and a repository whose state is unknown.`;
+
+function table(header: string[], rows: string[][]): string {
+  return [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+function packSection([name, { description, rules }]: [string, Pack]): string {
+  const rows = rules.map(({ id, action, meta }) => [`\`${id}\``, action, meta.title]);
+  return [`## Pack \`${name}\``, description, table(['Rule', 'Action', 'About'], rows), ...rules.map(ruleSection)].join(
+    '\n\n',
+  );
+}
+
+function ruleSection({ id, meta, message, examples, subagent, decidedBy }: PackRule): string {
+  const notes = [
+    meta.why,
+    subagent && `It applies only to the sub-agent \`${subagent}\`.`,
+    decidedBy && `Only ${decidedBy} can approve.`,
+  ];
+  const samples = ['```sh', '# Fires', ...examples.should_fire, '# Does not fire', ...examples.should_not_fire, '```'];
+  return [`### ${id}`, notes.filter(Boolean).join(' '), `> ${message}`, samples.join('\n')].join('\n\n');
+}
+
+function checksSection(): string {
+  const rows = CHECKS.map(({ id, title, options }) => {
+    const fields = Object.entries(z.toJSONSchema(options).properties ?? {}) as [string, z.core.JSONSchema.JSONSchema][];
+    const described = fields.map(
+      ([name, field]) => `\`${name}\` (default \`${JSON.stringify(field.default)}\`): ${field.description}`,
+    );
+    return [`\`${id}\``, title, described.join(' ')];
+  });
+  return `## Checks\n\nAny rule can name one as its \`check\`.\n\n${table(['Check', 'Finds a call that', 'Options'], rows)}`;
+}
+
+function limitsSection(): string {
+  const limits: [string, number][] = [
+    ['Characters in a shell command', LIMITS.commandLength],
+    ['Of those, outside heredocs and quotes', LIMITS.syntaxLength],
+    ['Commands, with loops and functions unrolled', LIMITS.commands],
+    ['Arguments, likewise', LIMITS.words],
+    ['Levels of nesting', LIMITS.nesting],
+    ['Characters that expansions may add up to', LIMITS.expansion],
+  ];
+  const rows = limits.map(([what, most]) => [what, most.toLocaleString('en')]);
+  return `## Limits\n\nA call past one of these fires \`unreadable-command\`.\n\n${table(['In one call', 'At most'], rows)}`;
+}
