@@ -1,16 +1,27 @@
 'use client';
 
-import { FolderGit2, Plus } from 'lucide-react';
+import { Folder, FolderGit2, FolderOpen, type LucideIcon, Plus } from 'lucide-react';
+import Link from 'next/link';
+import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { useCan } from '@/components/api/me';
-import { Button, EmptyState, List, Page, QueryState, Row, RowText } from '@/components/ui';
+import { countOf } from '@/components/changes/file-changes';
+import { Button, ButtonLink, EmptyState, List, Page, QueryState, Row, RowText } from '@/components/ui';
+import type { ProjectSource, ProjectView } from '@/server/console/projects/schemas';
 import { AddProjectDialog } from './add-project-dialog';
 import { useProjects } from './hooks';
+import { SetUpPage } from './set-up-page';
+
+const ICONS: Record<ProjectSource, LucideIcon> = { remote: FolderGit2, local: FolderOpen, empty: Folder };
 
 export function ProjectsPage(): ReactNode {
   const projects = useProjects();
   const manages = useCan()('projects.manage');
   const [adding, setAdding] = useState(false);
+  const chosenId = useSearchParams().get('set-up');
+  const chosen = projects.data?.find(({ id }) => id === chosenId);
+  if (chosen && manages) return <SetUpPage project={chosen} />;
+
   const add = manages && (
     <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
       Add project
@@ -30,10 +41,8 @@ export function ProjectsPage(): ReactNode {
             </EmptyState>
           ) : (
             <List>
-              {items.map(({ id, name, repository }) => (
-                <Row key={id}>
-                  <RowText title={name}>{repository ?? 'Starts empty'}</RowText>
-                </Row>
+              {items.map((project) => (
+                <ProjectRow key={project.id} project={project} manages={manages} />
               ))}
             </List>
           )
@@ -41,5 +50,36 @@ export function ProjectsPage(): ReactNode {
       </QueryState>
       {adding && <AddProjectDialog onClose={() => setAdding(false)} />}
     </Page>
+  );
+}
+
+function ProjectRow({ project, manages }: { project: ProjectView; manages: boolean }): ReactNode {
+  const { id, name, source, repository, sessionCount } = project;
+  const Icon = ICONS[source];
+  return (
+    <Row className="flex-wrap gap-y-2">
+      <div className="flex min-w-0 flex-1 basis-64 items-center gap-3">
+        <Icon className="text-muted" />
+        <RowText title={name}>{repository ? <span className="font-mono">{repository}</span> : 'Starts empty'}</RowText>
+      </div>
+      <div className="flex items-center gap-2 max-sm:pl-7">
+        {manages && sessionCount > 0 && (
+          <Link
+            href={`/sessions?project=${id}`}
+            className="mr-1 rounded-sm py-1 text-muted text-xs hover:text-fg max-sm:order-last"
+          >
+            {countOf(sessionCount, 'session')}
+          </Link>
+        )}
+        {manages && (
+          <ButtonLink size="sm" href={`/projects?set-up=${id}`} aria-label={`Set up ${name}`}>
+            Set up
+          </ButtonLink>
+        )}
+        <ButtonLink size="sm" href={`/sessions?new=${id}`} aria-label={`New session in ${name}`}>
+          New session
+        </ButtonLink>
+      </div>
+    </Row>
   );
 }

@@ -2,12 +2,14 @@
 
 import { FolderGit2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { SignedOutNotice } from '../account/sign-ins';
 import { useAgents } from '../agents/hooks';
 import { InstallControls } from '../agents/install';
 import { faultAt } from '../api/client';
 import { useCan } from '../api/me';
 import { useStored } from '../api/stored';
-import { useProjects } from '../projects/hooks';
+import { AccessProblem } from '../projects/access-problem';
+import { useAccess, useProjects } from '../projects/hooks';
 import {
   Button,
   ButtonLink,
@@ -44,6 +46,8 @@ export function NewSessionDialog({ projectId, onClose }: { projectId?: string; o
 
   const wanted = edits.projectId ?? projectId ?? last.projectId;
   const project = projects.data?.find(({ id }) => id === wanted) ?? projects.data?.[0];
+  const access = useAccess(project);
+  const { branches = [], problem } = access.data ?? {};
   const choices = {
     agent: agents.find((agent) => agent.installedVersion)?.id ?? 'shell',
     ...last,
@@ -53,7 +57,9 @@ export function NewSessionDialog({ projectId, onClose }: { projectId?: string; o
   };
   /** Undefined for the guarded shell. */
   const cli = agents.find(({ id }) => id === choices.agent);
-  const ready = project && (!cli || cli.installedVersion);
+  // A remembered branch may since have been deleted.
+  if (branches.length > 0 && !branches.includes(choices.baseBranch ?? '')) choices.baseBranch = '';
+  const ready = project && (!cli || cli.installedVersion) && !access.isLoading && !problem;
 
   function submit(): void {
     if (!ready) return;
@@ -99,9 +105,24 @@ export function NewSessionDialog({ projectId, onClose }: { projectId?: string; o
                   </Select>
                 </Field>
                 <Field label="Base branch" error={fault('baseBranch')}>
-                  <Input mono placeholder="default" {...bind('baseBranch')} />
+                  {branches.length > 0 ? (
+                    <Select {...bind('baseBranch')}>
+                      {branches.map((branch, index) => (
+                        <option key={branch} value={index === 0 ? '' : branch}>
+                          {branch}
+                        </option>
+                      ))}
+                    </Select>
+                  ) : (
+                    <Input mono placeholder={access.isLoading ? 'fetching…' : 'default'} {...bind('baseBranch')} />
+                  )}
                 </Field>
               </div>
+              <AccessProblem
+                repository={project?.repository ?? ''}
+                problem={problem}
+                onRetry={() => access.refetch()}
+              />
               <Field label="Agent" error={fault('agent')}>
                 <Select {...bind('agent', { model: '' })}>
                   {agents.map(({ id, name, installedVersion }) => (
@@ -117,6 +138,7 @@ export function NewSessionDialog({ projectId, onClose }: { projectId?: string; o
                   {cli.install?.error ?? (!can('agents.install') && 'An owner can install it in Settings → Agents.')}
                 </Callout>
               )}
+              {cli && <SignedOutNotice agent={cli.id} projectId={choices.projectId} />}
               <Field label={cli ? 'Prompt' : 'Commands'} optional error={fault('prompt')}>
                 <Textarea
                   mono={!cli}

@@ -4,6 +4,7 @@ import { Play, Square } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { SessionView } from '@/server/console/sessions/schemas';
 import { useCan } from '../api/me';
+import { DeleteSessionButton } from '../changes/delete-session';
 import { Button, ConfirmDialog, Dialog, ErrorCallout, Field, Textarea } from '../ui';
 import { useResume, useStop } from './hooks';
 
@@ -11,6 +12,7 @@ export function SessionActions({ session }: { session: SessionView }): ReactNode
   const can = useCan();
   return (
     <>
+      <DeleteSessionButton session={session} />
       {!session.endedAt && can('session.stop', session) && <StopButton session={session} />}
       {session.endedAt && <ResumeButton session={session} label="Resume" />}
     </>

@@ -3,12 +3,18 @@
 import { FlaskConical, History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SessionView } from '@/server/console/sessions/schemas';
-import { Callout } from '../ui';
+import { ButtonLink, Callout } from '../ui';
 import { ResumeButton } from './session-actions';
 
 /** What a person should know about a running session before reading on. */
 export function SessionNotices({ session }: { session: SessionView }): ReactNode {
   const { endedAt, guardSilent, dryRun, revision, currentRevision, projectId } = session;
+  if (endedAt && !projectId) {
+    const back = <ButtonLink href="/settings/account">Back to your account</ButtonLink>;
+    return (
+      <Callout action={back}>This sign-in terminal has closed. Your account shows whether you are signed in.</Callout>
+    );
+  }
   if (endedAt) return null;
   return (
     <>

@@ -7,6 +7,7 @@ import type { ReactNode } from 'react';
 import type { SessionView } from '@/server/console/sessions/schemas';
 import { useAgentName } from '../agents/hooks';
 import { ApiError } from '../api/client';
+import { ChangesTab } from '../changes/changes-tab';
 import { SessionRequests } from '../inbox/session-requests';
 import { ButtonLink, EmptyState, Page, QueryState, TabPanel, Tabs } from '../ui';
 import { Activity } from './activity/activity';
@@ -23,6 +24,7 @@ const BACK = { href: '/sessions', label: 'Sessions' };
 const TABS: { value: string; label: string; Panel: (props: { session: SessionView }) => ReactNode }[] = [
   { value: 'terminal', label: 'Terminal', Panel: ({ session }) => <Terminal session={session} /> },
   { value: 'activity', label: 'Activity', Panel: Activity },
+  { value: 'changes', label: 'Changes', Panel: ChangesTab },
   { value: 'guardrails', label: 'Guardrails', Panel: GuardrailsTab },
 ];
 
@@ -72,7 +74,7 @@ function Session({ session }: { session: SessionView }): ReactNode {
       <SessionRequests sessionId={session.id} />
       <Tabs
         label="Session"
-        tabs={TABS}
+        tabs={TABS.filter(({ value }) => session.projectId || value === 'terminal')}
         value={tab}
         onValueChange={(value) => history.replaceState(null, '', `?tab=${value}`)}
         className="flex-1"

@@ -1,1 +1,10 @@
-export { ProjectsPage as default } from '@/components/projects/projects-page';
+import { type ReactNode, Suspense } from 'react';
+import { ProjectsPage } from '@/components/projects/projects-page';
+
+export default function Projects(): ReactNode {
+  return (
+    <Suspense>
+      <ProjectsPage />
+    </Suspense>
+  );
+}

@@ -15,6 +15,7 @@ const FILTERS: Record<string, EventType[] | undefined> = {
   Approvals: ['approval_requested', 'approval_closed'],
   Nudges: ['guardrail_nudged'],
   Monitored: ['guardrail_monitored'],
+  Checkpoints: ['checkpoint_saved', 'checkpoint_restored'],
   Errors: ['guard_error'],
 };
 const OPTIONS = Object.keys(FILTERS).map((value) => ({ value, label: value }));

@@ -2,19 +2,24 @@ import {
   Eye,
   FlaskConical,
   Hand,
+  History,
   Lightbulb,
   type LucideIcon,
   MessageSquare,
+  PackageCheck,
   Play,
   ShieldAlert,
   ShieldCheck,
   Square,
   TriangleAlert,
+  Undo2,
+  Upload,
   Wrench,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Action } from '@/guard/types';
 import type { EventOf, EventType, RuleEvent, SessionEvent, SessionView } from '@/server/console/sessions/schemas';
+import { Checkpoint } from '../../changes/checkpoint';
 import { CallInput } from '../../inbox/call-input';
 import { OUTCOMES } from '../../inbox/outcomes';
 import { RuleHit } from '../../inbox/rule-hit';
@@ -119,6 +124,37 @@ const LOOKS: { [Type in EventType]: (event: EventOf<Type>, session: SessionView)
     label: 'Allowed',
     aside: `by ${by}, despite ${ruleId}`,
     ...command(summary),
+  }),
+  project_set_up: ({ log, error, durationMs }) => ({
+    icon: PackageCheck,
+    tone: error ? 'danger' : 'neutral',
+    label: error ? 'Set-up failed' : 'Set up',
+    text: error ?? 'The project’s set-up command finished',
+    aside: formatDuration(durationMs),
+    details: <Command>{log.trimEnd() || 'It printed nothing.'}</Command>,
+  }),
+  checkpoint_saved: (event, session) => ({
+    icon: History,
+    tone: 'success',
+    label: 'Checkpoint saved',
+    text: `Before: ${event.summary}`,
+    aside: <span className="font-mono">{event.checkpoint.slice(0, 7)}</span>,
+    details: <Checkpoint event={event} session={session} />,
+  }),
+  checkpoint_restored: ({ checkpoint, by }) => ({
+    icon: Undo2,
+    tone: 'success',
+    label: 'Restored',
+    text: `Checkpoint ${checkpoint.slice(0, 7)}`,
+    aside: `by ${by}`,
+  }),
+  branch_pushed: ({ branch, commit, by }) => ({
+    icon: Upload,
+    tone: 'success',
+    label: 'Pushed',
+    text: `${branch} at ${commit.slice(0, 7)}`,
+    mono: true,
+    aside: `by ${by}`,
   }),
   guard_error: ({ message, ruleId }) => ({
     icon: TriangleAlert,

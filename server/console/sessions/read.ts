@@ -120,6 +120,7 @@ function toView(
     ...{ id, name, state, agent, model, readOnlyDb, dryRun, personId, projectId, account, namespaces },
     ...{ branch, baseBranch, revision, snapshotHash, guardSilent, blockCount },
     doingNow: doingNow(row),
+    baseCommit: row.baseCommit,
     permissionMode: row.permissionMode as PermissionMode,
     personName: row.person.name,
     projectName: row.project?.name ?? null,

@@ -90,6 +90,8 @@ export interface SessionView {
   namespaces: boolean;
   branch: string;
   baseBranch: string | null;
+  /** Null until the project is checked out. */
+  baseCommit: string | null;
   workspace: string | null;
   revision: number;
   currentRevision: number;

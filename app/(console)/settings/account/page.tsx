@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { AccountKeys } from '@/components/account/account-keys';
 import { PasswordSection } from '@/components/account/password-section';
 import { ProfileSection } from '@/components/account/profile-section';
 import { TokensSection } from '@/components/account/tokens-section';
@@ -7,6 +8,7 @@ import { Page } from '@/components/ui/page';
 export default function AccountPage(): ReactNode {
   return (
     <Page title="Account" description="These settings are yours alone." width="narrow">
+      <AccountKeys />
       <ProfileSection />
       <PasswordSection />
       <TokensSection />

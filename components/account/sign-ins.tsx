@@ -1,0 +1,107 @@
+'use client';
+
+import { KeyRound } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Badge, Button, Callout, Field, List, QueryState, Row, RowText, Section, Select, toast } from '@/components/ui';
+import type { AgentSignIn } from '@/server/console/account/schemas';
+import { removeVariable, storeVariable, useSignIns, useSignInTerminal, useVariables } from './hooks';
+import { VARIABLE_WORDS, ValueDialog, type ValueKind } from './stored-values';
+
+export const OWN_VARIABLE: ValueKind = { ...VARIABLE_WORDS, store: storeVariable, remove: removeVariable };
+
+export function SignInsSection(): ReactNode {
+  const signIns = useSignIns();
+  const stored = useVariables().data ?? [];
+  const describe = ({ variables, signedIn, installed }: AgentSignIn): string => {
+    const key = variables.find(({ name, signsIn }) => signsIn && stored.some((item) => item.name === name));
+    if (!installed) return 'Not installed. An owner can install it in Settings → Agents.';
+    if (key) return `With your stored ${key.name}`;
+    return signedIn ? 'With a login kept in your Linux account' : 'Sign in with your subscription, or store a key.';
+  };
+  return (
+    <Section title="Agent sign-in" description="Your sessions use your own subscription or key.">
+      <QueryState query={signIns}>
+        {(agents) => (
+          <List>
+            {agents.map((agent) => (
+              <Row key={agent.id} className="flex-wrap *:first:basis-48">
+                <RowText
+                  title={
+                    <>
+                      {agent.name}
+                      <Badge dot tone={agent.signedIn ? 'success' : 'neutral'}>
+                        {agent.signedIn ? 'Signed in' : 'Signed out'}
+                      </Badge>
+                    </>
+                  }
+                >
+                  {describe(agent)}
+                </RowText>
+                <div className="flex gap-2">
+                  <TerminalButton agent={agent} />
+                  <KeyButton agent={agent} />
+                </div>
+              </Row>
+            ))}
+          </List>
+        )}
+      </QueryState>
+    </Section>
+  );
+}
+
+/** For the New session dialog. */
+export function SignedOutNotice({ agent: id, projectId }: { agent: string; projectId: string }): ReactNode {
+  const agent = useSignIns(projectId).data?.find((candidate) => candidate.id === id);
+  if (!agent?.installed || agent.signedIn) return null;
+  return (
+    <Callout
+      tone="accent"
+      icon={KeyRound}
+      title={`You are not signed in to ${agent.name}`}
+      action={<KeyButton agent={agent} />}
+    >
+      Store a key, or start anyway and sign in in the terminal. The session will wait for you.
+    </Callout>
+  );
+}
+
+function TerminalButton({ agent }: { agent: AgentSignIn }): ReactNode {
+  const terminal = useSignInTerminal();
+  if (!agent.installed) return null;
+  return (
+    <Button
+      size="sm"
+      aria-label={`Sign in to ${agent.name}`}
+      loading={terminal.isPending || terminal.isSuccess}
+      onClick={() => terminal.mutate(agent.id, { onError: (error) => toast.error(error.message) })}
+    >
+      Sign in
+    </Button>
+  );
+}
+
+function KeyButton({ agent }: { agent: AgentSignIn }): ReactNode {
+  const [storing, setStoring] = useState(false);
+  const title = `Store a key for ${agent.name}`;
+  return (
+    <>
+      <Button size="sm" aria-label={title} onClick={() => setStoring(true)}>
+        Store a key
+      </Button>
+      {storing && (
+        <ValueDialog kind={OWN_VARIABLE} title={title} onClose={() => setStoring(false)}>
+          <Field label="Kind">
+            <Select name="name">
+              {agent.variables.map(({ name, label }) => (
+                <option key={name} value={name}>
+                  {label} ({name})
+                </option>
+              ))}
+            </Select>
+          </Field>
+        </ValueDialog>
+      )}
+    </>
+  );
+}

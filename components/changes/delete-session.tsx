@@ -1,0 +1,60 @@
+'use client';
+
+import { Trash2 } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useState } from 'react';
+import { useCan } from '@/components/api/me';
+import { Callout, ConfirmDialog, IconButton, toast, Untrusted } from '@/components/ui';
+import type { SessionView } from '@/server/console/sessions/schemas';
+import { useDeleteSession, useUnsavedWork } from './hooks';
+
+export function DeleteSessionButton({ session }: { session: SessionView }): ReactNode {
+  const [asking, setAsking] = useState(false);
+  if (!useCan()('session.change', session)) return null;
+  return (
+    <>
+      <IconButton icon={Trash2} label="Delete session" onClick={() => setAsking(true)} />
+      {asking && <DeleteDialog session={session} onClose={() => setAsking(false)} />}
+    </>
+  );
+}
+
+function DeleteDialog({ session, onClose }: { session: SessionView; onClose: () => void }): ReactNode {
+  const router = useRouter();
+  const { data: unsaved = [], isFetching, error, refetch } = useUnsavedWork(session.id);
+  const remove = useDeleteSession(session.id);
+  const loses = unsaved.length > 0;
+  // Forced only for a loss that is on screen. Work made since then is refused, and shown in turn.
+  const confirm = (): void =>
+    void remove.mutateAsync(loses).then(
+      () => {
+        toast.success('Session deleted');
+        router.replace('/sessions');
+      },
+      () => refetch(),
+    );
+  return (
+    <ConfirmDialog
+      onClose={onClose}
+      title="Delete this session?"
+      description={`${session.endedAt ? '' : 'It will be stopped. '}Its checkout and Activity are removed for good. What was pushed stays, and so does the audit log.`}
+      confirmLabel={loses ? 'Delete and lose this work' : 'Delete session'}
+      danger
+      loading={isFetching || remove.isPending}
+      error={error ?? (loses && !remove.variables ? null : remove.error)}
+      onConfirm={confirm}
+    >
+      {loses && (
+        <Callout tone="danger" title="This work exists nowhere else">
+          <ul className="list-disc pl-4">
+            {unsaved.map((loss) => (
+              <li key={loss}>
+                <Untrusted>{loss}</Untrusted>
+              </li>
+            ))}
+          </ul>
+        </Callout>
+      )}
+    </ConfirmDialog>
+  );
+}

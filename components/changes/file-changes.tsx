@@ -1,0 +1,75 @@
+'use client';
+
+import { ChevronRight } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Badge, Diff, List, type Tone, Untrusted } from '@/components/ui';
+import type { DiffView, FileChange } from '@/server/console/changes/schemas';
+
+const STATUS_TONES: Record<FileChange['status'], Tone> = {
+  added: 'success',
+  deleted: 'danger',
+  renamed: 'accent',
+  modified: 'neutral',
+};
+/** The first files start open, unless they are long. */
+const OPEN = { files: 20, lines: 300 };
+
+export function countOf(count: number, noun: string): string {
+  return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function LineCounts({ files }: { files: FileChange[] }): ReactNode {
+  const sum = (kind: 'added' | 'removed'): string =>
+    files.reduce((total, { lines }) => total + (lines?.[kind] ?? 0), 0).toLocaleString();
+  return (
+    <span className="whitespace-nowrap font-mono font-normal text-xs">
+      <span className="text-success">+{sum('added')}</span> <span className="text-danger">−{sum('removed')}</span>
+    </span>
+  );
+}
+
+export function FileChanges({ files, fileCount }: DiffView): ReactNode {
+  return (
+    <List aria-label="Changed files">
+      {files.map((file, index) => (
+        <File key={file.path} file={file} early={index < OPEN.files} />
+      ))}
+      {fileCount > files.length && (
+        <li className="px-4 py-2.5 text-muted">And {countOf(fileCount - files.length, 'more file')}</li>
+      )}
+    </List>
+  );
+}
+
+function File({ file, early }: { file: FileChange; early: boolean }): ReactNode {
+  const { path, oldPath, status, lines, diff } = file;
+  const [open, setOpen] = useState(early && Boolean(diff && lines && lines.added + lines.removed <= OPEN.lines));
+  return (
+    <li>
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+        className="flex min-h-10 w-full items-center gap-2 px-3 py-2 text-left -outline-offset-2 hover:bg-subtle/60"
+      >
+        <ChevronRight className={open ? 'rotate-90 text-muted' : 'text-muted'} />
+        <span className="wrap-anywhere min-w-0 flex-1 font-mono text-xs">
+          <Untrusted>{oldPath ? `${oldPath} → ${path}` : path}</Untrusted>
+        </span>
+        {status !== 'modified' && (
+          <Badge tone={STATUS_TONES[status]} className="capitalize">
+            {status}
+          </Badge>
+        )}
+        {lines && <LineCounts files={[file]} />}
+      </button>
+      {open &&
+        (diff ? <Diff diff={diff} className="rounded-none! border-x-0! border-b-0!" /> : <NoLines file={file} />)}
+    </li>
+  );
+}
+
+function NoLines({ file: { lines, diff } }: { file: FileChange }): ReactNode {
+  const text = diff === undefined ? 'Too much has changed to show this file here.' : 'No lines changed.';
+  return <p className="border-t px-9 py-2.5 text-muted">{lines ? text : 'A binary file, or one over 1 MB.'}</p>;
+}

@@ -1,0 +1,72 @@
+import {
+  type UseMutationResult,
+  type UseQueryResult,
+  useMutation,
+  useQuery,
+  useQueryClient,
+} from '@tanstack/react-query';
+import { api, call } from '@/components/api/client';
+import type { ChangesView, CheckpointView } from '@/server/console/changes/schemas';
+import type { SessionView } from '@/server/console/sessions/schemas';
+
+const one = api.sessions[':id'];
+/** Reading the changes runs git as the account, so it does not follow every event of the session. */
+const WHILE_WORKING_MS = 10_000;
+
+export function useChanges({ id, state }: SessionView): UseQueryResult<ChangesView> {
+  return useQuery({
+    queryKey: ['changes', id, state],
+    queryFn: () => call(one.changes.$get({ param: { id } })),
+    placeholderData: (previous) => previous,
+    staleTime: 0,
+    refetchInterval: state === 'working' && WHILE_WORKING_MS,
+  });
+}
+
+export function usePush(id: string): UseMutationResult<unknown, Error, string> {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: (message) => call(one.push.$post({ param: { id }, json: { message } })),
+    onSettled: () => client.invalidateQueries({ queryKey: ['changes', id] }),
+  });
+}
+
+export function useDownloadPatch({ id, branch }: SessionView): UseMutationResult<void, Error, void> {
+  return useMutation({
+    async mutationFn() {
+      const request = one.patch.$get({ param: { id } });
+      const response = await request.catch(() => undefined);
+      // `call` turns a refusal into an error in words.
+      if (!response?.ok) return void (await call(request));
+      const href = URL.createObjectURL(await response.blob());
+      Object.assign(document.createElement('a'), { href, download: `${branch.split('/').pop()}.patch` }).click();
+      URL.revokeObjectURL(href);
+    },
+  });
+}
+
+export function useCheckpoint(id: string, checkpoint: string): UseQueryResult<CheckpointView> {
+  return useQuery({
+    queryKey: ['checkpoint', id, checkpoint],
+    queryFn: () => call(one.checkpoints[':checkpoint'].$get({ param: { id, checkpoint } })),
+    staleTime: Number.POSITIVE_INFINITY,
+  });
+}
+
+export function useRestore(id: string, checkpoint: string): UseMutationResult<unknown, Error, void> {
+  return useMutation({
+    mutationFn: () => call(one.checkpoints[':checkpoint'].restore.$post({ param: { id, checkpoint } })),
+  });
+}
+
+export function useUnsavedWork(id: string): UseQueryResult<string[]> {
+  return useQuery({
+    queryKey: ['unsaved', id],
+    queryFn: async () => (await call(one.unsaved.$get({ param: { id } }))).items,
+    gcTime: 0,
+  });
+}
+
+export function useDeleteSession(id: string): UseMutationResult<unknown, Error, boolean> {
+  return useMutation({ mutationFn: (force) => call(one.$delete({ param: { id }, query: { force: String(force) } })) });
+}

@@ -1,0 +1,94 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are shown to people, who write them in values
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { StoredValues, VARIABLE_WORDS } from '@/components/account/stored-values';
+import { faultAt } from '@/components/api/client';
+import { Form, FormError, textOf } from '@/components/people/form';
+import { Button, Card, ConfirmDialog, Field, Page, QueryState, Section, Textarea, toast } from '@/components/ui';
+import type { ProjectView } from '@/server/console/projects/schemas';
+import { projectValues, useRemoveProject, useSaveSetUpCommand, useSetUp } from './hooks';
+
+const valueHint = '${SESSION_NAME} and ${SESSION_PORT_FIRST} are filled in for each session.';
+const FILE_WORDS = { noun: 'file', nameLabel: 'Path', namePlaceholder: '.env', valueLabel: 'Content', multiline: true };
+
+export function SetUpPage({ project }: { project: ProjectView }): ReactNode {
+  const { id, name, repository } = project;
+  return (
+    <Page
+      title={name}
+      description={repository ? <span className="font-mono text-xs">{repository}</span> : 'Starts empty'}
+      back={{ href: '/projects', label: 'Projects' }}
+      actions={<RemoveButton project={project} />}
+      width="narrow"
+    >
+      <QueryState query={useSetUp(id)}>
+        {({ command, variables, files }) => (
+          <>
+            <CommandSection id={id} command={command} />
+            <StoredValues
+              title="Variables"
+              description="Everyone who launches a session here gets them, and could read them in it."
+              kind={{ ...VARIABLE_WORDS, valueHint, ...projectValues(id, 'variables') }}
+              items={variables}
+            />
+            <StoredValues
+              title="Files"
+              description="Written into each new checkout, and kept out of commits, diffs and patches."
+              kind={{ ...FILE_WORDS, valueHint, ...projectValues(id, 'files') }}
+              items={files}
+            />
+          </>
+        )}
+      </QueryState>
+    </Page>
+  );
+}
+
+function CommandSection({ id, command }: { id: string; command: string }): ReactNode {
+  const save = useSaveSetUpCommand(id);
+  const onSuccess = (): void => void toast.success('Set-up command saved');
+  return (
+    <Section
+      title="Set-up"
+      description="Runs once in each new checkout, as the person’s account, before the agent starts."
+    >
+      <Card>
+        <Form onSubmit={(values) => save.mutate(textOf(values, 'command'), { onSuccess })}>
+          <Field
+            label="Set-up command"
+            hint="Bash. The first line that fails stops the launch. Each session has its own $SESSION_NAME, and ten ports from $PORT."
+            error={faultAt(save.error, 'command')}
+          >
+            <Textarea mono rows={5} name="command" placeholder="npm ci" defaultValue={command} />
+          </Field>
+          <FormError error={save.error} />
+          <Button type="submit" className="self-start" loading={save.isPending}>
+            Save command
+          </Button>
+        </Form>
+      </Card>
+    </Section>
+  );
+}
+
+function RemoveButton({ project }: { project: ProjectView }): ReactNode {
+  const [asking, setAsking] = useState(false);
+  const remove = useRemoveProject(project.id);
+  return (
+    <>
+      <Button onClick={() => setAsking(true)}>Remove project</Button>
+      <ConfirmDialog
+        open={asking}
+        onClose={() => setAsking(false)}
+        title={`Remove ${project.name}?`}
+        description="Its set-up command, variables and files are deleted. The repository itself is not touched."
+        confirmLabel="Remove"
+        danger
+        loading={remove.isPending}
+        error={remove.error}
+        onConfirm={() => remove.mutate()}
+      />
+    </>
+  );
+}
