@@ -64,18 +64,24 @@ function subjectFinder(call: ToolCall, world: World): (rule: CompiledRule) => Su
   const read = (): Reading => (reading ??= readCall(call, world));
   const known = new Map<string, Subject[]>();
   return (rule) => {
-    const { match, field = 'command', norm } = rule.source;
-    if (rule.inspect) return findingSubjects(rule.inspect(read(), world), norm);
-    const key = norm || match === 'commands' ? `${field} ${match} ${norm}` : field;
-    const subjects =
-      known.get(key) ?? (match === 'commands' ? commandSubjects(read(), norm) : fieldSubjects(call, field, norm));
-    known.set(key, subjects);
+    if (rule.inspect) return findingSubjects(rule.inspect(read(), world), rule.source.norm);
+    let subjects = known.get(rule.view);
+    if (!subjects) {
+      const { match, field = 'command', norm } = rule.source;
+      subjects = match === 'commands' ? commandSubjects(read(), norm) : fieldSubjects(call, field, norm);
+      known.set(rule.view, subjects);
+    }
     return rule.any.length === 0 && subjects.length === 0 ? [WHOLE_CALL] : subjects;
   };
 }
 
+// This runs for every rule on every call, where plain loops are measurably faster.
 function isWorthSearching({ any }: CompiledRule, subjects: Subject[]): boolean {
-  return subjects.some(({ lowerCase }) => any.length === 0 || any.some((pattern) => mayMatch(pattern, lowerCase)));
+  for (const { lowerCase } of subjects) {
+    if (any.length === 0) return true;
+    for (const pattern of any) if (mayMatch(pattern, lowerCase)) return true;
+  }
+  return false;
 }
 
 /** Keeps the subjects that `any` matches, or drops those that `unless` does. A regex that is given up matches none. */

@@ -17,6 +17,8 @@ export interface CompiledRule {
   /** Its place in the file's `rules`, unless it comes from a pack unchanged. */
   index?: number;
   appliesTo(call: ToolCall): boolean;
+  /** Equal for rules that look at the same text. */
+  view: string;
   any: Pattern[];
   unless: Pattern[];
   inspect?(reading: Reading, world: World): Finding[];
@@ -85,6 +87,7 @@ function compileRule(source: ExpandedRule, report: Report): CompiledRule | undef
   const rule: CompiledRule = {
     source,
     appliesTo: compileTarget(source),
+    view: [source.match ?? 'text', source.norm ?? false, source.field ?? 'command'].join(),
     any: compilePatterns(source, 'any', fault),
     unless: compilePatterns(source, 'unless', fault),
     inspect: source.check ? compileCheck(source, fault) : undefined,

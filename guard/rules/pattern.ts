@@ -62,10 +62,10 @@ function respellInClass(token: string): string {
 
 type Element = AlternativeNode['body'][number];
 
-/** The rarest list comes first. */
+/** The list that rules out most for the least reading comes first: few words, and long ones. */
 function wordsNeeded(alternatives: AlternativeNode[]): string[][] {
-  const shortest = (words: string[]): number => Math.min(...words.map((word) => word.length));
-  const each = alternatives.map(({ body }) => wordsInSequence(body).sort((a, b) => shortest(b) - shortest(a)));
+  const worth = (words: string[]): number => Math.min(...words.map((word) => word.length)) ** 2 / words.length;
+  const each = alternatives.map(({ body }) => wordsInSequence(body).sort((a, b) => worth(b) - worth(a)));
   if (each.length === 1) return each.flat();
   return each.every((needs) => needs.length > 0) ? [each.flatMap((needs) => needs[0] ?? [])] : [];
 }
