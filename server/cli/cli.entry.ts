@@ -67,6 +67,7 @@ program
   .argument('[dir]', 'the project', '.')
   .addOption(agentOption().default('claude'))
   .addOption(rulesOption())
+  .option('--db-reader', 'also add the read-only database sub-agent (Claude Code)')
   .action(async (dir, options) => (await import('./install')).install(dir, options));
 
 program

@@ -110,3 +110,16 @@ test('doctor fails when the guard would not act', async (context) => {
   write(SETTINGS, read(SETTINGS).replace('shim.pl', 'moved.pl'));
   expect(await cli(['doctor'])).toMatchObject(failing('let a test call through'));
 });
+
+test('the db-reader sub-agent comes and goes with the hook, unless it was edited', async (context) => {
+  const { cli, read, write, project } = sandbox(context);
+  const file = '.claude/agents/db-reader.md';
+  await cli(['install', '--db-reader']);
+  expect(read(file)).toMatch(/^---\nname: db-reader\n/);
+  await cli(['uninstall']);
+  expect(existsSync(`${project}/${file}`)).toBe(false);
+  write(file, 'Mine');
+  await cli(['install', '--db-reader']);
+  await cli(['uninstall']);
+  expect(read(file)).toBe('Mine');
+});

@@ -3,11 +3,14 @@ import path from 'node:path';
 import { AGENTS, type AgentId } from '@/guard/agents';
 import { hookCommand, PERL } from '@/guard/hook/command';
 import { residentSocket } from '@/guard/standalone/resident';
+import { addDbReader } from './db-reader';
 import { print } from './output';
 import { AGENT_VARIABLE, projectFolder, setHooks, settingsPath } from './project';
 import { callerSettings, reviewRules } from './rules';
 
-export function install(dir: string, options: { agent: AgentId; rules?: string }): void {
+export function install(dir: string, options: { agent: AgentId; rules?: string; dbReader?: boolean }): void {
+  if (options.dbReader && options.agent !== 'claude')
+    throw new Error('The db-reader sub-agent is for Claude Code only.');
   const project = projectFolder(dir);
   const agent = AGENTS[options.agent];
   const { rulesFile, stateFolder, home } = callerSettings(options.rules);
@@ -26,6 +29,7 @@ export function install(dir: string, options: { agent: AgentId; rules?: string }
   const changed = setHooks(file, agent.project.hooks(command));
 
   print(`✓ ${agent.name}: the hook ${changed ? 'is now' : 'was already'} in ${file}`, `✓ ${report}`);
+  if (options.dbReader) addDbReader(project);
   const culprit = agent.project.switchedOff(project, home);
   if (culprit) print(`! ${culprit} switches hooks off. The guard does nothing until you change that.`);
   if (rulesFile && !options.rules)

@@ -1,6 +1,7 @@
 import { AGENTS, type AgentId } from '@/guard/agents';
 import { stopResidents } from '@/guard/standalone/resident';
 import { readSettings } from '@/guard/standalone/settings';
+import { removeDbReader } from './db-reader';
 import { print } from './output';
 import { projectFolder, setHooks, settingsPath } from './project';
 
@@ -12,6 +13,7 @@ export async function uninstall(dir: string, options: { agent?: AgentId }): Prom
     const file = settingsPath(project, agent);
     if (!setHooks(file, {})) continue;
     print(`✓ ${agent.name}: the hook is out of ${file}`);
+    if (agent.id === 'claude') removeDbReader(project);
     found = true;
   }
   if (!found) print(`There was no hook in ${project}.`);

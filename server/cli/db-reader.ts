@@ -1,0 +1,29 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { generatedPages } from '@/guard/rules/packs/pages';
+import { print } from './output';
+
+const FILE = '.claude/agents/db-reader.md';
+
+function definition(): string {
+  return generatedPages()['docs/db-reader.md'] as string;
+}
+
+export function addDbReader(project: string): void {
+  const file = path.join(project, FILE);
+  if (existsSync(file)) {
+    print(`✓ ${file} is already there, and was left as it is.`);
+    return;
+  }
+  mkdirSync(path.dirname(file), { recursive: true });
+  writeFileSync(file, definition());
+  print(`✓ The db-reader sub-agent is in ${file}`);
+}
+
+/** Without the guard it could write. One that the person has edited is theirs, and stays. */
+export function removeDbReader(project: string): void {
+  const file = path.join(project, FILE);
+  if (!existsSync(file) || readFileSync(file, 'utf8') !== definition()) return;
+  rmSync(file);
+  print(`✓ ${file} is removed.`);
+}
