@@ -188,7 +188,7 @@ for (const agent of AGENT_IDS) {
     const task = model.script([write('first.txt', 'text\n'), write('second.txt', 'text\n')]);
     const session = await app.owner.launch({ projectId, agent, prompt: task.prompt, permissionMode: 'manual' });
     const answerInTerminal = async (file: string) => {
-      await session.waitForScreen(new RegExp(`${file}[^]*1\\. (Yes|Allow once)`));
+      await session.waitForScreen(new RegExp(`${file}.*1\\. (Yes|Allow once)`, 's'));
       await session.waitForState('needs_you');
       expect(await filesOf(session)).not.toContain(file);
       // A dialog ignores keys for a moment after it opens.

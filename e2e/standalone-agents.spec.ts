@@ -22,7 +22,8 @@ const DIALOGS: Record<AgentId, [RegExp, string][]> = {
   claude: [],
   codex: [
     [/1\. Trust/, '\r'],
-    [/2\. Trust all/, '2'],
+    [/› 1\. Review hooks/, '2'],
+    [/› 2\. Trust all/, '\r'],
   ],
   gemini: [[/1\. Trust folder/, '\r']],
 };
@@ -150,6 +151,6 @@ for (const agent of AGENT_IDS) {
       'block',
       agent === 'codex' ? 'ask' : undefined,
     ]);
-    expect(guard('audit', 'tail')).toMatch(/nudge[^]*deny[^]*block[^]*ask/);
+    expect(guard('audit', 'tail')).toMatch(/nudge.*deny.*block.*ask/s);
   });
 }
