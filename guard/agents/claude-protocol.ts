@@ -50,6 +50,8 @@ export function readClaudeEvent(payload: unknown, folder?: string): HookEvent {
     case 'StopFailure':
       // The model could not be reached, and the CLI has stopped trying.
       return { conversationId, kind: 'waiting', text: textOf(fields.last_assistant_message) || 'The model failed' };
+    case 'SubagentStop':
+      return { conversationId, kind: 'subagent_end' };
     case 'Interrupt':
       return { conversationId, kind: 'turn_end' };
     case 'Stop': {

@@ -14,6 +14,7 @@ const EVENTS = [
   'UserPromptSubmit',
   'PermissionRequest',
   'Stop',
+  'SubagentStop',
 ];
 const MODES = {
   bypass: ['--dangerously-bypass-approvals-and-sandbox'],

@@ -58,7 +58,7 @@ function answerEvent(
 ): Answer | Promise<Answer> {
   switch (event.kind) {
     case 'call':
-      status.set('working');
+      status.work({ delegated: Boolean(event.call.subagent) });
       return gate.call(event, hook);
     case 'result':
       status.resume();
@@ -67,7 +67,7 @@ function answerEvent(
       return gate.permissionRequest(event, hook);
     case 'prompt':
       reporter.report(() => ({ type: 'prompt', text: recorder.text(event.text) }));
-      status.set('working');
+      status.work({ delegated: false });
       return PASS;
     case 'waiting':
       // The CLI also announces the dialogs that are already in the Inbox.
@@ -75,7 +75,10 @@ function answerEvent(
       return PASS;
     case 'turn_end':
       requests.answeredInTerminal();
-      status.set('idle');
+      status.endTurn();
+      return PASS;
+    case 'subagent_end':
+      status.endSubagent();
       return PASS;
     default:
       return PASS;

@@ -10,6 +10,7 @@ export class Status {
   #held = 0;
   #reported = '';
   #begun = false;
+  #inTurn = false;
 
   constructor(private readonly reporter: Reporter) {}
 
@@ -19,6 +20,21 @@ export class Status {
     this.#base = state;
     this.#step = step;
     this.#report();
+  }
+
+  work({ delegated }: { delegated: boolean }): void {
+    this.#inTurn ||= !delegated;
+    this.set('working');
+  }
+
+  endTurn(): void {
+    this.#inTurn = false;
+    this.set('idle');
+  }
+
+  /** A sub-agent that outlasted its parent's turn was all that was still working. */
+  endSubagent(): void {
+    if (!this.#inTurn) this.set('idle');
   }
 
   /** While any request is open, the session needs someone whatever else the agent does. */
