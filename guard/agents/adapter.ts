@@ -92,8 +92,10 @@ export interface AgentAdapter {
     /** Where the CLI reads settings that nothing else can override. */
     managedDir?: string;
     wire(launch: Launch): Wiring;
-    /** Answers first-run dialogs ahead. Runs as the account. */
+    /** Answers first-run dialogs ahead, and throws if the CLI would ignore its wiring. Runs as the account. */
     prepareHome(launch: Launch, variables: Record<string, string>): Promise<void>;
+    /** Whether the hook reports when the CLI starts, so that a prompt can wait for proof that it is wired. */
+    reportsAtStart: boolean;
     /** Whether the screen shows the CLI's own prompt box, and no dialog or login that would take typed text. */
     isReady(screen: string): boolean;
     /** Runs as the account. */

@@ -111,6 +111,7 @@ export const claude: AgentAdapter = {
     managedDir: '/etc/claude-code',
     wire,
     prepareHome,
+    reportsAtStart: true,
     isReady: (screen) => /─\s*❯(?!\s+\d\.).*\s+─/.test(screen),
     isSignedIn: (home, variables) =>
       hasKey(VARIABLES, variables) ||

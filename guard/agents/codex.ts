@@ -62,6 +62,7 @@ export const codex: AgentAdapter = {
     managedDir: '/etc/codex',
     wire: wireCodex,
     prepareHome: prepareCodexHome,
+    reportsAtStart: false,
     // The prompt box is drawn before any dialog; the line with the model and folder only after them.
     isReady: (screen) => /─\s*› [^─]*─+\s+\S.* · [~/]/.test(screen),
     isSignedIn: (home, variables) => hasKey(VARIABLES, variables) || existsSync(join(home, '.codex/auth.json')),

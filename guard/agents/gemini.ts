@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { AgentAdapter, Launch, Wiring } from './adapter';
 import { geminiReply, readGeminiEvent } from './gemini-protocol';
 import { decidingFile, hasKey, readState, updateState } from './home';
@@ -48,8 +48,17 @@ function wire(launch: Launch): Wiring {
   };
 }
 
-/** Answers the dialog that asks how to sign in. */
-async function prepareHome({ home }: Launch, variables: Record<string, string>): Promise<void> {
+/** Gemini CLI would skip its settings with a warning, and work on unguarded. */
+function assertRootsAlone(folder: string): void {
+  const { uid, mode } = statSync(folder);
+  if (uid !== 0 || mode & 0o022)
+    throw new Error(`Gemini CLI cannot be guarded while anyone but root can write to ${folder}.`);
+  if (folder !== '/') assertRootsAlone(dirname(folder));
+}
+
+async function prepareHome({ home, wiringDir }: Launch, variables: Record<string, string>): Promise<void> {
+  assertRootsAlone(wiringDir);
+  // Answers the dialog that asks how to sign in.
   const selectedType = variables.GEMINI_API_KEY ? 'gemini-api-key' : 'oauth-personal';
   await updateState(join(home, '.gemini/settings.json'), (settings) => {
     const security = fieldsOf(settings.security);
@@ -85,6 +94,7 @@ export const gemini: AgentAdapter = {
     command: (prefix) => [process.execPath, join(prefix, 'node_modules/@google/gemini-cli/bundle/gemini.js')],
     wire,
     prepareHome,
+    reportsAtStart: true,
     isReady: (screen) => screen.includes('Type your message'),
     isSignedIn: (home, variables) => hasKey(VARIABLES, variables) || existsSync(join(home, '.gemini/oauth_creds.json')),
     // It has no login command, but signs in before it lists anything.

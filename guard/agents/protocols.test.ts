@@ -112,3 +112,21 @@ test("Gemini CLI's calls are translated, and Codex's patches are not", () => {
     'https://example.com/x',
   );
 });
+
+test.each([
+  ['codex', { hook_event_name: 'UserPromptSubmit', prompt: 'Generate a title', transcript_path: null }, 'other'],
+  ['codex', { hook_event_name: 'PreToolUse', tool_name: 'Bash', transcript_path: null }, 'call'],
+  ['codex', { hook_event_name: 'Interrupt' }, 'turn_end'],
+  ['claude', { hook_event_name: 'UserPromptSubmit', prompt: '<task-notification>\n<task-id>a' }, 'other'],
+  ['claude', { hook_event_name: 'Stop', background_tasks: [{ type: 'subagent' }] }, 'other'],
+  ['claude', { hook_event_name: 'Stop', background_tasks: [{ type: 'shell' }] }, 'turn_end'],
+  ['claude', { hook_event_name: 'StopFailure', last_assistant_message: 'Not logged in' }, 'waiting'],
+  ['claude', { hook_event_name: 'PermissionRequest', tool_name: 'AskUserQuestion' }, 'waiting'],
+] as const)('%s: %j is %s', (id, payload, kind) => {
+  expect(AGENTS[id].readEvent(payload).kind).toBe(kind);
+});
+
+test.each(AGENT_IDS)('%s: deeply nested input is still a call to judge', (id) => {
+  const nested = JSON.parse(`${'['.repeat(50_000)}${']'.repeat(50_000)}`);
+  expect(AGENTS[id].readEvent({ tool_name: 'Bash', tool_input: { command: 'ls', nested } }).kind).toBe('call');
+});

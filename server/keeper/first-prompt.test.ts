@@ -4,18 +4,23 @@ import { typeFirstPrompt } from './first-prompt';
 vi.mock('node:timers/promises', () => ({ setTimeout: () => new Promise(setImmediate) }));
 
 /** Types into a CLI that shows `screen` at first, and `echo` of whatever it is given. */
-function launch(prompt: string, { screen = 'ready', echo = (data: string) => data } = {}) {
-  const cli = { screen, typed: [] as string[], status: { setInitial: vi.fn() } };
+function launch(prompt: string, { screen = 'ready', echo = (data: string) => data, hasHeard = true } = {}) {
+  const cli = {
+    screen,
+    typed: [] as string[],
+    status: { setInitial: vi.fn() },
+    proofOfLife: { hasHeard, prompted: vi.fn() },
+  };
   const type = (data: string) => {
     cli.typed.push(data);
     cli.screen += echo(data);
   };
   const done = typeFirstPrompt({
-    cli: { isReady: (shown) => shown.startsWith('ready') },
+    cli: { reportsAtStart: true, isReady: (shown) => shown.startsWith('ready') },
     prompt,
     terminal: { text: () => cli.screen, type },
     status: cli.status,
-    proofOfLife: { prompted() {} },
+    proofOfLife: cli.proofOfLife,
   });
   return { cli, done };
 }
@@ -39,6 +44,16 @@ test('nothing is typed into a login screen, and the prompt follows the login', a
   await vi.waitFor(() => expect(cli.status.setInitial).toHaveBeenCalledWith('needs_you', expect.any(String)), 20_000);
   expect(cli.typed).toEqual([]);
   cli.screen = 'ready';
+  await done;
+  expect(cli.typed).toHaveLength(2);
+});
+
+test('the prompt waits for a hook that has not reported', async () => {
+  const { cli, done } = launch('Fix the test', { hasHeard: false });
+  await vi.waitFor(() => expect(cli.status.setInitial).toHaveBeenCalledWith('needs_you', expect.any(String)), 20_000);
+  expect(cli.proofOfLife.prompted).toHaveBeenCalled();
+  expect(cli.typed).toEqual([]);
+  cli.proofOfLife.hasHeard = true;
   await done;
   expect(cli.typed).toHaveLength(2);
 });

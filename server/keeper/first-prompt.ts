@@ -11,11 +11,11 @@ const PATIENCE_MS = 45_000;
 const PASTE_MS = 250;
 
 export interface FirstPrompt {
-  cli: Pick<AgentAdapter['supervised'], 'isReady'>;
+  cli: Pick<AgentAdapter['supervised'], 'isReady' | 'reportsAtStart'>;
   prompt?: string;
   terminal: Pick<Terminal, 'text' | 'type'>;
   status: Pick<Status, 'setInitial'>;
-  proofOfLife: Pick<ProofOfLife, 'prompted'>;
+  proofOfLife: Pick<ProofOfLife, 'prompted' | 'hasHeard'>;
 }
 
 /**
@@ -28,6 +28,12 @@ export async function typeFirstPrompt({ cli, prompt, terminal, status, proofOfLi
 
   while (!(await soon(() => cli.isReady(screen())))) needsPerson('Waiting for you in the terminal');
   if (!prompt?.trim()) return status.setInitial('idle');
+
+  if (cli.reportsAtStart) {
+    // No work starts without a hook. Its silence is raised as it would be after a prompt.
+    proofOfLife.prompted();
+    while (!(await soon(() => proofOfLife.hasHeard && cli.isReady(screen())))) needsPerson('The prompt was not sent');
+  }
 
   const text = asPlainText(prompt);
   const before = countEchoes(screen(), text);

@@ -63,10 +63,11 @@ export class Layout {
       journal: path.join(folder, 'journal.jsonl'),
       log: path.join(folder, 'keeper.log'),
       snapshot: path.join(folder, 'guardrails.json'),
-      wiring: path.join(folder, 'wiring'),
       bundle: path.join(folder, 'repository.bundle'),
       tmp: path.join(folder, 'tmp'),
       run,
+      // Gemini CLI ignores settings below any folder that is not root's alone, as the data folder's parents may be.
+      wiring: path.join(run, 'wiring'),
       hookSocket: path.join(run, 'hook.sock'),
       startScript: path.join(run, 'start'),
     };
