@@ -13,7 +13,7 @@ const PATIENCE_MS = 30 * 60 * 1000;
 /** Of the log, the terminal shows the start and the event keeps the end. */
 const LOG = { shown: 1_000_000, kept: 16_000, line: 100_000 };
 /** The command comes on standard input, so `ps` does not show it. Its errors join its output, in order. */
-const BASH = ['bash', '-e', '-o', 'pipefail', '-c', 'exec 2>&1; eval "$(cat)"'];
+const BASH = ['bash', '--norc', '-e', '-o', 'pipefail', '-c', 'exec 2>&1; eval "$(cat)"'];
 
 export interface SetUpParts {
   place: Place;

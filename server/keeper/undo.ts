@@ -45,11 +45,23 @@ export class Undo {
 
   /** Turns each ask that a checkpoint covers into a nudge. If none can be saved, it stays an ask and says why. */
   async soften(call: ToolCall, callId: string, { hits, errors }: Verdict): Promise<Verdict> {
+    const begun = performance.now();
     const change = await this.#save().then(
       (checkpoint) => {
         const { summary } = this.recorder.call(call);
-        this.reporter.report({ type: 'checkpoint', checkpoint, callId, summary });
-        return (hit: Hit): Hit => ({ ...hit, action: 'nudge', severity: Number.MAX_SAFE_INTEGER, message: this.#wayBack(checkpoint) });
+        this.reporter.report({
+          type: 'checkpoint',
+          checkpoint,
+          callId,
+          summary,
+          durationMs: Math.round(performance.now() - begun),
+        });
+        return (hit: Hit): Hit => ({
+          ...hit,
+          action: 'nudge',
+          severity: Number.MAX_SAFE_INTEGER,
+          message: this.#wayBack(checkpoint),
+        });
       },
       (error: unknown) => {
         const detail = `No checkpoint could be saved: ${messageOf(error)}`;

@@ -67,7 +67,13 @@ export type Ending = z.infer<typeof endingSchema>;
 export const reportSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('checked_out'), baseCommit: z.string(), baseBranch: z.string() }),
   z.object({ type: z.literal('set_up'), log: z.string(), error: z.string().optional(), durationMs: z.number() }),
-  z.object({ type: z.literal('checkpoint'), checkpoint: z.string(), callId: z.string(), summary: z.string() }),
+  z.object({
+    type: z.literal('checkpoint'),
+    checkpoint: z.string(),
+    callId: z.string(),
+    summary: z.string(),
+    durationMs: z.number(),
+  }),
   z.object({ type: z.literal('conversation'), id: z.string() }),
   z.object({
     type: z.literal('state'),

@@ -12,8 +12,8 @@ export async function refuseLeakingCommits(work: Work, tip: string): Promise<voi
   const { place, baseCommit, isSecret } = work;
   const { git } = place;
   const unpushed = [tip, '--not', baseCommit, '--remotes=origin'];
-  const log = ['log', '--cc', '--no-renames', '--no-ext-diff', '--no-textconv', '--diff-filter=d'];
-  const touched = await fieldsOf(git([...log, '-z', '--format=', '--name-only', ...unpushed]));
+  const log = ['log', '--cc', '--no-renames', '--no-ext-diff', '--no-textconv'];
+  const touched = await fieldsOf(git([...log, '-z', '--format=', '--name-only', '--diff-filter=d', ...unpushed]));
   const file = touched.find(isSecret) ?? (await copyOfProjectFile(work, unpushed));
   if (file) {
     throw new Error(
@@ -22,7 +22,11 @@ export async function refuseLeakingCommits(work: Work, tip: string): Promise<voi
   }
   const keys = work.secrets.filter((secret) => KEY.test(secret));
   if (keys.length === 0) return;
-  const holder = await holderOf(work, keys, await git([...log, '-p', '--unified=0', '--format=%B', ...unpushed]));
+  const holder = await holderOf(
+    work,
+    keys,
+    await git([...log, '-p', '--text', '--unified=0', '--format=%B', ...unpushed]),
+  );
   if (holder) {
     throw new Error(
       `Nothing was pushed: ${holder} holds a stored key or variable. Have the agent take it out, of its commits too, then push again.`,

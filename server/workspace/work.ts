@@ -58,7 +58,7 @@ export async function describeChanges(
     resolve(git, `refs/remotes/origin/${branch}`),
     fieldsOf(git(['log', '-z', '--format=%s', `--max-count=${LIMITS.commits}`, `${baseCommit}..${head}`])),
   ]);
-  const sinceHead = await fieldsOf(git(['diff-tree', '-rz', '--name-only', head, tree]));
+  const sinceHead = await fieldsOf(git(['diff-tree', '-r', '-z', '--name-only', head, tree]));
   const present = work.projectFiles.filter((file) => existsSync(path.join(place.workspace, file)));
   return {
     ...(await describeDiff(git, [baseCommit, tree], work)),

@@ -37,7 +37,7 @@ async function store(batch: Batch, { at: time, report }: JournalEntry): Promise<
       return batch.addEvent(
         'checkpoint_saved',
         at,
-        { checkpoint: report.checkpoint, summary: report.summary },
+        { checkpoint: report.checkpoint, summary: report.summary, durationMs: report.durationMs },
         report.callId,
       );
     case 'conversation':

@@ -40,7 +40,7 @@ export interface EventData {
   /** The project's set-up command has run. */
   project_set_up: Omit<ReportOf<'set_up'>, 'type'>;
   /** `summary` is what it was saved ahead of: a command, or a restore. */
-  checkpoint_saved: { checkpoint: string; summary: string };
+  checkpoint_saved: { checkpoint: string; summary: string; durationMs?: number };
   checkpoint_restored: { checkpoint: string; by: string };
   branch_pushed: { branch: string; commit: string; by: string };
   guard_error: { message: string; ruleId?: string };

@@ -32,7 +32,8 @@ export function secretsIn(...owners: Stored[]): string[] {
 }
 
 function valuesIn(text: string): string[] {
-  return text.split('\n').flatMap((untrimmed) => {
+  // JSON may hold all its values on one line.
+  return text.split(/\n|[{,] *(?="[\w-]{1,100}" *:)/).flatMap((untrimmed) => {
     const line = untrimmed.trim();
     const [, name = '', doubleQuoted, singleQuoted, bare] = ASSIGNMENT.exec(line) ?? [];
     const value = doubleQuoted ?? singleQuoted ?? bare?.split(' #')[0]?.trim();

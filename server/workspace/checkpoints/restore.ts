@@ -109,7 +109,7 @@ async function restoreStashes({ git }: Place, then: Manifest, now: Manifest): Pr
 async function restoreFiles(store: CheckpointStore, checkpoint: string, present: string): Promise<void> {
   const { place } = store;
   const differing = (filter: string): Promise<string[]> =>
-    listPaths(store.git, ['diff-tree', '-rz', '--name-only', `--diff-filter=${filter}`, present, checkpoint]);
+    listPaths(store.git, ['diff-tree', '-r', '-z', '--name-only', `--diff-filter=${filter}`, present, checkpoint]);
   await withScratchIndex(store.folder, undefined, async (index) => {
     const git = withVariables(store.git, { GIT_INDEX_FILE: index });
     await git(['read-tree', checkpoint]);
