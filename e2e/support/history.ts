@@ -1,0 +1,36 @@
+import Database from 'better-sqlite3';
+import type { TestConsole } from './console';
+
+const NUMBERS = 'WITH RECURSIVE numbers(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n + 1 < :count)';
+
+/** More history than a test has time to make is written straight to the database. */
+function withDatabase(app: TestConsole, work: (db: Database.Database) => void): void {
+  const db = new Database(app.layout.database, { timeout: 30_000 });
+  work(db);
+  db.close();
+}
+
+export function seedEvents(app: TestConsole, sessionId: string, count: number): void {
+  const call = `json_object('tool', 'Bash', 'input', json_object('command', 'echo ' || n), 'summary', 'echo ' || n,
+    'cwd', '/', 'decision', 'allow', 'ruleIds', json_array(), 'outcome', 'ok', 'durationMs', 12)`;
+  const sql = `${NUMBERS} INSERT INTO Event (sessionId, type, at, callId, data)
+    SELECT id, 'tool_call', createdAt, 'call-' || n, ${call} FROM numbers, Session WHERE id = :sessionId`;
+  withDatabase(app, (db) => db.prepare(sql).run({ sessionId, count }));
+}
+
+/** Copies of one session, named "Ended 0" (the latest) and up. */
+export function seedEndedSessions(app: TestConsole, sessionId: string, count: number): void {
+  const changed: Record<string, string> = {
+    id: `'ended-' || n`,
+    name: `'Ended ' || n`,
+    state: `'stopped'`,
+    endedAt: `strftime('%Y-%m-%dT%H:%M:%f+00:00', 'now', -n || ' minutes')`,
+    ending: `json_object('state', 'stopped', 'reason', 'The agent exited.')`,
+  };
+  withDatabase(app, (db) => {
+    const columns = (db.pragma('table_info(Session)') as { name: string }[]).map(({ name }) => name);
+    const sql = `${NUMBERS} INSERT INTO Session (${columns})
+      SELECT ${columns.map((name) => changed[name] ?? name)} FROM numbers, Session WHERE id = :sessionId`;
+    db.prepare(sql).run({ sessionId, count });
+  });
+}
