@@ -17,6 +17,14 @@ export interface Settings {
 /** Cookies ignore ports, so the console keeps off the name that agents' dev servers use. */
 export const DEFAULT_HOSTNAME = 'agent-guard.localhost';
 
+export const isLoopback = (host: string): boolean => /^(127(\.\d+){3}|\[?::1\]?|(.+\.)?localhost)$/.test(host);
+
+/** HOST as a link spells it, if it is one address that other machines can reach. */
+export function publicName(host: string): string | undefined {
+  const name = URL.parse(`http://${host.includes(':') ? `[${host}]` : host}`)?.hostname;
+  return name && !isLoopback(name) && !['0.0.0.0', '[::]'].includes(name) ? name : undefined;
+}
+
 const wholeNumber = (max: number): z.ZodCoercedNumber =>
   z.coerce.number(`must be a whole number from 1 to ${max}`).int().min(1).max(max);
 
@@ -57,7 +65,7 @@ export function readSettings(): Settings {
   return {
     port: env.PORT,
     host: env.HOST,
-    url: new URL(env.AGENT_GUARD_URL ?? `http://${DEFAULT_HOSTNAME}:${env.PORT}`).origin,
+    url: new URL(env.AGENT_GUARD_URL ?? `http://${publicName(env.HOST) ?? DEFAULT_HOSTNAME}:${env.PORT}`).origin,
     data: path.resolve(env.AGENT_GUARD_DATA ?? defaultData),
     sessionsPerPerson: env.AGENT_GUARD_MAX_SESSIONS,
     processesPerAccount: env.AGENT_GUARD_MAX_PROCESSES,

@@ -9,6 +9,7 @@ test.each([
   ['::1', 'http://[::1]:3000', 'HOST=0.0.0.0 AGENT_GUARD_URL=http://192.0.2.7:3000'],
   ['0.0.0.0', DEFAULT, 'HOST=0.0.0.0 AGENT_GUARD_URL=http://192.0.2.7:3000'],
   ['192.0.2.9', DEFAULT, 'HOST=192.0.2.9 AGENT_GUARD_URL=http://192.0.2.9:3000'],
+  ['2001:db8::9', DEFAULT, 'HOST=2001:db8::9 AGENT_GUARD_URL=http://[2001:db8::9]:3000'],
   ['localhost', 'http://box.example:3000', 'HOST=0.0.0.0 AGENT_GUARD_URL=http://box.example:3000'],
   ['0.0.0.0', 'http://box.example:3000', undefined],
   ['127.0.0.1', 'https://agents.example.com', undefined],
