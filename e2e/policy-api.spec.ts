@@ -1,0 +1,82 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { save } from './support/policy';
+import { expect, test } from './support/test';
+
+test('the policy is read as a file is, in one sequence of revisions', async ({ app }) => {
+  const { owner } = app;
+  const put = (route: string, body: unknown) => owner.request('PUT', `/api/${route}`, body);
+  const fresh = await owner.get('/api/guardrails');
+  expect(fresh).toMatchObject({ revision: 0, extends: ['recommended', 'tool-installs'], rules: [] });
+  expect((await put('guardrails', fresh)).body).toMatchObject({ revision: 1, extends: fresh.extends, rules: [] });
+  expect((await put('guardrails', fresh)).status).toBe(409);
+  expect((await put('guardrails', { ...fresh, revision: 9 })).status).toBe(409);
+
+  const approvals = await owner.get('/api/tool-approvals');
+  const changed = { ...approvals, revision: 0, waitSeconds: 1, tools: [{ tool: 'WebFetch', pattern: 'example' }] };
+  expect((await put('tool-approvals', changed)).body.revision).toBe(2);
+  const rules = [{ id: 'mine', any: ['make'], examples: { should_fire: ['make private'] } }];
+  const racing = await Promise.all([1, 2].map(() => put('guardrails', { revision: 1, rules })));
+  expect(racing.map(({ status }) => status).sort()).toEqual([200, 409]);
+  expect((await owner.get('/api/guardrails')).rules).toEqual(rules);
+
+  const refused: [string, object, string][] = [
+    ['guardrails', { rule: [] }, ''],
+    ['guardrails', { extends: ['nothing'] }, 'extends.0'],
+    ['guardrails', { rules: [{ id: 'a', any: ['ok', '('] }] }, 'rules.0.any.1'],
+    ['guardrails', { rules: [{ id: 'a', tool: 'Bash', anny: ['x'] }] }, 'rules.0.anny'],
+    ['guardrails', { rules: [{ id: 'approval:a', any: ['x'] }] }, 'rules.0.id'],
+    [
+      'guardrails',
+      { rules: [{ id: 'a', any: ['x'], examples: { should_fire: ['y'] } }] },
+      'rules.0.examples.should_fire.0',
+    ],
+    ['guardrails', { rules: [{ id: 'a', any: ['x'], scope: { only: { people: [owner.email] } } }] }, 'rules.0.scope'],
+    ['guardrails', { rules: [{ id: 'a', any: ['x'], scope: { only: {} } }] }, 'rules.0.scope'],
+    ['tool-approvals', { ...approvals, waitSeconds: 0 }, 'waitSeconds'],
+    ['tool-approvals', { ...approvals, waitSeconds: 23 * 3600 + 1 }, 'waitSeconds'],
+    ['tool-approvals', { ...approvals, tools: [{ tool: 'Bash', pattern: '(' }] }, 'tools.0.pattern'],
+    ['tool-approvals', { ...approvals, tools: [{ tool: 'mcp__db__*', pattern: 'drop' }] }, 'tools.0.field'],
+    ['tool-approvals', { ...approvals, tools: [{ tool: 'WebFetch' }, { tool: 'WebFetch' }] }, 'tools.1.name'],
+  ];
+  for (const [route, body, field] of refused) {
+    const { status, body: reply } = await put(route, { ...body, revision: 3 });
+    expect([status, reply.error?.fields[0].path], JSON.stringify(body)).toEqual([400, field]);
+  }
+  const history = (await owner.get('/api/policy/revisions')).items;
+  expect(history.map(({ part }: { part: string }) => part)).toEqual(['guardrails', 'approvals', 'guardrails']);
+
+  const member = await app.addPerson('Mia Member');
+  const session = await member.launch({ projectId: await app.addProject() });
+  for (const route of ['/api/guardrails', '/api/guardrails?revision=3', `${session.path}/guardrails`]) {
+    const text = JSON.stringify(await member.get(route));
+    expect([text.includes('"mine"'), text.includes('private')], route).toEqual([true, false]);
+  }
+  const snapshot = await member.get(`${session.path}/guardrails`);
+  expect(snapshot).toMatchObject({ revision: 3, approvalWaitSeconds: 1 });
+  expect(snapshot.rules.map(({ id, action }: any) => `${action} ${id}`)).toEqual([
+    'ask system-install',
+    'ask tool-install',
+    'ask download-and-run',
+    'nudge mine',
+    'ask approval:WebFetch-example',
+  ]);
+  const file = path.join(app.scratch, 'snapshot.json');
+  writeFileSync(file, JSON.stringify(snapshot));
+  await app.cli('check', file);
+});
+
+test('a regex that hangs is refused, and the console answers meanwhile', async ({ app }) => {
+  const examples = { should_not_fire: [`${'a'.repeat(60)}!`] };
+  const rules = Array.from({ length: 12 }, (_, n) => ({ id: `slow-${n}`, any: ['^(a+)+$'], examples }));
+  let isChecking = true;
+  const refusal = save(app.owner, 'guardrails', { rules })
+    .catch((error: Error) => error.message)
+    .finally(() => {
+      isChecking = false;
+    });
+  let answers = 0;
+  for (; isChecking; answers++) await app.owner.get('/api/health');
+  expect(await refusal).toMatch(/400.*rules\.0\.examples\.should_not_fire\.0.*took too long/);
+  expect(answers).toBeGreaterThan(20);
+});
