@@ -16,6 +16,8 @@ interface FeedOptions<Item> {
 export interface Feed<Item> {
   query: UseQueryResult<Page<Item>>;
   loadOlder: () => void;
+  /** Whether the last try to load older items is under way, or failed. */
+  isBusy: boolean;
 }
 
 /** A long list, newest first. However much of it is loaded, a live update fetches only its head. */
@@ -48,5 +50,9 @@ export function useFeed<Item extends Identified>({
     onError: (error) => toast.error(error.message),
   });
   const next = query.data?.next;
-  return { query, loadOlder: () => next && !older.isPending && older.mutate(next) };
+  return {
+    query,
+    isBusy: older.isPending || older.isError,
+    loadOlder: () => next && !older.isPending && older.mutate(next),
+  };
 }

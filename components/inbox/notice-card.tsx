@@ -4,6 +4,7 @@ import { Check, Clock, Flag, type LucideIcon, ShieldAlert, ShieldOff, TriangleAl
 import { type ReactNode, useState } from 'react';
 import { headlineOf, type InboxItem, type InboxItemOf } from '@/server/console/inbox/schemas';
 import { useCan } from '../api/me';
+import { WasWrongButton } from '../mistakes/buttons';
 import { Button, Code, Command, ConfirmDialog, Facts, Untrusted } from '../ui';
 import { CallInput } from './call-input';
 import { useAcknowledge, useAllow } from './hooks';
@@ -29,6 +30,14 @@ export function NoticeCard({ item }: { item: Notice }): ReactNode {
     <ItemFrame item={item} icon={ICONS[item.kind]} title={headlineOf(item)}>
       <Explanation item={item} />
       <div className="flex flex-wrap justify-end gap-2 empty:hidden max-sm:*:grow">
+        {(item.kind === 'block' || item.kind === 'dispute') && (
+          <WasWrongButton
+            sessionId={item.sessionId}
+            callId={item.callId}
+            ruleId={item.hit.ruleId}
+            label={item.kind === 'dispute' ? 'Make an exception' : undefined}
+          />
+        )}
         {item.kind === 'block' && <AllowCall item={item} />}
         {item.status === 'open' && (
           <Button icon={Check} data-key="e" loading={acknowledge.isPending} onClick={() => acknowledge.mutate()}>

@@ -2,6 +2,7 @@
 
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { Backtest } from '@/components/backtest/backtest';
 import { Button, Callout, Dialog, ErrorCallout, Field, Input, Textarea } from '@/components/ui';
 import { override } from '@/guard/rules/override';
 import type { ExpandedRule, Rule } from '@/guard/rules/schemas';
@@ -13,7 +14,7 @@ import { faultsUnder, useFaults } from './hooks';
 import { ActionFields } from './rules/action-fields';
 import { NUDGE_LIMIT, nudgeLength } from './rules/advice';
 import { AdvancedFields, ExampleFields } from './rules/detail-fields';
-import { builtInRules, freeId, shortest } from './rules/edits';
+import { builtInRules, freeId, shortest, withRule } from './rules/edits';
 import type { RuleForm } from './rules/form';
 import { looksAtOf, MatchFields } from './rules/match-fields';
 import { titleOf, whenItFires } from './rules/words';
@@ -88,6 +89,12 @@ function Form({ rule: given = {}, onClose, onDone, draft, content, catalog }: Fo
       </Group>
       <Group title="What happens">
         <ActionFields {...form} />
+        {found.size === 0 && !omissions.has('any') && !omissions.has('tool') && (
+          <Backtest
+            key={JSON.stringify({ ...entry, meta: undefined, message: undefined, examples: undefined })}
+            draft={{ guardrails: withRule(content, finished, catalog) }}
+          />
+        )}
       </Group>
       <Group title="Where it applies">
         <ScopeField

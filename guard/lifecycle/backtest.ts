@@ -19,7 +19,6 @@ const SAMPLES = 20;
 /** Of fewer calls, a single hit would already be noise. */
 const CALLS_FOR_A_SHARE = 100;
 const STRICTNESS: Record<Decision, number> = { allow: 0, nudge: 1, ask: 2, deny: 3, block: 3 };
-const STRICTER: VerdictChange[] = ['released', 'nudged', 'held', 'stopped'];
 /** No id holds a space, so a rule's saved form can be judged beside its draft, on one reading of the call. */
 const SAVED = ' saved';
 
@@ -96,8 +95,7 @@ export class Backtest {
     const ruleIds = [...new Set(hits.map(({ ruleId }) => ruleId.replace(SAVED, '')))];
     const sample = { session, at, tool, summary, outcome, before, after, ruleIds };
     for (const { ruleId } of drafted) this.#drafted.get(ruleId)?.group.add(sample);
-    if (STRICTNESS[after] === STRICTNESS[before]) return;
-    const change = STRICTNESS[after] < STRICTNESS[before] ? 'released' : STRICTER[STRICTNESS[after]];
+    const change = changeOf(before, after);
     if (change) this.#changes.get(change)?.add(sample);
   }
 
@@ -140,6 +138,13 @@ export class Backtest {
     }
     return hits;
   }
+}
+
+function changeOf(before: Decision, after: Decision): VerdictChange | undefined {
+  if (STRICTNESS[after] === STRICTNESS[before]) return undefined;
+  if (STRICTNESS[after] < STRICTNESS[before]) return before === 'nudge' || after === 'ask' ? 'eased' : 'released';
+  if (after === 'nudge') return 'nudged';
+  return after === 'ask' ? 'held' : 'stopped';
 }
 
 function byBehaviour(rules: ExpandedRule[]): Map<string, ExpandedRule> {

@@ -8,6 +8,9 @@ export const NOISY_SHARE = 0.05;
 /** Of fewer calls than this, neither a share nor a silence means much. */
 export const ENOUGH_CALLS = 200;
 
+/** A failure rate over fewer attempts than this suggests nothing. */
+export const MIN_ATTEMPTS = 5;
+
 /** A call from Activity or from an imported file, redacted. */
 export interface PastCall extends CallRecord {
   session: string;
@@ -58,7 +61,8 @@ export interface Advice {
   tooLittle?: boolean;
 }
 
-export const VERDICT_CHANGES = ['stopped', 'held', 'nudged', 'released'] as const;
+/** A `released` call now runs unhindered. An `eased` one is asked about in place of stopped, or no longer nudged. */
+export const VERDICT_CHANGES = ['stopped', 'held', 'nudged', 'released', 'eased'] as const;
 export type VerdictChange = (typeof VERDICT_CHANGES)[number];
 
 export interface BacktestSample extends Pick<PastCall, 'session' | 'at' | 'tool' | 'summary' | 'outcome'> {

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { ApiError } from '@/components/api/client';
+import { Backtest } from '@/components/backtest/backtest';
 import { Button, Callout, Dialog, ErrorCallout, toast } from '@/components/ui';
 import type { Fault } from '@/guard/rules/schemas';
 import type { Catalog } from '@/server/console/policy/schemas';
@@ -60,6 +61,9 @@ export function ReviewDialog<Content>(props: ReviewProps<Content>): ReactNode {
         </Callout>
       )}
       <ChangeList changes={changes} />
+      {faults.length === 0 && (
+        <Backtest key={unsaved.base.revision} draft={{ [draft.spec.part]: unsaved.content }} startsItself />
+      )}
       {children}
     </Dialog>
   );

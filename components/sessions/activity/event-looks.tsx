@@ -23,6 +23,7 @@ import { Checkpoint } from '../../changes/checkpoint';
 import { CallInput } from '../../inbox/call-input';
 import { OUTCOMES } from '../../inbox/outcomes';
 import { RuleHit } from '../../inbox/rule-hit';
+import { EventActions } from '../../mistakes/buttons';
 import { Command, Facts, formatDuration, type Tone, Untrusted } from '../../ui';
 
 export interface Look {
@@ -166,7 +167,23 @@ const LOOKS: { [Type in EventType]: (event: EventOf<Type>, session: SessionView)
 };
 
 export function lookOf(event: SessionEvent, session: SessionView): Look {
-  return (LOOKS[event.type] as (event: SessionEvent, session: SessionView) => Look)(event, session);
+  const look = (LOOKS[event.type] as (event: SessionEvent, session: SessionView) => Look)(event, session);
+  const ruleIds = rulesAtWork(event);
+  if (!ruleIds || !event.callId) return look;
+  const details = (
+    <>
+      {look.details}
+      <EventActions sessionId={session.id} callId={event.callId} ruleIds={ruleIds} />
+    </>
+  );
+  return { ...look, details };
+}
+
+/** Undefined for an event that is neither a call nor a verdict on one. */
+function rulesAtWork(event: SessionEvent): string[] | undefined {
+  if (event.type === 'tool_call') return [];
+  if (event.type === 'approval_requested') return event.hits.map(({ ruleId }) => ruleId);
+  return 'action' in event && 'ruleId' in event ? [event.ruleId] : undefined;
 }
 
 function prose(text: string): Partial<Look> {

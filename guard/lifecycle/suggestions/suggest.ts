@@ -3,12 +3,11 @@ import { compilePolicy, judge, type Policy } from '../../engine';
 import { EXAMPLE_WORLD, exampleCall } from '../../rules/faults';
 import type { Rule } from '../../rules/schemas';
 import type { ToolCall } from '../../types';
-import type { Suggestion } from '../types';
+import { MIN_ATTEMPTS, type Suggestion } from '../types';
 import { counted, dateOf, percent, slugOf } from '../words';
 import type { Cluster, Clusters, Part } from './clusters';
 import { patternOf } from './shapes';
 
-export const MIN_ATTEMPTS = 5;
 const MIN_FAILURES = 3;
 /** The lowest failure rate of each grade. */
 const GRADES: [number, Suggestion['grade']][] = [

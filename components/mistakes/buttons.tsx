@@ -1,0 +1,94 @@
+'use client';
+
+import { Flag, Plus } from 'lucide-react';
+import dynamic from 'next/dynamic';
+import { type ReactNode, useState } from 'react';
+import type { CallRef, HitRef } from '@/server/console/mistakes/schemas';
+import { useCan } from '../api/me';
+import { Button, ErrorCallout, Field, FormDialog, Textarea, toast } from '../ui';
+import { useDispute, useDraftToast, useRuleFromCall } from './hooks';
+
+// These bring the whole rule editor with them.
+const ExceptionDialog = dynamic(async () => (await import('./exception-dialog')).ExceptionDialog, { ssr: false });
+const RuleDialog = dynamic(async () => (await import('../policy/rule-dialog')).RuleDialog, { ssr: false });
+
+interface Look {
+  size?: 'sm' | 'md';
+}
+
+/** An owner gets an exception for the draft. Anyone else tells the owners. */
+export function WasWrongButton({
+  size,
+  label = 'This was wrong',
+  ...hit
+}: HitRef & Look & { label?: string }): ReactNode {
+  // An Inbox item moves on to each newer call, and the dialog must not.
+  const [shown, setShown] = useState<HitRef>();
+  const Chosen = useCan()('policy.save') ? ExceptionDialog : DisputeDialog;
+  return (
+    <>
+      <Button size={size} icon={Flag} onClick={() => setShown(hit)}>
+        {label}
+      </Button>
+      {shown && <Chosen hit={shown} onClose={() => setShown(undefined)} />}
+    </>
+  );
+}
+
+function DisputeDialog({ hit, onClose }: { hit: HitRef; onClose: () => void }): ReactNode {
+  const dispute = useDispute();
+  const onSuccess = (): void => {
+    toast.success('Sent to the owners’ Inbox.');
+    onClose();
+  };
+  return (
+    <FormDialog
+      size="sm"
+      title="Tell the owners"
+      description={`They will see this call, and can make an exception to ${hit.ruleId} for it.`}
+      submitLabel="Send"
+      loading={dispute.isPending}
+      onClose={onClose}
+      onSubmit={(values) => dispute.mutate({ ...hit, note: String(values.get('note')) }, { onSuccess })}
+    >
+      <Field label="Why it should have passed" optional>
+        <Textarea name="note" maxLength={2000} />
+      </Field>
+      <ErrorCallout error={dispute.error} />
+    </FormDialog>
+  );
+}
+
+export function MakeRuleButton({ size, ...call }: CallRef & Look): ReactNode {
+  const proposal = useRuleFromCall();
+  const announce = useDraftToast();
+  if (!useCan()('policy.save')) return null;
+  // Without an id it is always a new rule, named after the title that its author confirms.
+  const { id, ...rule } = proposal.data ?? { id: undefined };
+  return (
+    <>
+      <Button size={size} icon={Plus} loading={proposal.isPending} onClick={() => proposal.mutate(call)}>
+        Make a rule from this
+      </Button>
+      {id && <RuleDialog rule={rule} onClose={proposal.reset} onDone={() => announce('The rule')} />}
+    </>
+  );
+}
+
+/** Under an event in Activity. */
+export function EventActions({ ruleIds = [], ...call }: CallRef & { ruleIds?: string[] }): ReactNode {
+  return (
+    <div className="flex flex-wrap gap-2 empty:hidden">
+      {ruleIds.map((ruleId) => (
+        <WasWrongButton
+          key={ruleId}
+          size="sm"
+          {...call}
+          ruleId={ruleId}
+          label={ruleIds.length > 1 ? `${ruleId} was wrong` : undefined}
+        />
+      ))}
+      <MakeRuleButton size="sm" {...call} />
+    </div>
+  );
+}

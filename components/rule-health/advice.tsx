@@ -1,0 +1,66 @@
+import { Check } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Advice } from '@/guard/lifecycle/types';
+import type { RuleHealth } from '@/server/console/health/schemas';
+import { TOOL_RULE_PREFIX } from '@/server/console/policy/schemas';
+import type { GuardrailsDraft } from '../policy/guardrails-draft';
+import { Badge, Button, ButtonLink } from '../ui';
+
+export const ADVICE_LOOKS: Record<Advice['kind'], { label: string; colour: string }> = {
+  promote: { label: 'Promote', colour: 'text-accent' },
+  review: { label: 'Review', colour: 'text-danger' },
+  remove: { label: 'Remove', colour: 'text-success' },
+  keep: { label: 'Keep', colour: 'text-fg' },
+};
+
+export function AdviceLine({ advice: { kind, reason } }: { advice: Advice }): ReactNode {
+  const { label, colour } = ADVICE_LOOKS[kind];
+  return (
+    <p className="text-muted text-xs leading-5">
+      <span className={`font-medium ${colour}`}>{label}.</span> {reason}
+    </p>
+  );
+}
+
+export function InDraft(): ReactNode {
+  return (
+    <Badge tone="accent" icon={Check}>
+      In the draft
+    </Badge>
+  );
+}
+
+interface AdviceButtonProps {
+  rule: RuleHealth;
+  draft: GuardrailsDraft;
+  onEdit(): void;
+  size?: 'sm' | 'md';
+}
+
+/** Puts the advice in the draft. */
+export function AdviceButton({ rule, draft, onEdit, size = 'sm' }: AdviceButtonProps): ReactNode {
+  const { id, advice } = rule;
+  const { kind, action } = advice;
+  if (kind === 'keep' || !draft.ready) return null;
+  if (id.startsWith(TOOL_RULE_PREFIX)) {
+    return (
+      <ButtonLink size={size} href="/settings/tool-approvals">
+        Tool approvals
+      </ButtonLink>
+    );
+  }
+  const drafted = draft.rules.find((each) => each.id === id);
+  if (!drafted || drafted.enabled === false || drafted.action !== rule.action) return <InDraft />;
+  let [label, onClick] = ['Edit rule', onEdit];
+  if (kind === 'remove') [label, onClick] = ['Remove', () => draft.removeRule(id)];
+  if (action)
+    [label, onClick] = [
+      `${kind === 'promote' ? 'Promote' : 'Change'} to ${action}`,
+      () => draft.patchRule(id, { action }),
+    ];
+  return (
+    <Button size={size} onClick={onClick}>
+      {label}
+    </Button>
+  );
+}

@@ -1,0 +1,51 @@
+import {
+  keepPreviousData,
+  type UseMutationResult,
+  type UseQueryResult,
+  useMutation,
+  useQuery,
+} from '@tanstack/react-query';
+import type { HealthView } from '@/server/console/health/schemas';
+import type { ImportReport } from '@/server/console/history/schemas';
+import type { Dismissal, SuggestionsView } from '@/server/console/suggestions/schemas';
+import { api, call } from '../api/client';
+import { toast } from '../ui';
+
+export function useHealth(days: string): UseQueryResult<HealthView> {
+  return useQuery({
+    queryKey: ['policy', 'health', days],
+    queryFn: () => call<HealthView>(api['rule-health'].$get({ query: { days } })),
+    placeholderData: keepPreviousData,
+    staleTime: 0,
+  });
+}
+
+/** Asking is what makes the console search again. */
+export function useSuggestions(): UseQueryResult<SuggestionsView> {
+  return useQuery({
+    queryKey: ['history', 'suggestions'],
+    queryFn: () => call<SuggestionsView>(api.suggestions.$get()),
+    staleTime: 0,
+    refetchInterval: ({ state }) => (state.data?.state === 'searching' ? 2000 : 30_000),
+  });
+}
+
+export function useDismissal(): UseMutationResult<unknown, Error, Dismissal> {
+  return useMutation({
+    mutationFn: (json) => call(api.suggestions.dismissal.$put({ json })),
+    onError: (error) => toast.error(error.message),
+  });
+}
+
+export function useImported(): UseQueryResult<{ calls: number; retentionDays: number }> {
+  return useQuery({ queryKey: ['history', 'imported'], queryFn: () => call(api.history.$get()) });
+}
+
+export function useDeleteImported(): UseMutationResult<unknown, Error, void> {
+  return useMutation({ mutationFn: () => call(api.history.$delete()) });
+}
+
+/** The browser streams the file from disk. */
+export function uploadHistory(file: File, signal: AbortSignal): Promise<ImportReport> {
+  return call(api.history.$post({ query: { name: file.name.slice(0, 200) } }, { init: { body: file, signal } }));
+}

@@ -1,0 +1,66 @@
+'use client';
+
+import { Upload } from 'lucide-react';
+import { useSearchParams } from 'next/navigation';
+import { type ReactNode, useState } from 'react';
+import { UnsavedBar } from '../policy/draft/unsaved-bar';
+import { useGuardrailsDraft } from '../policy/guardrails-draft';
+import { Button, Page, QueryState, TabPanel, Tabs } from '../ui';
+import { useHealth, useSuggestions } from './hooks';
+import { ImportDialog } from './import-dialog';
+import { Library } from './library';
+import { Rules } from './rules';
+import { Suggestions } from './suggestions';
+
+export function RuleHealthScreen(): ReactNode {
+  const asked = useSearchParams().get('tab');
+  const [days, setDays] = useState('30');
+  const [isImporting, setImporting] = useState(false);
+  const health = useHealth(days);
+  const suggestions = useSuggestions();
+  const draft = useGuardrailsDraft();
+  const tabs = [
+    { value: 'rules', label: 'Rules' },
+    {
+      value: 'suggestions',
+      label: 'Suggestions',
+      count: suggestions.data?.items.filter((item) => !item.dismissed).length,
+    },
+    { value: 'library', label: 'Library size' },
+  ];
+  const show = (tab: string): void => history.replaceState(null, '', `?tab=${tab}`);
+  return (
+    <Page
+      title="Rule health"
+      description="A rule should arrive on evidence, and leave when it stops helping. Nothing changes until you save."
+      actions={
+        draft.canEdit && (
+          <Button icon={Upload} onClick={() => setImporting(true)}>
+            Import history
+          </Button>
+        )
+      }
+    >
+      <Tabs
+        label="Rule health"
+        tabs={tabs}
+        value={tabs.find(({ value }) => value === asked)?.value ?? 'rules'}
+        onValueChange={show}
+      >
+        <TabPanel value="rules" className="space-y-3">
+          <QueryState query={health}>{(view) => <Rules {...{ view, draft, days }} onDays={setDays} />}</QueryState>
+        </TabPanel>
+        <TabPanel value="suggestions" className="space-y-3">
+          <QueryState query={suggestions}>
+            {(view) => <Suggestions {...{ view, draft }} onImport={() => setImporting(true)} />}
+          </QueryState>
+        </TabPanel>
+        <TabPanel value="library" className="space-y-3">
+          <QueryState query={health}>{({ library }) => <Library sizes={library} />}</QueryState>
+        </TabPanel>
+      </Tabs>
+      {isImporting && <ImportDialog onClose={() => setImporting(false)} onImported={() => show('suggestions')} />}
+      <UnsavedBar draft={draft} />
+    </Page>
+  );
+}
