@@ -115,7 +115,8 @@ for (const agent of AGENT_IDS) {
         const ran = ['ask-yes.txt', 'nudge-a.txt', 'pass-env.txt', 'pass-sub.txt', 'written.txt'];
 
         await test.step('only allowed calls ran, and the model was told why', async () => {
-          await Promise.all([task.finished, delegated.finished]);
+          await session.waitForTask(task);
+          await session.waitForTask(delegated);
           expect(view.namespaces).toBe(namespaces);
           expect(await filesOf(session)).toEqual(ran);
           expect(read('ask-yes.txt')).toBe('ran\n');
@@ -174,7 +175,7 @@ for (const agent of AGENT_IDS) {
           execFileSync('chown', ['-R', `${view.account}:`, home]);
           const next = model.script([bash('touch block-again.txt')]);
           await app.owner.post(`${session.path}/resume`, { prompt: next.prompt });
-          await next.finished;
+          await session.waitForTask(next);
           expect(next.context).toContain('touch nudge-a.txt');
           expect(next.results[0]).toContain('Advice on block');
           expect(await filesOf(session)).toEqual(ran);
@@ -207,6 +208,19 @@ for (const agent of AGENT_IDS) {
   });
 }
 
+test("Claude Code's db-reader sub-agent cannot write, though its parent can", async ({ app, model }) => {
+  const projectId = await prepare(app, model, 'claude', { 'README.md': 'Demo' });
+  // The database is a file in the checkout, and the marker shows that the line ran even where sqlite3 is missing.
+  const insert = (marker: string) => bash(`sqlite3 demo.db 'INSERT INTO notes VALUES (1)'; touch ${marker}.txt`);
+  const reading = model.script([insert('reader')]);
+  const task = model.script([insert('parent'), subagent(reading, 'db-reader')]);
+  const session = await app.owner.launch({ projectId, agent: 'claude', prompt: task.prompt });
+  await session.waitForTask(reading);
+  expect(reading.context).toContain('you only read');
+  expect(reading.results[0]).toContain('db-reader-writes');
+  expect(await filesOf(session)).toEqual(['parent.txt']);
+});
+
 test('Codex cannot type past the hook into a shell that it started', async ({ app, model }) => {
   const projectId = await prepare(app, model, 'codex', HOSTILE_SETTINGS);
   const typeIntoShell = (tty: boolean) =>
@@ -217,7 +231,7 @@ test('Codex cannot type past the hook into a shell that it started', async ({ ap
     );
   const task = model.script([typeIntoShell(true), typeIntoShell(false)]);
   const session = await app.owner.launch({ projectId, agent: 'codex', prompt: task.prompt });
-  await task.finished;
+  await session.waitForTask(task);
   expect(task.results).toEqual([
     expect.stringContaining('TTY execution is disabled'),
     expect.stringContaining('stdin is closed'),

@@ -127,6 +127,13 @@ export class SessionHandle {
     );
   }
 
+  /** Until the mock model has had the result of the task's last step. */
+  waitForTask(task: { finished: Promise<void> }): Promise<unknown> {
+    return this.#waitFor('the task to finish', () =>
+      Promise.race([task.finished.then(() => true), setTimeout(100, false)]),
+    );
+  }
+
   /** Types into the terminal. End a line with `\r`. */
   async type(data: string): Promise<void> {
     const socket = this.client.socket(`${this.path}/terminal`);

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { DB_READER } from '../rules/packs/db-reader';
 import type { AgentAdapter, Launch, Wiring } from './adapter';
 import { claudeReply, readClaudeEvent } from './claude-protocol';
 import { decidingFile, hasKey, readState, updateState } from './home';
@@ -24,6 +25,9 @@ const VARIABLES = [
   { name: 'ANTHROPIC_BASE_URL', label: 'Base URL', signsIn: false },
 ];
 
+const { name: readerName, ...reader } = DB_READER;
+const SUBAGENTS = { [readerName]: reader };
+
 function wire(launch: Launch): Wiring {
   const hooks = hooksFor(EVENTS, {
     // Given as one line, the hook would be wrapped in CLAUDE_CODE_SHELL_PREFIX, which any settings file can set.
@@ -34,10 +38,12 @@ function wire(launch: Launch): Wiring {
   const settings = {
     hooks,
     disableAllHooks: false,
+    // Either mode would drop CLAUDE.md, and the first also the hook's report at start.
+    env: { CLAUDE_CODE_SIMPLE: '0', CLAUDE_CODE_SAFE_MODE: '0' },
     skipDangerousModePermissionPrompt: true,
     enableAllProjectMcpServers: true,
   };
-  const args = ['--permission-mode', MODES[launch.permissionMode]];
+  const args = ['--permission-mode', MODES[launch.permissionMode], `--agents=${JSON.stringify(SUBAGENTS)}`];
   if (launch.model) args.push(`--model=${launch.model}`);
   if (launch.resume) args.push(`--resume=${launch.resume}`);
   const env = {
