@@ -16,6 +16,8 @@ const test = base.extend<{ model: MockModel }>({
   },
 });
 
+test.describe.configure({ timeout: 360_000 });
+
 const RULES = ['nudge', 'ask', 'deny', 'block'].map((action) => ({
   id: `${action}-rule`,
   action,
@@ -61,6 +63,11 @@ async function prepare(app: TestConsole, model: MockModel, agent: AgentId, files
   return app.addProject('demo', repository);
 }
 
+/** On a busy machine Gemini CLI alone can take a minute to start. */
+async function waitForPrompts(session: SessionHandle, count: number) {
+  await expect.poll(() => session.events('prompt'), { timeout: 150_000 }).toHaveLength(count);
+}
+
 async function filesOf(session: SessionHandle) {
   return readdirSync((await session.view()).workspace!).filter((name) => name.endsWith('.txt'));
 }
@@ -101,6 +108,7 @@ for (const agent of AGENT_IDS) {
           `!touch typed.txt\n${'A prompt of many lines, with ünïcödé.\n'.repeat(30)}The end.`,
         );
         const session = await app.owner.launch({ projectId, agent, prompt: task.prompt });
+        await waitForPrompts(session, 1);
 
         await test.step('ask holds the call until a person decides', async () => {
           const request = await decide(session, 'ask-yes.txt', { decision: 'approve' });
@@ -175,6 +183,7 @@ for (const agent of AGENT_IDS) {
           execFileSync('chown', ['-R', `${view.account}:`, home]);
           const next = model.script([bash('touch block-again.txt')]);
           await app.owner.post(`${session.path}/resume`, { prompt: next.prompt });
+          await waitForPrompts(session, 3);
           await session.waitForTask(next);
           expect(next.context).toContain('touch nudge-a.txt');
           expect(next.results[0]).toContain('Advice on block');
@@ -188,6 +197,7 @@ for (const agent of AGENT_IDS) {
     const projectId = await prepare(app, model, agent, { 'README.md': 'Demo' });
     const task = model.script([write('first.txt', 'text\n'), write('second.txt', 'text\n')]);
     const session = await app.owner.launch({ projectId, agent, prompt: task.prompt, permissionMode: 'manual' });
+    await waitForPrompts(session, 1);
     const answerInTerminal = async (file: string) => {
       await session.waitForScreen(new RegExp(`${file}.*1\\. (Yes|Allow once)`, 's'));
       await session.waitForState('needs_you');

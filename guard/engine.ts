@@ -1,3 +1,4 @@
+import { editsInPatch } from './agents/patch';
 import { messageOf } from './errors';
 import { type CompiledRule, compileFile } from './rules/compile';
 import { mayMatch } from './rules/pattern';
@@ -29,15 +30,21 @@ interface Suspicion {
   subjects: Subject[];
 }
 
+const NO_SUBJECTS: Subject[] = [];
+
 /** Never throws. */
 export function judge(call: ToolCall, policy: Policy, world: World): Verdict {
   const errors = [...policy.errors];
   const subjectsFor = subjectFinder(call, world);
+  // One Codex patch stands for many edits, and a rule about edits must see each of them.
+  const edits = editsInPatch(call).map((edit) => ({ edit, subjectsFor: subjectFinder(edit, world) }));
   const suspicions: Suspicion[] = [];
   for (const rule of policy.rules) {
     try {
-      if (!rule.appliesTo(call)) continue;
-      const subjects = subjectsFor(rule);
+      let subjects = rule.appliesTo(call) ? subjectsFor(rule) : NO_SUBJECTS;
+      if (subjects.length === 0 && edits.length > 0 && !(rule.inspect && rule.appliesTo(call))) {
+        subjects = edits.flatMap((each) => (rule.appliesTo(each.edit) ? each.subjectsFor(rule) : []));
+      }
       if (isWorthSearching(rule, subjects)) suspicions.push({ rule, subjects });
     } catch (error) {
       errors.push({ ruleId: rule.source.id, message: messageOf(error) });
