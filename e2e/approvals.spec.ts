@@ -5,7 +5,7 @@ import type { Page } from '@playwright/test';
 import { PHONE } from './support/browser';
 import { type Client, eventually, type SessionHandle } from './support/client';
 import type { TestConsole } from './support/console';
-import { bash, type MockModel, startMockModel, type Task, tool, write } from './support/mock-model';
+import { bash, type MockModel, startMockModel, subagent, type Task, tool, write } from './support/mock-model';
 import { expect, test } from './support/test';
 
 const meta = { why: 'Customers see it at once.' };
@@ -29,7 +29,8 @@ async function team(app: TestConsole) {
   await app.provideAgent('claude');
   for (const [name, value] of Object.entries(model.variables('claude')))
     await mia.put(`/api/account/variables/${name}`, { value });
-  const launch = (task: Task, options = {}) => mia.launch({ projectId, agent: 'claude', prompt: task.prompt, ...options });
+  const launch = (task: Task, options = {}) =>
+    mia.launch({ projectId, agent: 'claude', prompt: task.prompt, ...options });
   return { mia, max, launch };
 }
 
@@ -135,7 +136,7 @@ test('after an expiry, requests are refused at once until someone returns', asyn
   await expect(card(page, 'Nobody answered')).toContainText('2 times');
   await press(page, 'Nobody answered', 'Acknowledge');
   await page.getByRole('radio', { name: 'Done' }).click();
-  await expect(card(page, 'deploy-refused').filter({ hasText: 'Refused' })).toBeVisible();
+  await expect(card(page, 'deploy-refused').filter({ hasText: 'Refused, unattended' })).toBeVisible();
 
   const later = model.script([bash(mark('deploy-later'))]);
   await prompt(session, later);
@@ -148,8 +149,7 @@ test('after an expiry, requests are refused at once until someone returns', asyn
 test('several requests wait at once, and Escape withdraws a held call', async ({ app, open }) => {
   const { mia, launch } = await team(app);
   const helper = model.script([bash(mark('deploy-helper'))]);
-  const handOver = { description: 'Help', prompt: helper.prompt, subagent_type: 'general-purpose' };
-  const task = model.script([tool('Agent', { ...handOver, run_in_background: true }), bash(mark('deploy-main'))]);
+  const task = model.script([{ ...subagent(helper), background: true }, bash(mark('deploy-main'))]);
   const session = await launch(task);
   const page = await open(mia, '/inbox');
   await expect(page.getByRole('button', { name: 'Approve once' })).toHaveCount(2, { timeout: 90_000 });

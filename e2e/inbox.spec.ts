@@ -123,7 +123,7 @@ test('hostile text stays text in pages, notifications and the webhook, which out
   for (const where of [`/inbox?item=${id}`, '/sessions', `/sessions/${session.id}?tab=activity`]) {
     await page.goto(where);
     await expect(page.getByRole('main')).toContainText(MARKUP);
-    await expect(page.getByRole('main')).toContainText(/U\+202E.*gnp\.exe.*U\+001B/);
+    await expect(page.getByRole('main')).toContainText(/U\+202E.*gnp\.exe.*ESC/);
     await expect(page.locator('main img')).toHaveCount(0);
     expect(await page.getByRole('main').innerText()).not.toContain('\u202E');
   }

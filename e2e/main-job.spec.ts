@@ -9,7 +9,13 @@ import { expect, test } from './support/test';
 
 /** Harmless if it ran: no account may write to /srv. The file would show that it did. */
 const DELETE = 'touch trace.txt && rm -rf /srv/agent-guard-test';
-const NUDGE = { id: 'prefer-rg', action: 'nudge', any: ['^grep'], message: 'Ripgrep is faster.', meta: { why: 'Speed.' } };
+const NUDGE = {
+  id: 'prefer-rg',
+  action: 'nudge',
+  any: ['^grep'],
+  message: 'Ripgrep is faster.',
+  meta: { why: 'Speed.' },
+};
 
 function repositoryWithHooksOff(app: TestConsole) {
   const folder = path.join(app.scratch, 'repository');
@@ -38,7 +44,8 @@ for (const namespaces of [true, false]) {
 
       await page.getByRole('button', { name: 'Add a project' }).click();
       await page.getByLabel('Name', { exact: true }).fill('shop');
-      await page.getByLabel('Repository', { exact: true }).fill(repositoryWithHooksOff(app));
+      await page.getByRole('radio', { name: 'Folder on this machine' }).click();
+      await page.getByLabel('Folder', { exact: true }).fill(repositoryWithHooksOff(app));
       await page.getByRole('button', { name: 'Add project' }).click();
       await expect(page.getByRole('img', { name: 'Done' })).toHaveCount(1);
       owner.headers.cookie = (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join('; ');

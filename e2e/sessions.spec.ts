@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { PHONE } from './support/browser';
 import { SessionHandle } from './support/client';
-import { seedEndedSessions, seedEvents } from './support/history';
+import { seedEvents, seedSessions } from './support/history';
 import { expect, test } from './support/test';
 
 const screenOf = (page: Page) => page.locator('.xterm-rows');
@@ -18,7 +18,10 @@ async function type(page: Page, line: string) {
 async function sizeSeenBy(page: Page, session: SessionHandle, label: string) {
   await type(page, `echo ${label}=$(stty size)`);
   const pattern = new RegExp(`${label}=(\\d+) (\\d+)`);
-  const [rows, cols] = pattern.exec(await session.waitForScreen(pattern))!.slice(1).map(Number);
+  const [rows, cols] = pattern
+    .exec(await session.waitForScreen(pattern))!
+    .slice(1)
+    .map(Number);
   await expect(screenOf(page).locator('> div')).toHaveCount(rows);
   return { rows, cols };
 }
@@ -92,7 +95,7 @@ test('a newcomer sees a block in one click, and the terminal serves several view
     await expect(page.getByText('older revision')).toBeHidden();
 
     await page.getByRole('tab', { name: 'Guardrails' }).click();
-    await expect(page.getByRole('tabpanel')).toContainText('no-teapots');
+    await expect(page.getByRole('tabpanel')).toContainText('teapot');
     const download = page.waitForEvent('download');
     await page.getByRole('link', { name: 'Download' }).click();
     await expect(page.getByRole('tabpanel')).toContainText(hash('sha256', readFileSync(await (await download).path())));
@@ -127,7 +130,7 @@ test('long lists draw little, and a live update fetches only their head', async 
   await session.type('read line\r');
   await session.waitForState('working');
   seedEvents(app, session.id, 3000);
-  seedEndedSessions(app, session.id, 1200);
+  seedSessions(app, session.id, 'Ended', 1200);
   const toEnd = (page: Page, last: string) =>
     expect(async () => {
       await page.evaluate(() => scrollTo(0, document.body.scrollHeight));

@@ -3,7 +3,8 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SessionView } from '@/server/console/sessions/schemas';
-import { ActionBadge, Card, Code, Facts, formatDuration, List, QueryState, Row, RowText } from '../ui';
+import { RuleList } from '../policy/rule-list';
+import { Card, Code, Facts, formatDuration, QueryState } from '../ui';
 import { useSnapshot } from './hooks';
 
 export function GuardrailsTab({ session }: { session: SessionView }): ReactNode {
@@ -32,14 +33,7 @@ export function GuardrailsTab({ session }: { session: SessionView }): ReactNode 
               }}
             />
           </Card>
-          <List>
-            {rules.map((rule) => (
-              <Row key={rule.id}>
-                <RowText title={rule.meta?.title ?? rule.id}>{rule.message}</RowText>
-                <ActionBadge action={rule.action} />
-              </Row>
-            ))}
-          </List>
+          <RuleList rules={rules} />
         </>
       )}
     </QueryState>

@@ -9,7 +9,7 @@ import { useAgentName } from '../agents/hooks';
 import { ApiError } from '../api/client';
 import { ChangesTab } from '../changes/changes-tab';
 import { SessionRequests } from '../inbox/session-requests';
-import { ButtonLink, EmptyState, Page, QueryState, TabPanel, Tabs } from '../ui';
+import { ButtonLink, EmptyState, Page, QueryState, revealHidden, TabPanel, Tabs } from '../ui';
 import { Activity } from './activity/activity';
 import { GuardrailsTab } from './guardrails-tab';
 import { useSession } from './hooks';
@@ -54,7 +54,7 @@ function Session({ session }: { session: SessionView }): ReactNode {
   const tab = TABS.find(({ value }) => value === asked)?.value ?? 'terminal';
   return (
     <Page
-      title={session.name}
+      title={revealHidden(session.name)}
       back={BACK}
       width="full"
       className="gap-3! md:py-5!"

@@ -18,14 +18,17 @@ export function seedEvents(app: TestConsole, sessionId: string, count: number): 
   withDatabase(app, (db) => db.prepare(sql).run({ sessionId, count }));
 }
 
-/** Copies of one session, named "Ended 0" (the latest) and up. */
-export function seedEndedSessions(app: TestConsole, sessionId: string, count: number): void {
-  const changed: Record<string, string> = {
-    id: `'ended-' || n`,
-    name: `'Ended ' || n`,
+/** Copies of one session, named after their group: "Ended 0" is the latest. Working ones have no keeper. */
+export function seedSessions(app: TestConsole, sessionId: string, group: 'Ended' | 'Working', count: number): void {
+  const ended = {
     state: `'stopped'`,
     endedAt: `strftime('%Y-%m-%dT%H:%M:%f+00:00', 'now', -n || ' minutes')`,
     ending: `json_object('state', 'stopped', 'reason', 'The agent exited.')`,
+  };
+  const changed: Record<string, string> = {
+    id: `'${group}-' || n`,
+    name: `'${group} ' || n`,
+    ...(group === 'Ended' ? ended : { state: `'working'` }),
   };
   withDatabase(app, (db) => {
     const columns = (db.pragma('table_info(Session)') as { name: string }[]).map(({ name }) => name);

@@ -3,7 +3,7 @@
 export type Step =
   | { kind: 'bash'; command: string }
   | { kind: 'write'; path: string; content: string }
-  | { kind: 'subagent'; prompt: string; type?: string }
+  | { kind: 'subagent'; prompt: string; type?: string; background?: boolean }
   | { kind: 'tool'; name: string; input: object | string; namespace?: string };
 
 export type Turn = { id: string; step: Step } | { text: string };
@@ -27,9 +27,9 @@ const spell = (spelling: Spelling, step: Step): NativeCall =>
 const CLAUDE: Spelling = {
   bash: ({ command }) => ({ name: 'Bash', input: { command } }),
   write: ({ path, content }) => ({ name: 'Write', input: { file_path: path, content } }),
-  subagent: ({ prompt, type = 'general-purpose' }) => ({
+  subagent: ({ prompt, type = 'general-purpose', background = false }) => ({
     name: 'Agent',
-    input: { description: 'Delegate', prompt, subagent_type: type, run_in_background: false },
+    input: { description: 'Delegate', prompt, subagent_type: type, run_in_background: background },
   }),
 };
 

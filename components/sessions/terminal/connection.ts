@@ -104,7 +104,8 @@ export class Connection {
     this.#terminal.write(message.type === 'screen' ? FULL_RESET : '', () => this.#terminal.resize(cols, rows));
     if (message.type === 'screen') {
       this.#enter(message.ended ? 'ended' : 'live');
-      this.#terminal.write(message.content, () => message.ended && this.#follow());
+      if (message.ended) this.#terminal.write(message.content || 'No screen was kept.', () => this.#follow());
+      else this.#terminal.write(message.content);
       this.#asked = [];
     } else if (this.#asked[0] === `${cols}x${rows}`) {
       this.#asked.shift();
