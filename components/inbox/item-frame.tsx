@@ -41,9 +41,9 @@ export function ItemFrame({ item, icon: Icon, title, clock, children, ...props }
         <Icon className={clsx('mt-0.5', open ? colour : 'text-muted')} />
         <div className="wrap-anywhere min-w-0 flex-1">
           <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-            <h3 className="font-semibold">
+            <h2 className="font-semibold">
               <Untrusted>{title}</Untrusted>
-            </h3>
+            </h2>
             {count > 1 && <Badge>{count.toLocaleString()} times</Badge>}
             {session.dryRun && <DryRunBadge />}
             {!open && (

@@ -15,7 +15,7 @@ import { useSettled } from './settled';
 
 type Request = InboxItemOf<'approval'>;
 
-const DECIDERS = { person: 'Its person, or an owner', members: 'Any member', owners: 'Owners only' };
+const DECIDERS = { person: 'The session’s person, or an owner', members: 'Any member', owners: 'Owners only' };
 
 export function RequestCard({ item }: { item: Request }): ReactNode {
   const waiting = item.status === 'open';
@@ -143,7 +143,7 @@ function Choices({ item, busy, onApprove, onReject }: ChoicesProps): ReactNode {
     onClick: () => settled && onApprove(remember),
   });
   return (
-    <div ref={row} className="grid grid-cols-2 gap-2 max-sm:*:h-11 sm:flex sm:justify-end">
+    <div ref={row} className="grid grid-cols-[2fr_3fr] gap-2 max-sm:*:h-11 sm:flex sm:justify-end">
       <Button icon={X} disabled={busy} data-key="r" onClick={onReject}>
         Reject <KeyHint>r</KeyHint>
       </Button>

@@ -143,6 +143,7 @@ export function NewSessionDialog({ projectId, onClose }: { projectId?: string; o
                 <Textarea
                   mono={!cli}
                   rows={4}
+                  autoFocus
                   placeholder={cli ? 'What should the agent do?' : 'One on each line. Each goes through the guard.'}
                   onKeyDown={(event) => event.key === 'Enter' && (event.metaKey || event.ctrlKey) && submit()}
                   {...bind('prompt')}

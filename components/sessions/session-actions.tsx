@@ -1,6 +1,6 @@
 'use client';
 
-import { Play, Square } from 'lucide-react';
+import { CircleStop, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { SessionView } from '@/server/console/sessions/schemas';
 import { useCan } from '../api/me';
@@ -24,7 +24,7 @@ function StopButton({ session }: { session: SessionView }): ReactNode {
   const stop = useStop(session.id);
   return (
     <>
-      <Button icon={Square} onClick={() => setAsking(true)}>
+      <Button icon={CircleStop} onClick={() => setAsking(true)}>
         Stop
       </Button>
       <ConfirmDialog

@@ -2,7 +2,8 @@
 
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { useAgentName, useAgents } from '../agents/hooks';
-import { useCan, useMe } from '../api/me';
+import { useCan } from '../api/me';
+import { usePeople } from '../people/queries';
 import { useProjects } from '../projects/hooks';
 import { SearchInput, Select } from '../ui';
 import type { SessionFilters } from './hooks';
@@ -15,7 +16,7 @@ interface FilterBarProps {
 }
 
 export function FilterBar({ filters, onChange }: FilterBarProps): ReactNode {
-  const { data: me } = useMe();
+  const people = usePeople().data?.items ?? [];
   const { data: projects = [] } = useProjects();
   const { data: agents = [] } = useAgents();
   const agentName = useAgentName();
@@ -34,7 +35,7 @@ export function FilterBar({ filters, onChange }: FilterBarProps): ReactNode {
       aria-label={label}
       value={filters[name] ?? ''}
       onChange={(event) => set(name, event.target.value)}
-      className="min-w-0 flex-1 md:w-36 md:flex-none"
+      className="w-36 shrink-0"
     >
       <option value="">{all}</option>
       {options.map((option) => (
@@ -48,20 +49,22 @@ export function FilterBar({ filters, onChange }: FilterBarProps): ReactNode {
   return (
     <div className="flex flex-wrap gap-2">
       <SearchInput
-        label="Search by name, branch, project or person"
+        label="Search sessions"
         value={typed}
         maxLength={200}
         onChange={(event) => setTyped(event.target.value)}
         className="grow basis-full md:basis-48"
       />
-      {me && can('sessions.readAll') && choice('personId', 'Person', 'Everyone', [{ id: me.id, name: 'Mine' }])}
-      {choice('projectId', 'Project', 'All projects', projects)}
-      {choice(
-        'agent',
-        'Agent',
-        'All agents',
-        agentIds.map((id) => ({ id, name: agentName(id) })),
-      )}
+      <div className="flex max-w-full gap-2 overflow-x-auto">
+        {can('sessions.readAll') && choice('personId', 'Person', 'Everyone', people)}
+        {choice('projectId', 'Project', 'All projects', projects)}
+        {choice(
+          'agent',
+          'Agent',
+          'All agents',
+          agentIds.map((id) => ({ id, name: agentName(id) })),
+        )}
+      </div>
     </div>
   );
 }

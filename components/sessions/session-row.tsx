@@ -38,7 +38,11 @@ export const SessionRow = memo(function SessionRow({
           <span className="text-fg">{session.personName}</span> · {session.projectName ?? 'Signing in'} · {agentName}
         </p>
         <p className="truncate">
-          {session.account && <span className="font-mono">{session.account} · </span>}
+          {session.account && (
+            <>
+              <span className="font-mono">{session.account}</span> ·{' '}
+            </>
+          )}
           <span className={clsx(outdated && 'text-fg')}>
             revision {revision}
             {outdated && ' (older)'}

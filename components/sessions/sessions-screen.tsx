@@ -48,7 +48,9 @@ export function SessionsScreen(): ReactNode {
       }
     >
       <Checklist onNewSession={() => setLaunching(true)} />
-      <FilterBar filters={filters} onChange={setFilters} />
+      <div hidden={none && !filtered}>
+        <FilterBar filters={filters} onChange={setFilters} />
+      </div>
       <QueryState query={running}>
         {(sessions) =>
           Object.entries(GROUPS).map(([title, states]) => {

@@ -17,6 +17,8 @@ interface Hold {
   question: Question;
   fingerprint: string;
   timer: NodeJS.Timeout;
+  /** Approved, and now waiting only for apt. */
+  installing?: boolean;
   close(outcome: RequestOutcome, resolution: Resolution): void;
 }
 
@@ -75,15 +77,15 @@ export class Requests {
           if (!this.#holds.delete(requestId)) return;
           clearTimeout(hold.timer);
           this.reporter.report({ type: 'request_closed', requestId, outcome });
-          this.status.setHeld(this.#holds.size);
+          this.#showHeld();
           resolve(resolution);
         },
       };
       this.#holds.set(requestId, hold);
-      this.status.setHeld(this.#holds.size);
+      this.#showHeld();
       cancelled.addEventListener('abort', () => {
         // A CLI drops its hook when the person interrupts the turn, and sends no event to say so.
-        if (this.#holds.has(requestId)) this.status.set('idle');
+        if (this.#holds.has(requestId)) this.status.endTurn();
         hold.close('withdrawn', refusal('the call was cancelled.'));
       });
     });
@@ -97,6 +99,10 @@ export class Requests {
     }
   }
 
+  #showHeld(): void {
+    this.status.setHeld([...this.#holds.values()].filter((hold) => !hold.installing).length);
+  }
+
   #decide({ requestId, approved, by, note, remember }: Extract<ToKeeper, { type: 'decision' }>): void {
     const hold = this.#holds.get(requestId);
     if (!hold) return;
@@ -108,6 +114,9 @@ export class Requests {
         ),
       );
     } else if (hold.question.aptPackages) {
+      hold.installing = true;
+      this.status.set('working', `Installing ${hold.question.aptPackages.join(', ')}`);
+      this.#showHeld();
       clearTimeout(hold.timer);
       hold.timer = setTimeout(
         () =>

@@ -1,4 +1,5 @@
 import {
+  CircleStop,
   Eye,
   FlaskConical,
   Hand,
@@ -10,7 +11,6 @@ import {
   Play,
   ShieldAlert,
   ShieldCheck,
-  Square,
   TriangleAlert,
   Undo2,
   Upload,
@@ -58,7 +58,7 @@ const LOOKS: { [Type in EventType]: (event: EventOf<Type>, session: SessionView)
     text: `By ${by}, on revision ${revision}`,
   }),
   session_ended: ({ state, reason }) => ({
-    icon: Square,
+    icon: CircleStop,
     tone: state === 'stopped' ? 'neutral' : 'danger',
     label: { stopped: 'Stopped', failed: 'Failed', interrupted: 'Interrupted' }[state],
     ...prose(reason),

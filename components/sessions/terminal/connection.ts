@@ -55,6 +55,12 @@ export class Connection {
     this.#terminal.open(element);
     leaveQueriesUnanswered(this.#terminal);
     scrollByTouch(this.#terminal);
+    // A viewer with less room than the pty keeps the cursor's line in sight.
+    this.#terminal.onCursorMove(() => {
+      const { rows, buffer } = this.#terminal;
+      if (!this.#leads)
+        element.scrollTop = (element.scrollHeight * (buffer.active.cursorY + 3)) / rows - element.clientHeight;
+    });
     this.#terminal.onData((data) => isFocusReport(data) || this.#type(data));
     // Tab belongs to the agent, so the keyboard needs another way out.
     this.#terminal.attachCustomKeyEventHandler((event) => {
