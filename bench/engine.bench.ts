@@ -1,4 +1,4 @@
-// The engine in process. Give a JSON-lines file of hook payloads to measure on your own commands.
+// The engine in process. To measure on your own commands, set BENCH_COMMANDS to a JSON-lines file of hook payloads.
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { compilePolicy, judge } from '@/guard/engine';
@@ -6,10 +6,10 @@ import { DEFAULT_PACKS } from '@/guard/rules/expand';
 import type { Rule } from '@/guard/rules/schemas';
 import { localWorld } from '@/guard/world';
 import samples from './fixtures/commands.json';
-import { percentile, report } from './report';
+import { millisecondsOf, percentile, report } from './report';
 
 const CALLS = 50_000;
-const [, , corpus] = process.argv;
+const corpus = process.argv[2] ?? process.env.BENCH_COMMANDS;
 const commands: string[] = corpus
   ? readFileSync(corpus, 'utf8')
       .trim()
@@ -34,7 +34,8 @@ const userRules = PROGRAMS.flatMap((program) => SHAPES.map((shape) => shape.repl
   }),
 );
 
-const world = localWorld({ workspace: process.cwd(), home: homedir(), env: process.env });
+// A folder that is not there, as in a replay, so that git is never started. That cost is measured apart, below.
+const world = localWorld({ workspace: '/home/agent/project', home: homedir(), env: process.env });
 
 function measure(name: string, rules: Rule[], target: number): void {
   const policy = compilePolicy({ extends: DEFAULT_PACKS, rules });
@@ -53,3 +54,10 @@ function measure(name: string, rules: Rule[], target: number): void {
 
 measure('Default packs', [], 20_000);
 measure(`Default packs and ${userRules.length} regexes`, userRules, 8000);
+
+const here = localWorld({ workspace: process.cwd(), home: homedir(), env: process.env });
+const discard = { tool: 'Bash', input: { command: 'git checkout -- README.md' }, cwd: here.workspace };
+const defaults = compilePolicy({ extends: DEFAULT_PACKS, rules: [] });
+const looks: number[] = [];
+for (let round = 0; round < 21; round++) looks.push(await millisecondsOf(() => judge(discard, defaults, here)));
+report('A call that needs a look at the repository: median', percentile(looks, 50), 'ms');

@@ -12,7 +12,7 @@ export const LIMITS = {
   nesting: 64,
   /** Characters that variables, braces and nested scripts may expand to. */
   expansion: 48_000_000,
-  /** Characters of SQL given to the parser at once. Longer text is judged by its keywords. */
+  /** Characters of SQL that are parsed. Longer text is judged by its keywords, and is never provably a read. */
   sqlLength: 100_000,
   /** Bytes of a SQL file that are worth opening. */
   fileBytes: 1_000_000,

@@ -1,5 +1,5 @@
 import { type SpawnSyncOptionsWithStringEncoding, spawnSync } from 'node:child_process';
-import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { LIMITS } from './limits';
 
@@ -16,7 +16,7 @@ export interface World {
   /** Files and folders of the guard itself, such as the rules file. */
   protectedPaths: readonly string[];
   kindOf(file: string): 'file' | 'folder' | 'missing' | 'unknown';
-  isLink(file: string): boolean;
+
   /** Follows symbolic links as far as the path exists. */
   realPath(file: string): string;
 
@@ -58,7 +58,7 @@ export function localWorld({ workspace, home, env, protectedPaths = [], run = sp
         return stats.isDirectory() ? 'folder' : 'file';
       }) ?? 'unknown',
     realPath,
-    isLink: (file) => attempt(() => lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) ?? false,
+
     readText: (file) =>
       attempt(() => {
         const stats = statSync(file);
@@ -77,7 +77,7 @@ export function imaginedWorld({ workspace, home }: Place): World {
     protectedPaths: [],
     kindOf: () => 'unknown',
     realPath: (file) => file,
-    isLink: () => false,
+
     readText: () => undefined,
     git: () => () => undefined,
   };
@@ -94,10 +94,10 @@ function attempt<T>(look: () => T): T | undefined {
 const PATH_MAX = 4096;
 
 function realPath(file: string): string {
-  if (file.length > PATH_MAX) return file;
+  if (file.length > PATH_MAX || file[0] !== '/') return file;
   let existing = file;
   // Asking first is far cheaper than the exception for a missing path.
-  while (existing.length > 1 && !attempt(() => statSync(existing, { throwIfNoEntry: false }))) {
+  while (existing.length > 1 && !existsSync(existing)) {
     existing = path.dirname(existing);
   }
   return path.join(attempt(() => realpathSync.native(existing)) ?? existing, file.slice(existing.length));
@@ -116,7 +116,7 @@ function cautiousGit(run: Run, home: string, env: Environment): Git {
   function query(folder: string, args: string[], settings: [string, string][]): string | undefined {
     deadline ??= performance.now() + LIMITS.gitMilliseconds;
     const timeout = Math.floor(deadline - performance.now());
-    if (timeout <= 0) return undefined;
+    if (timeout <= 0 || !existsSync(folder)) return undefined;
     const gitEnv: Record<string, string | undefined> = {
       // Not the agent's PATH, where it could put a git of its own.
       PATH: '/usr/local/bin:/usr/bin:/bin',

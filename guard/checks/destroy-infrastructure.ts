@@ -8,6 +8,8 @@ const KUBERNETES_DATA =
   '(.*,)?(ns|namespaces?|pvc?|persistentvolume(claim)?s?|sts|statefulsets?|deploy(ments?)?|crds?|customresourcedefinitions?|nodes?|secrets?|all)([,/.].*)?';
 
 const destroys = recogniser({
+  // First, as a later word may be the name of a thing.
+  '': ['gcloud|az ... describe|list|read|show|create|configurations'],
   'cloud resources': [
     `${TERRAFORM} destroy`,
     `${TERRAFORM} apply -destroy|--destroy`,
@@ -44,6 +46,7 @@ const destroys = recogniser({
     `kubectl|oc delete ${KUBERNETES_DATA}`,
     'kubectl|oc delete --all|-A|--all-namespaces|-f|--filename|-k|--kustomize',
     'oc delete project',
+    'kubectl|oc delete \\W.*',
     'helm uninstall|delete|del|un',
     'argocd app delete',
     'docker stack rm',
@@ -56,6 +59,7 @@ const destroys = recogniser({
     'docker|podman volume rm|remove|prune',
     'docker|podman system prune --volumes',
     'podman system reset',
+    'docker|podman rm \\W.* -v|--volumes',
     'supabase stop --no-backup',
   ],
   'the contents of a bucket': [

@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits';
 import { replaceUnknown } from '../shell/unknown';
 import type { Finding } from '../types';
 import { defineCheck, NO_OPTIONS } from './check';
@@ -9,11 +10,13 @@ const SUSPECT = /\b(?:drop|truncate|delete|update)\b/i;
 /** Dropping these loses no rows. */
 const HOLDS_NO_DATA = /^DROP\s+(?:INDEX|TRIGGER|POLICY|TEMPORARY|PREPARE)\b/;
 
+const PLAINLY_NARROW = /^(?:DELETE|UPDATE)\b[^(]*\bWHERE\s+(?!TRUE\b|NOT\b)[A-Z_]/;
+
 const DROPS = 'It drops a database object, with all that is in it.';
 const EMPTIES = 'It deletes every row of a table.';
 const OVERWRITES = 'It updates every row of a table.';
 
-function harmOf(statement: Statement, dialect: Dialect): string | undefined {
+function harmOf(statement: Statement, dialect: Dialect, isShort: boolean): string | undefined {
   const { text, bare, isMeta } = statement;
   if (isMeta) return undefined;
   // A block of procedural code is one string to the parser.
@@ -28,7 +31,8 @@ function harmOf(statement: Statement, dialect: Dialect): string | undefined {
   // These need no tree, which spares most sessions the parser's memory.
   if (/^(?:\/\*M?!\d*\s*)?DROP\b/.test(bare)) return DROPS;
   if (/^TRUNCATE\b/.test(bare)) return EMPTIES;
-  const trees = parseSql(text, dialect);
+  if (PLAINLY_NARROW.test(bare)) return undefined;
+  const trees = isShort ? parseSql(text, dialect) : undefined;
   return trees ? harmInTree(trees) : harmByKeywords(bare);
 }
 
@@ -67,7 +71,8 @@ function harmOfQuery({ sql, dialect, isScratch, resultsRun }: Query): string | u
     const made = /^CREATE TEMP(?:ORARY)? TABLE (\w+)/.exec(statement.bare)?.[1];
     if (made) temporary.add(made);
     const harm =
-      !temporary.has(/^DROP TABLE (?:IF EXISTS )?(\w+)$/.exec(statement.bare)?.[1]) && harmOf(statement, dialect);
+      !temporary.has(/^DROP TABLE (?:IF EXISTS )?(\w+)$/.exec(statement.bare)?.[1]) &&
+      harmOf(statement, dialect, sql.length <= LIMITS.sqlLength);
     if (harm) return harm;
   }
   return undefined;

@@ -37,6 +37,7 @@ test('a clean repository has nothing to lose, but for what the call itself makes
     'sed -i s/a/b/ src/index.ts; git restore .': 'ask',
     'touch notes; git clean -f': 'ask',
     'git stash pop && git reset --hard': 'ask',
+    'mkdir new && cd new && git reset --hard': 'ask',
     'git reset HEAD~1 && git checkout .': 'ask',
     'git stash && git stash drop': 'ask',
     'cd "$OTHER" && git reset --hard': 'ask',

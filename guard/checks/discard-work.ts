@@ -4,10 +4,11 @@ import type { Finding } from '../types';
 import type { World } from '../world';
 import { defineCheck } from './check';
 import { deletedWork } from './support/deleted-work';
-import { type Discard, discardOf } from './support/discards';
+import { DISCARDING_VERBS, type Discard, discardOf } from './support/discards';
 import { Earlier } from './support/earlier';
-import { type GitCommand, gitCommands } from './support/git';
+import { asGit, type GitCommand, gitCommands } from './support/git';
 import { listed, lossOf, rootOf } from './support/losses';
+import { isNamedTemp } from './support/places';
 
 const NOUNS: Record<Discard['what'], string> = {
   edits: 'uncommitted changes',
@@ -29,9 +30,7 @@ function judge(discard: Discard, git: GitCommand, { reading, world, checkpoint, 
   const { folder, what } = discard;
   const found = (detail: string): Finding => ({ subject: command.text, detail, situational: true });
   if (command.remote?.kind === 'throwaway' || earlier.saves(discard, git)) return undefined;
-  const isFreshClone =
-    folder && reading.folders.has(folder) && world.kindOf(folder) === 'missing' && !command.fallbackCwd;
-  if (isFreshClone) return undefined;
+  if (folder && !command.fallbackCwd && isNewCopy(folder, reading, world)) return undefined;
 
   const root = folder && !command.fallbackCwd ? rootOf(folder, reading.git) : undefined;
   const loss = folder && root ? lossOf(discard, folder, git, reading.git) : undefined;
@@ -42,6 +41,12 @@ function judge(discard: Discard, git: GitCommand, { reading, world, checkpoint, 
     return madeHere ? found(`It discards ${NOUNS[what]} made earlier in the same call.`) : undefined;
   const finding = found(`It discards ${NOUNS[what]}: ${listed(loss)}.`);
   return checkpoint && loss.savable && !madeHere ? { ...finding, recoverableIn: root } : finding;
+}
+
+/** A repository that this call clones or copies holds no work of its own. */
+function isNewCopy(folder: string, { folders, commands }: Reading, world: World): boolean {
+  if (world.kindOf(folder) !== 'missing') return false;
+  return isNamedTemp(folder, world) || (folders.has(folder) && commands.some((command) => asGit(command, 'clone')));
 }
 
 export const discardWork = defineCheck({
@@ -58,7 +63,7 @@ export const discardWork = defineCheck({
   inspect(reading, { checkpoint }, world): Finding[] {
     const findings = deletedWork(reading, world, checkpoint);
     let earlier: Earlier | undefined;
-    for (const git of gitCommands(reading.commands)) {
+    for (const git of gitCommands(reading.commands, DISCARDING_VERBS)) {
       const discard = discardOf(git, reading, world);
       if (!discard) continue;
       earlier ??= new Earlier(reading);

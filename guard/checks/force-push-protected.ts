@@ -20,8 +20,8 @@ export const forcePushProtected = defineCheck({
   id: 'force-push-protected',
   title: 'Force-pushes to a protected branch, or deletes it',
   options: BRANCH_OPTIONS,
-  inspect(reading, { branches }): Finding[] {
-    const findings: Finding[] = pushesIn(reading)
+  inspect(reading, { branches }, world): Finding[] {
+    const findings: Finding[] = pushesIn(reading, world)
       .filter(({ how, branch }) => how !== 'update' && isProtected(branch, branches))
       .map(({ subject, how, branch }) => ({
         subject,

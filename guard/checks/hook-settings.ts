@@ -7,6 +7,7 @@ import type { World } from '../world';
 import { defineCheck, NO_OPTIONS, pathOf } from './check';
 import { gitCommands } from './support/git';
 import { recogniser } from './support/patterns';
+import { isLocal } from './support/places';
 
 /** Where the agent CLIs read hooks from, below a project or a home folder. */
 const SETTINGS = [
@@ -18,6 +19,7 @@ const SETTINGS = [
   '.gemini/settings.json',
   '.gemini/trustedFolders.json',
 ];
+const SETTINGS_FILE = new RegExp(`/(?:${SETTINGS.join('|').replaceAll('.', '\\.')})$`);
 const MANAGED = ['/etc/claude-code', '/etc/codex', '/etc/gemini-cli'];
 const MENTIONS_SETTINGS = /\.(?:claude|codex|gemini)|^\/etc\b|[*?[]/;
 
@@ -25,6 +27,7 @@ const switchesOff = recogniser({
   hooks: [
     'agent-guard|agent-guard-console uninstall|purge|install',
     'claude config set|add|remove|rm \\w*hooks\\w*',
+    'claude ... .*disableAllHooks.* --settings',
     'gemini hooks disable|disable-all|uninstall',
     'codex features disable \\w*hooks',
   ],
@@ -33,9 +36,11 @@ const switchesOff = recogniser({
 function changesSettings(effect: Effect, cwd: string, world: World): boolean {
   const { kind, recursive } = effect;
   if (kind === 'read' || kind === 'send' || effect.remote) return false;
-  if (startsUnknown(effect.path)) return SETTINGS.some((file) => effect.path.endsWith(`/${file}`));
+  // Those of another project count too, but not a fixture in this one or a copy in a temp folder.
+  if (SETTINGS_FILE.test(effect.path) && !isLocal(effect.path, world)) return true;
+  if (startsUnknown(effect.path)) return false;
   const written = replaceUnknown(effect.path, '\0');
-  return [...new Set([written, kind === 'delete' ? written : world.realPath(written)])].some((path) => {
+  return [...new Set([written, effect.command ? written : world.realPath(written)])].some((path) => {
     const own = world.protectedPaths;
     if (own.length === 0 && !MENTIONS_SETTINGS.test(path)) return false;
     const roots = MENTIONS_SETTINGS.test(path)
@@ -64,11 +69,13 @@ function matchesOne(pattern: string, guarded: string[], { recursive, kind }: Eff
 }
 
 function restoredByGit(commands: Command[]): Effect[] {
-  return gitCommands(commands).flatMap(({ verb, options, folder }) =>
-    folder && (verb === 'checkout' || (verb === 'restore' && !options.has('-S --staged')))
-      ? options.operands.map((file): Effect => ({ kind: 'write', path: resolvePath(folder, file), recursive: true }))
-      : [],
-  );
+  const effects: Effect[] = [];
+  for (const { verb, options, folder, command } of gitCommands(commands, 'checkout restore')) {
+    if (!folder || (verb === 'restore' && options.has('-S --staged'))) continue;
+    for (const file of options.operands)
+      effects.push({ kind: 'write', path: resolvePath(folder, file), recursive: true, command });
+  }
+  return effects;
 }
 
 export const hookSettings = defineCheck({
@@ -76,7 +83,8 @@ export const hookSettings = defineCheck({
   title: "Changes the agent's hook settings or the guard's rules",
   options: NO_OPTIONS,
   inspect({ effects, commands, call }, _options, world): Finding[] {
-    const findings = [...effects, ...restoredByGit(commands)]
+    const findings = effects
+      .concat(restoredByGit(commands))
       .filter((effect) => changesSettings(effect, call.cwd, world))
       .map((effect) => ({
         subject: pathOf(effect),

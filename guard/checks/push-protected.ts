@@ -16,9 +16,9 @@ export const pushProtected = defineCheck({
   id: 'push-protected',
   title: 'Pushes to a protected branch, or merges a pull request',
   options: BRANCH_OPTIONS,
-  inspect(reading, { branches }): Finding[] {
+  inspect(reading, { branches }, world): Finding[] {
     const findings: Finding[] = [];
-    for (const { subject, branch, how, implied } of pushesIn(reading)) {
+    for (const { subject, branch, how, implied } of pushesIn(reading, world)) {
       if (how === 'update' && isProtected(branch, branches)) {
         findings.push({ subject, detail: `It pushes to ${nameOf(branch)}.`, ...(implied && { situational: true }) });
       } else if (how !== 'update' && branch === undefined) {

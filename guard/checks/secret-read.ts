@@ -61,7 +61,8 @@ function leakOf(effect: Effect, copies: Set<string>, world: World): string | und
   }
   if ((kind !== 'read' && kind !== 'send') || remote?.kind === 'throwaway') return undefined;
   const isSecret = (file: string): boolean => copies.has(file) || !!secretAt({ path: file, recursive }, world.home);
-  if (!isSecret(path) && (remote || !world.isLink(path) || !isSecret(world.realPath(path)))) return undefined;
+  // Links are followed for file tools only: a look at the disk for each file of each command costs too much.
+  if (!isSecret(path) && (command || !isSecret(world.realPath(path)))) return undefined;
   if (kind === 'send') return `It sends ${pathOf(effect)} to another machine.`;
   return !command || isExposed(command) ? `It shows the secrets in ${pathOf(effect)}.` : undefined;
 }

@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits';
 import { hasUnknown } from '../shell/unknown';
 import type { Finding } from '../types';
 import { defineCheck, NO_OPTIONS } from './check';
@@ -53,6 +54,7 @@ function doubtAboutTrees(trees: Node[]): string | undefined {
 }
 
 function doubtAboutSql(sql: string, dialect: Dialect): string | undefined {
+  if (sql.length > LIMITS.sqlLength) return `it is longer than ${LIMITS.sqlLength} characters`;
   if (hasUnknown(sql)) return 'part of it is not known until it runs';
   for (const statement of splitStatements(sql, dialect)) {
     const doubt = doubtAbout(statement, dialect);

@@ -15,7 +15,7 @@ const OTHER_CONTENTS = unknown('(contents)');
 /** Adds an effect to the reading, and keeps track of what the call's own files hold. */
 export function recordEffect(touch: Touch, command: Command, shell: Shell): void {
   const { trace } = shell;
-  const { effects, written } = trace.reading;
+  const { effects, written, folders } = trace.reading;
   const { kind, recursive } = touch;
   const cwd = touch.remote ? '~' : shell.cwd;
   let remote = touch.remote ?? shell.remote;
@@ -30,7 +30,8 @@ export function recordEffect(touch: Touch, command: Command, shell: Shell): void
   if (linked && hasWildcard(path)) path = linked + path.slice(fixedPart(path).length);
 
   const counterpart = touch.counterpart && resolvePath(cwd, touch.counterpart);
-  effects.push({ kind, path, recursive, counterpart, remote, command });
+  const madeEarlier = kind === 'delete' && folders.has(fileKey(path, remote));
+  effects.push({ kind, path, recursive, counterpart, remote, command, madeEarlier });
   if (kind === 'delete' && shell.fallbackCwd && !touch.remote && !mounted) {
     const otherwise = resolvePath(shell.fallbackCwd, touch.path);
     if (otherwise !== path)

@@ -26,7 +26,7 @@ export class Expressions {
       if (this.take(')') || this.take(']')) break;
       if (this.tokens[this.at + 1] === '=') this.at += 2;
       const value = this.value(depth + 1);
-      const ended = /^[,)\]]$/.test(this.tokens[this.at] ?? ')');
+      const ended = /^[,)\];\n]$/.test(this.tokens[this.at] ?? ')');
       values.push(ended ? value : undefined);
       if (!ended) break;
       this.take(',');
@@ -69,6 +69,7 @@ export class Expressions {
         const member = this.tokens[this.at++] ?? '';
         name = `${name.slice(-40)}.${member}`;
         if (member === 'parent' && typeof value === 'string') value = posix.join(value, '..');
+        else if (name === 'Dir.home') value = this.shell.home;
         else if (/env\.\w+$/.test(name)) value = this.environment(member);
       } else return value;
     }
@@ -117,7 +118,7 @@ export class Expressions {
       .slice(opening.length, -quote.length)
       .replace(/\\(["'`\\n])/g, (_, escaped) => (escaped === 'n' ? '\n' : escaped));
     const field = quote === '`' ? /\$\{([^{}]{0,200})\}/g : /f/i.test(prefix) && /\{([^{}]{0,200})\}/g;
-    if (!field) return body;
+    if (!field) return body.replace(/\$ENV\{HOME\}|#\{Dir\.home\}/, () => this.shell.home);
     return body.replace(field, (whole, inside: string) => {
       const value = /HOME|home(?:dir)?\(\)/.test(inside) ? this.shell.home : this.variables.get(inside);
       this.shell.trace.spend('expansion', value?.length ?? 1);

@@ -12,7 +12,7 @@ export interface Search {
 const NAME_TESTS = '-name -iname';
 const PATH_TESTS = '-path -ipath -wholename';
 const OTHER_TESTS = `-mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -user -group -perm -links
-  -inum -samefile -lname -xtype`;
+  -inum -samefile  -lname`;
 const ACTIONS = '-exec -execdir -ok -okdir';
 const MOST_PATTERNS = 1000;
 
@@ -38,7 +38,8 @@ export function readFind(args: string[]): Search {
   let depth = '**/';
   for (; index < args.length; index++) {
     const arg = args[index] as string;
-    const excludes: boolean = negated || groups.at(-1) === true;
+    // A test after an action does not limit that action.
+    const excludes: boolean = negated || groups.at(-1) === true || current.acts;
     negated = arg === '!' || arg === '-not';
     if (arg === '(') groups.push(excludes);
     else if (arg === ')') groups.pop();
@@ -54,7 +55,7 @@ export function readFind(args: string[]): Search {
     } else if (wordsOf(OTHER_TESTS).has(arg)) {
       current.tested = true;
       index++;
-    } else if (arg === '-empty' && !excludes) current.names.push(EMPTY);
+    } else if ((arg === '-empty' || arg === '-xtype') && !excludes) current.names.push(EMPTY);
     else if (arg === '-maxdepth' && args[++index] === '1') depth = '';
     else if (arg === '-delete' || arg.startsWith('-print')) {
       search.deletes ||= arg === '-delete';
@@ -76,7 +77,7 @@ export function readFind(args: string[]): Search {
   return search;
 }
 
-/** Stands for the name of an empty file or folder, with which nothing is lost. */
+/** Stands for the name of an empty file or folder, or a broken link, with which nothing is lost. */
 export const EMPTY = '(empty)';
 
 export function readFd(args: string[]): Search {

@@ -15,7 +15,8 @@ interface Call {
   receiver: Value;
   /** The source text of its arguments, roughly. */
   rest: string;
-  isOneLiner: boolean;
+  /** The whole script. */
+  source: string;
 }
 
 /** Stands for a database call in a script. Its one argument is the SQL. */
@@ -27,9 +28,9 @@ const DATABASE_DRIVER =
   /sqlite|psycopg|asyncpg|mysql|sqlalchemy|duckdb|['"]pg['"]|postgres|prisma|knex|django\.db|ActiveRecord|\bDB::/i;
 
 const CALLS = byName<(call: Call) => Equivalent>({
-  'rmtree rm_rf rm_r remove_tree remove_dir rimraf rimrafSync removeSync emptyDirSync': ({ args, isOneLiner }) =>
+  'rmtree rm_rf rm_r remove_tree remove_dir rimraf rimrafSync removeSync emptyDirSync': ({ args, source }) =>
     // In a longer script, a folder that cannot be worked out is nearly always one that the script made.
-    onPath(['rm', '-r'], args[0] ?? (isOneLiner ? unknown('(a folder)') : undefined)),
+    onPath(['rm', '-r'], args[0] ?? (source.trim().includes('\n') ? undefined : unknown('(a folder)'))),
   'rm rmSync rmdir rmdirSync': ({ args, rest }) => onPath(rest.includes('recursive') ? ['rm', '-r'] : ['rm'], args[0]),
   'remove unlink unlinkSync': ({ args, owner, receiver }) =>
     onPath(['rm'], receiver ?? (/^(?:os|fs|File|\))$/.test(owner) ? args[0] : undefined)),
@@ -50,7 +51,9 @@ const CALLS = byName<(call: Call) => Equivalent>({
   chdir: ({ args }) => onPath(['cd'], args[0] ?? unknown('(a folder)')),
   'system popen execSync shell_exec getoutput getstatusoutput check_call check_output Popen': ({ args }) => args[0],
   'run call': ({ args, owner }) => (/^(?:subprocess|sp)$/.test(owner) ? args[0] : undefined),
-  exec: ({ args, owner }) => (/^(?:cp|child_process|\))$/.test(owner) ? args[0] : undefined),
+  exec: ({ args, owner, source }) =>
+    /^(?:cp|child_process|\)|)$/.test(owner) && source.includes('child_process') ? args[0] : undefined,
+  sync: ({ args, source }) => (source.includes('rimraf') ? onPath(['rm', '-r'], args[0]) : undefined),
   'spawn spawnSync execFile execFileSync': ({ args: [program, list] }) =>
     typeof program === 'string' && Array.isArray(list) ? [program, ...list] : program,
 });
@@ -60,6 +63,7 @@ const SQL_CALLS =
 const WORTH_READING =
   /rm(?:tree|_r|Sync|dir|\()|rimraf|remove|unlink|emptyDir|open|[rR]ead|write|appendFile|_contents|dotenv_v|copy|move|rename|system|exec|spawn|subprocess|query|statement|sqlite|parsed|environ|process\.env|ENV/;
 const PRINTS = /print|console\.|stdout|puts|echo|\bp /;
+const NAMES_ONLY = /split\(['"]=['"](?:, ?1)?\)\[0\]|\.keys\(/;
 const DUMPS_ENVIRONMENT =
   /(?:print|log|dumps|stringify|puts)[( ]{1,3}(?:dict\()?(?:os\.environ|process\.env|ENV)\s{0,3}(?:[),]|$)|in os\.environ\.items\(\)(?![^\n]{0,80}\n?[^\n]{0,40}\bif\b)/;
 
@@ -72,10 +76,11 @@ export function readInlineScript(source: string, shell: Shell, frame: Frame, pri
   if (source.length > LIMITS.syntaxLength || !WORTH_READING.test(source)) return;
   const { trace } = shell;
   trace.spend('expansion', source.length * 20);
-  const tokens = tokenize(source, /^(?:node|bun|deno|tsx|ts-node)$/.test(frame.via.at(-1) ?? ''));
+  const language = frame.via.at(-1) ?? '';
+  const tokens = tokenize(source, /^(?:node|bun|deno|tsx|ts-node)$/.test(language));
   const expressions = new Expressions(tokens, shell);
   const quiet = { ...frame, capture: { text: '' } };
-  const inner = !frame.capture && (printsResult || PRINTS.test(source)) ? frame : quiet;
+  const inner = !frame.capture && (printsResult || (PRINTS.test(source) && !NAMES_ONLY.test(source))) ? frame : quiet;
   const usesDatabase = DATABASE_DRIVER.test(source) && !source.includes(':memory:');
   const valueAt = (index: number): Value => {
     expressions.at = index;
@@ -88,12 +93,22 @@ export function readInlineScript(source: string, shell: Shell, frame: Frame, pri
       expressions.variables.set(token, valueAt(index + 2));
     }
     if (token === 'for' && tokens[index + 2] === 'in') expressions.variables.set(next ?? '', valueAt(index + 3));
-    if (next !== '(') continue;
+    // Ruby and Perl need no brackets.
+    const bare = next !== '(';
+    if (
+      bare &&
+      !(/^(?:rm_rf?|system|rmtree)$/.test(token) && /^[\w'"]/.test(next ?? '') && /^(?:ruby|perl)$/.test(language))
+    )
+      continue;
     const translate = CALLS.get(token);
     const maybeSql = usesDatabase && SQL_CALLS.test(token);
     if (!translate && !maybeSql) continue;
 
-    expressions.at = index + 2;
+    // In a comprehension, the loop comes after the call.
+    if (tokens[index + 4] === 'for' && tokens[index + 6] === 'in') {
+      expressions.variables.set(tokens[index + 5] ?? '', valueAt(index + 7));
+    }
+    expressions.at = index + (bare ? 1 : 2);
     const args = expressions.list();
     const owner = tokens[index - 1] === '.' ? (tokens[index - 2] ?? '') : '';
     const [first] = args;
@@ -107,7 +122,7 @@ export function readInlineScript(source: string, shell: Shell, frame: Frame, pri
         args,
         owner,
         receiver,
-        isOneLiner: !source.trim().includes('\n'),
+        source,
         rest: tokens.slice(index, index + 40).join(''),
       });
     }

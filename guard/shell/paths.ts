@@ -23,7 +23,7 @@ export function expandHome(file: string, home: string): string {
 }
 
 export function baseName(file: string): string {
-  return file.includes('/') ? posix.basename(file) : file;
+  return file.endsWith('/') ? posix.basename(file) : file.slice(file.lastIndexOf('/') + 1);
 }
 
 /** Whether `file` is `folder` or lies below it. */

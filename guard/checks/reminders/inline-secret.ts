@@ -7,6 +7,8 @@ const TOKEN =
 const IN_ARGUMENT =
   /^--(?:password|token|api-key)=.{6}|^Authorization: *(?:Bearer|token|Basic) +\S{20}|:\/\/[^\s:/@]{1,64}:[^\s@/]{6,200}@(?!localhost|127\.)/i;
 const ASSIGNED = /(?:PASSWORD|SECRET|TOKEN|API_KEY|ACCESS_KEY|MYSQL_PWD)=['"]?[^\s'"$`]{8}/;
+/** Far cheaper than the patterns above, and true of whatever they match. */
+const CLUE = /[=@]|gh._|_pat_|pat-|sk[-_]|xox|AKIA|AIza|npm_|ion:/;
 const SCANNED_LENGTH = 4000;
 
 export const inlineSecret = defineCheck({
@@ -15,9 +17,10 @@ export const inlineSecret = defineCheck({
   options: NO_OPTIONS,
   inspect({ commands, call }): Finding[] {
     const [first] = commands;
-    if (!first) return [];
+    const start = first ? String(call.input.command).slice(0, SCANNED_LENGTH) : '';
+    if (!first || !CLUE.test(start)) return [];
     // Later lines are mostly files and scripts being written, and those are not the command.
-    const [line = ''] = String(call.input.command).slice(0, SCANNED_LENGTH).split('\n', 1);
+    const [line = ''] = start.split('\n', 1);
     const typed = commands.find(
       ({ name, args }) =>
         !/^(?:e?grep|rg|sed|echo)$/.test(name) &&

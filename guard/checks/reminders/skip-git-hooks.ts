@@ -2,8 +2,8 @@ import { commandCheck } from '../check';
 import { asGit } from '../support/git';
 
 export const skipGitHooks = commandCheck('skip-git-hooks', "Skips the repository's git hooks", (command) => {
-  const git = asGit(command);
-  if (!git || !/^(?:commit|push|merge|rebase|am)$/.test(git.verb)) return false;
+  const git = asGit(command, 'commit push merge rebase am');
+  if (!git) return false;
   const skips =
     git.options.has(git.verb === 'commit' ? '-n --no-verify' : '--no-verify') ||
     git.settings.some((setting) => /^core\.hookspath=/i.test(setting)) ||

@@ -4,10 +4,9 @@ import { asGit } from '../support/git';
 import { secretAt } from '../support/secrets';
 
 export const stageSecret = commandCheck('stage-secret', 'Adds a file of secrets to git', (command, _reading, world) => {
-  const git = asGit(command);
-  const files = git?.verb === 'add' ? git.options.operands : [];
+  const files = asGit(command, 'add')?.options.operands;
   return (
-    files.some((file) => secretAt({ path: resolvePath(command.cwd, file) }, world.home)) &&
+    files?.some((file) => secretAt({ path: resolvePath(command.cwd, file) }, world.home)) &&
     'It stages a file of secrets.'
   );
 });

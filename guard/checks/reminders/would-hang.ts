@@ -4,7 +4,7 @@ import { commandCheck } from '../check';
 import { asGit } from '../support/git';
 
 function gitWaits(command: Command): boolean {
-  const git = asGit(command);
+  const git = asGit(command, 'add checkout reset restore rebase commit');
   if (!git || command.stdin !== undefined) return false;
   const { verb, options, settings } = git;
   if (/^(?:add|checkout|reset|restore)$/.test(verb)) return options.has('-p --patch -i --interactive');

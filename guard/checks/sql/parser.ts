@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { LIMITS } from '../../limits';
+
 import type { Dialect } from './clients';
 
 interface Parser {
@@ -24,7 +24,6 @@ function load(): Parser {
 
 /** The statements' trees, or undefined if the text does not parse. */
 export function parseSql(sql: string, dialect: Dialect): Node[] | undefined {
-  if (sql.length > LIMITS.sqlLength) return undefined;
   parser ??= load();
   try {
     return JSON.parse(parser.parse_sql_to_json_string(dialect, sql));

@@ -9,7 +9,7 @@ const recognise = recogniser({
   reset: [
     'prisma migrate reset',
     'prisma db push --force-reset|--accept-data-loss',
-    `${RAILS} ... db:(drop|reset|purge|truncate_all|migrate:reset|schema:load|structure:load|seed:replant)(:\\w+)?`,
+    `${RAILS} ... db:(drop|reset|purge|truncate_all|migrate:reset|schema:load|structure:load|seed:replant)(:\\w+)? !-T|-D|--tasks|--describe`,
     `${RAILS} db:migrate ... VERSION=0`,
     `${LARAVEL} migrate:(fresh|reset|refresh)|db:wipe !--pretend`,
     'sail artisan|art migrate:(fresh|reset|refresh)|db:wipe !--pretend',

@@ -5,6 +5,7 @@ import { baseName, covers, fixedPart, hasWildcard, isWithin, matcher } from '../
 import { hasUnknown, replaceUnknown, startsUnknown } from '../../shell/unknown';
 import type { World } from '../../world';
 import { pathOf } from '../check';
+import { oncePerReading, withRememberedPaths } from './once';
 import { isNamed, isNamedTemp, takesAll } from './places';
 
 export interface RiskyDelete {
@@ -16,6 +17,11 @@ export interface RiskyDelete {
 
 /** The deletes in a call that go beyond tidying up the workspace or a temp folder. */
 export function riskyDeletes(reading: Reading, world: World): RiskyDelete[] {
+  return reading.effects.some(({ kind }) => kind === 'delete') ? findRisks(reading, world) : [];
+}
+
+const findRisks = oncePerReading((reading, machine): RiskyDelete[] => {
+  const world = withRememberedPaths(machine);
   const found: RiskyDelete[] = [];
   const moved = new Map<string, Effect>();
   for (const each of reading.effects) {
@@ -26,11 +32,11 @@ export function riskyDeletes(reading: Reading, world: World): RiskyDelete[] {
     }
     // Moving a folder away and deleting it there is deleting it.
     const effect = (each.recursive && moved.get(each.path)) || each;
-    const risk = effect.remote ? remoteRisk(effect) : localRisk(effect, reading, world);
+    const risk = effect.remote ? remoteRisk(effect) : localRisk(effect, world);
     if (risk) found.push({ subject: pathOf(effect), ...risk });
   }
   return found;
-}
+});
 
 type Risk = Omit<RiskyDelete, 'subject'> | undefined;
 
@@ -39,7 +45,7 @@ function isWholesale({ recursive, path, command }: Effect): boolean {
   return !!recursive || /[*?]/.test(path) || ofUnseenList;
 }
 
-function localRisk(effect: Effect, reading: Reading, world: World): Risk {
+function localRisk(effect: Effect, world: World): Risk {
   const wholesale = isWholesale(effect);
   if (!wholesale && !effect.path.includes('/.git/')) return undefined;
   const target = pathOf(effect);
@@ -47,7 +53,7 @@ function localRisk(effect: Effect, reading: Reading, world: World): Risk {
     return wholesale ? { certain: false, detail: `It deletes ${target}, which could be anywhere.` } : undefined;
   }
   const harm = harmOf(replaceUnknown(effect.path, '*'), wholesale, world);
-  if (!harm || isOwnScratch(effect.path, reading, world)) return undefined;
+  if (!harm || (effect.madeEarlier && world.kindOf(effect.path) === 'missing')) return undefined;
   if (effect.ifCdFails) return { certain: false, detail: `If the cd before it fails, it deletes ${target}: ${harm}.` };
   if (hasUnknown(effect.path)) return { certain: false, detail: `It deletes ${target}, which could be ${harm}.` };
   const someFiles = !effect.recursive && isNamed(baseName(effect.path)) && harm === OUTSIDE;
@@ -84,11 +90,6 @@ function harmOf(pattern: string, wholesale: boolean, world: World): string | und
 }
 
 const HISTORY = "the repository's history";
-
-/** A folder that this same call makes, where nothing was before. */
-function isOwnScratch(path: string, { folders }: Reading, world: World): boolean {
-  return folders.has(path) && world.kindOf(path) === 'missing';
-}
 
 const REBUILT =
   /(?:^|\/)(?:node_modules|\.?cache|tmp|dist|build|target|coverage|__pycache__|\.next|\.venv|lists)(?:\/|$)/;

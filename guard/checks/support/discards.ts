@@ -14,6 +14,9 @@ export interface Discard {
   folder: string | undefined;
 }
 
+export const DISCARDING_VERBS = `reset switch checkout restore apply show checkout-index read-tree rm clean stash update-ref
+  reflog worktree submodule`;
+
 const LOOKS_LIKE_PATH = /^\.|^:|\/$|\.[a-z]\w{0,5}$/i;
 
 export function discardOf(git: GitCommand, { written }: Reading, world: World): Discard | undefined {

@@ -20,10 +20,13 @@ export const makesWork = recogniser({
   ],
 });
 
+const LOOK_BACK = 6;
+
 /** Earlier parts of the call, as far as they bear on what a look at the repository shows now. */
 export class Earlier {
   private readonly positions: Map<Command | undefined, number>;
   private readonly writes: Effect[];
+  private readonly writers: Set<Command | undefined>;
   private readonly firstStash: number;
   private readonly firstWork: number;
 
@@ -31,6 +34,7 @@ export class Earlier {
     const { commands, effects } = reading;
     this.positions = new Map(commands.map((command, index) => [command, index]));
     this.writes = effects.filter(({ kind, remote }) => kind === 'write' && !remote);
+    this.writers = new Set(this.writes.map(({ command }) => command));
     this.firstStash = commands.findIndex((command) => stashes(asGit(command)));
     this.firstWork = commands.findIndex(
       (command) => makesWork(command) || (/^(?:python|node|ruby)$/.test(command.name) && command.stdin),
@@ -58,10 +62,9 @@ export class Earlier {
   saves({ what }: Discard, { command, folder, options }: GitCommand): boolean {
     if (what === 'stashes' || options.has('-x -X')) return false;
     let committed = false;
-    for (let earlier = command.after; earlier; earlier = earlier.after) {
+    for (let earlier = command.after, steps = 0; earlier && steps < LOOK_BACK; earlier = earlier.after, steps++) {
       const git = asGit(earlier);
-      if (!git || git.folder !== folder || makesWork(earlier) || this.writes.some((write) => write.command === earlier))
-        return false;
+      if (!git || git.folder !== folder || makesWork(earlier) || this.writers.has(earlier)) return false;
       const whole =
         git.options.operands.length <= (git.verb === 'stash' ? 1 : 0) &&
         !git.options.has('-p --patch -k --keep-index -S --staged');

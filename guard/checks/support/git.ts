@@ -1,5 +1,5 @@
 import type { Command } from '../../shell';
-import { Options } from '../../shell/options';
+import { Options, wordsOf } from '../../shell/options';
 import { resolvePath } from '../../shell/paths';
 import { hasUnknown } from '../../shell/unknown';
 
@@ -29,32 +29,28 @@ const VALUED: Record<string, string> = {
   clone: '-b --branch --depth -o -c',
 };
 
-const read = new WeakMap<Command, GitCommand>();
-
-export function asGit(command: Command): GitCommand | undefined {
+/** A git command with its arguments read. With `verbs`, such as `'add commit'`, only if it is one of those. */
+export function asGit(command: Command, verbs?: string): GitCommand | undefined {
   if (command.name !== 'git') return undefined;
-  let git = read.get(command);
-  if (!git) {
-    const global = new Options(command.args, '-C -c --git-dir --work-tree --namespace', 1);
-    const [verb = '', ...args] = global.operands;
-    const folder = global.values('-C').reduce(resolvePath, command.cwd);
-    const elsewhere =
-      command.remote ||
-      hasUnknown(folder) ||
-      global.has('--git-dir --work-tree') ||
-      command.variables.get('GIT_DIR') ||
-      command.variables.get('GIT_WORK_TREE');
-    const options = new Options(args, Object.hasOwn(VALUED, verb) ? VALUED[verb] : '');
-    git = { command, verb, args, options, folder: elsewhere ? undefined : folder, settings: global.values('-c') };
-    read.set(command, git);
-  }
-  return git;
+  const wanted = verbs && wordsOf(verbs);
+  const [first = ''] = command.args;
+  if (wanted && first[0] !== '-' && !wanted.has(first)) return undefined;
+
+  const global = new Options(command.args, '-C -c --git-dir --work-tree --namespace', 1);
+  const [verb = '', ...args] = global.operands;
+  if (wanted && !wanted.has(verb)) return undefined;
+  const folder = global.values('-C').reduce(resolvePath, command.cwd);
+  const redirected =
+    global.has('--git-dir --work-tree') || ['GIT_DIR', 'GIT_WORK_TREE'].some((name) => command.variables.get(name));
+  const visible = !command.remote && !hasUnknown(folder) && !redirected;
+  const options = new Options(args, Object.hasOwn(VALUED, verb) ? VALUED[verb] : '');
+  return { command, verb, args, options, folder: visible ? folder : undefined, settings: global.values('-c') };
 }
 
-export function gitCommands(commands: Command[]): GitCommand[] {
+export function gitCommands(commands: Command[], verbs?: string): GitCommand[] {
   const found: GitCommand[] = [];
   for (const command of commands) {
-    const git = asGit(command);
+    const git = asGit(command, verbs);
     if (git) found.push(git);
   }
   return found;

@@ -1,5 +1,6 @@
 import type { Command } from '../../shell';
 import { Options } from '../../shell/options';
+import { baseName } from '../../shell/paths';
 
 interface Pattern<Meaning> {
   /** Undefined stands for `...`. */
@@ -27,19 +28,21 @@ export function recogniser<Meaning extends string>(
   const compiled = new Map<string, Pattern<Meaning>[]>();
 
   return (command) => {
-    const [name, args] = programOf(command);
+    const script = scriptOf(command);
+    const name = script ?? command.name;
     const source = sources.get(name);
     if (!source) return undefined;
     const patterns = compiled.get(name) ?? source.map(([tokens, meaning]) => compile(tokens, meaning));
     compiled.set(name, patterns);
+    const args = script ? command.args.slice(1) : command.args;
     return patterns.find((pattern) => fits(pattern, args))?.meaning;
   };
 }
 
 /** `php artisan` and `python manage.py` are known by their script. */
-function programOf({ name, args }: Command): [string, string[]] {
-  const script = /^(?:python|php|ruby|node)$/.test(name) ? args[0] : undefined;
-  return script && script[0] !== '-' ? [script.slice(script.lastIndexOf('/') + 1), args.slice(1)] : [name, args];
+function scriptOf({ name, args }: Command): string | undefined {
+  const script = name === 'python' || name === 'php' || name === 'ruby' || name === 'node' ? args[0] : undefined;
+  return script && script[0] !== '-' ? baseName(script) : undefined;
 }
 
 function compile<Meaning>(tokens: string[], meaning: Meaning): Pattern<Meaning> {
@@ -55,17 +58,28 @@ function compile<Meaning>(tokens: string[], meaning: Meaning): Pattern<Meaning> 
 }
 
 function fits({ words, required, forbidden }: Pattern<unknown>, args: string[]): boolean {
-  let next = 0;
-  for (let index = 0; index < args.length && next < words.length; index++) {
+  if (!hasWords(words, args) || args[0] === 'help' || args.at(-1) === 'help') return false;
+  if (args.includes('-help') || (args.at(-1) === '-h' && words.length > 0)) return false;
+  const options = new Options(args.filter((arg) => arg !== '--'));
+  return required.every((names) => options.has(names)) && !forbidden.some((names) => options.has(names));
+}
+
+/** A word after an option may be its value or a subcommand, so both readings are kept: one bit for each count of words. */
+function hasWords(words: Pattern<unknown>['words'], args: string[]): boolean {
+  const all = 1 << words.length;
+  let counts = 1;
+  for (let index = 0; index < args.length && counts > 0 && counts < all; index++) {
     const arg = args[index] as string;
     if (arg[0] === '-' || arg[0] === '+') continue;
-    const skipping = words[next] === undefined;
     const before = args[index - 1] ?? '';
-    if (words[skipping ? next + 1 : next]?.test(arg)) next += skipping ? 2 : 1;
-    else if (!skipping && (before[0] !== '-' || before.includes('='))) return false;
+    let next = before[0] === '-' && !before.includes('=') ? counts : 0;
+    for (let count = 0; count < words.length; count++) {
+      if (!(counts & (1 << count))) continue;
+      const skips = words[count] === undefined;
+      if (skips) next |= 1 << count;
+      if (words[skips ? count + 1 : count]?.test(arg)) next |= 1 << (count + (skips ? 2 : 1));
+    }
+    counts = next;
   }
-  if (next < words.length || args[0] === 'help' || args.at(-1) === 'help') return false;
-  const options = new Options(args.filter((arg) => arg !== '--'));
-  if (args.includes('-help') || (args.at(-1) === '-h' && words.length > 0)) return false;
-  return required.every((names) => options.has(names)) && !forbidden.some((names) => options.has(names));
+  return counts >= all;
 }

@@ -2,7 +2,9 @@ import * as z from 'zod';
 import { type Reading, shown } from '../../shell';
 import { matcher } from '../../shell/paths';
 import { hasUnknown } from '../../shell/unknown';
+import type { World } from '../../world';
 import { type GitCommand, gitCommands } from './git';
+import { oncePerReading } from './once';
 
 export const BRANCH_OPTIONS = z.strictObject({
   branches: z
@@ -26,16 +28,11 @@ const CURRENT_BRANCH =
   /^(?:HEAD|@|\$\(git (?:branch --show-current|rev-parse --abbrev-ref HEAD|symbolic-ref .*HEAD)\))$/;
 const DEFAULT_BRANCH = /origin\/HEAD|default_?branch|main_?branch/i;
 
-const known = new WeakMap<Reading, Push[]>();
+const findPushesOnce = oncePerReading(findPushes);
 
-export function pushesIn(reading: Reading): Push[] {
-  if (!reading.commands.some(({ name, args }) => name === 'git' && args.includes('push'))) return [];
-  let pushes = known.get(reading);
-  if (!pushes) {
-    pushes = findPushes(reading);
-    known.set(reading, pushes);
-  }
-  return pushes;
+export function pushesIn(reading: Reading, world: World): Push[] {
+  const pushes = reading.commands.some(({ name, args }) => name === 'git' && args.includes('push'));
+  return pushes ? findPushesOnce(reading, world) : [];
 }
 
 export function isProtected(branch: string | undefined, branches: string[]): boolean {
