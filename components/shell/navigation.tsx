@@ -66,6 +66,8 @@ export function Sidebar(): ReactNode {
 /** The phone's navigation, within reach of a thumb. */
 export function TabBar(): ReactNode {
   const [open, setOpen] = useState(false);
+  const pathname = usePathname();
+  const underMore = !DAILY.some(({ href }) => pathname.startsWith(href));
   return (
     <nav
       aria-label="Main"
@@ -74,7 +76,13 @@ export function TabBar(): ReactNode {
       {DAILY.map((each) => (
         <NavLink key={each.href} {...each} className={TAB} />
       ))}
-      <button type="button" aria-haspopup="dialog" className={TAB} onClick={() => setOpen(true)}>
+      <button
+        type="button"
+        aria-haspopup="dialog"
+        aria-current={underMore || undefined}
+        className={TAB}
+        onClick={() => setOpen(true)}
+      >
         <Menu />
         More
       </button>

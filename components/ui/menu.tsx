@@ -3,7 +3,7 @@
 import clsx from 'clsx';
 import { Ellipsis, type LucideIcon } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
-import type { ComponentProps, ReactNode } from 'react';
+import { type ComponentProps, type ReactNode, useState } from 'react';
 import { IconButton } from './button';
 
 /** Opens from a "…" button named `label`, or from a `trigger` of your own. */
@@ -16,10 +16,14 @@ export function Menu({
   trigger?: ReactNode;
   children: ReactNode;
 }): ReactNode {
+  const [button, setButton] = useState<HTMLElement | null>(null);
   return (
     <DropdownMenu.Root modal={false}>
-      <DropdownMenu.Trigger asChild>{trigger ?? <IconButton icon={Ellipsis} label={label} />}</DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
+      <DropdownMenu.Trigger asChild ref={setButton}>
+        {trigger ?? <IconButton icon={Ellipsis} label={label} />}
+      </DropdownMenu.Trigger>
+      {/* Inside a landmark, where a screen reader looks for it. */}
+      <DropdownMenu.Portal container={button?.closest('main, [role=dialog]')}>
         <DropdownMenu.Content
           align="end"
           sideOffset={4}

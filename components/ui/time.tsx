@@ -1,5 +1,6 @@
 'use client';
 
+import clsx from 'clsx';
 import { type ReactNode, useSyncExternalStore } from 'react';
 
 const UNITS = [
@@ -40,7 +41,12 @@ export function RelativeTime({ time, className }: { time: string | number | Date
   const date = new Date(time);
   const read = (): string => formatRelative(date.getTime(), Date.now());
   return (
-    <time dateTime={date.toISOString()} title={date.toLocaleString()} className={className} suppressHydrationWarning>
+    <time
+      dateTime={date.toISOString()}
+      title={date.toLocaleString()}
+      className={clsx('whitespace-nowrap', className)}
+      suppressHydrationWarning
+    >
       {useSyncExternalStore(everySecond, read, read)}
     </time>
   );
