@@ -70,7 +70,7 @@ test('set-up, an invite, Copy, sign-in and the terminal work on a LAN name over 
   await scratch.press('Control+V');
   await expect(scratch).toHaveValue(new RegExp(`^${url}/invite\\?token=`));
 
-  const phone = await browser.newPage({ ...PHONE, colorScheme: 'dark' });
+  const phone = await (await browser.newContext({ ...PHONE, colorScheme: 'dark' })).newPage();
   await phone.goto(await scratch.inputValue());
   await signUp(phone, 'Max');
   await phone.getByRole('button', { name: 'More' }).tap();
@@ -96,5 +96,5 @@ test('set-up, an invite, Copy, sign-in and the terminal work on a LAN name over 
     await page.reload();
     await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
   });
-  await phone.close();
+  await phone.context().close();
 });

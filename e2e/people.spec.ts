@@ -120,6 +120,17 @@ test('demotion takes effect at once, and there is always an owner', async ({ app
   expect((await otto.request('POST', '/api/reset-password/check', reset)).status).toBe(403);
   expect(audited(app)).toContain('Olivia Owner: Made Otto Other a member');
 
+  await test.step('sockets that were still opening do not keep the old role', async () => {
+    await owner.put(`/api/people/${otto.id}/role`, { role: 'owner' });
+    const sockets: WebSocket[] = [];
+    const opening = setInterval(
+      () => sockets.length < 200 && sockets.push(otto.socket(`${session.path}/terminal`).on('error', () => {})),
+      2,
+    );
+    await owner.put(`/api/people/${otto.id}/role`, { role: 'member' }).finally(() => clearInterval(opening));
+    await expect.poll(() => sockets.filter((socket) => socket.readyState !== socket.CLOSED).length).toBe(0);
+  });
+
   await owner.put(`/api/people/${otto.id}/role`, { role: 'owner' });
   await Promise.all([
     owner.request('PUT', `/api/people/${otto.id}/role`, { role: 'member' }),

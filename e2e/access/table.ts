@@ -199,6 +199,8 @@ export const PAGES: Record<string, Caller[]> = {
   '/sessions': SIGNED_IN,
   '/sessions/[id]': SIGNED_IN,
   '/projects': SIGNED_IN,
+  '/rule-health': SIGNED_IN,
+  '/audit': SIGNED_IN,
   '/settings/guardrails': SIGNED_IN,
   '/settings/tool-approvals': SIGNED_IN,
   '/settings/people': SIGNED_IN,

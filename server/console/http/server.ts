@@ -77,11 +77,13 @@ async function upgrade(
   head: Buffer,
 ): Promise<void> {
   checkAddress(app.settings, request.headers);
+  const begun = performance.now();
   const actor = await requireActor(app, fromNodeHeaders(request.headers), true);
   for (const { path, accept } of SOCKET_ROUTES) {
     const match = request.url?.match(`^${path.replace(':id', '([\\w-]+)')}$`);
     if (!match) continue;
     const serve = await accept({ app, actor }, match[1] ?? '');
+    if (app.browsers.changedSince(actor.id, begun)) throw new Refusal('conflict', 'Your access has just changed.');
     sockets.handleUpgrade(request, connection, head, (socket) => {
       app.browsers.add(socket, actor);
       serve(socket);

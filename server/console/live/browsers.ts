@@ -7,6 +7,7 @@ const PING_MS = 25_000;
 /** Every open browser socket, so that a change to someone's access reaches those too. */
 export class Browsers {
   readonly #open = new Map<WebSocket, Actor>();
+  readonly #changedAt = new Map<string, number>();
 
   add(socket: WebSocket, actor: Actor): void {
     let answered = true;
@@ -27,8 +28,14 @@ export class Browsers {
       });
   }
 
+  /** For a socket that was still being opened, which `disconnect` could not reach. */
+  changedSince(personId: string, time: number): boolean {
+    return (this.#changedAt.get(personId) ?? 0) > time;
+  }
+
   /** Their pages reconnect, and are judged afresh. */
   disconnect(personId: string): void {
+    this.#changedAt.set(personId, performance.now());
     for (const [socket, actor] of this.#open) if (actor.id === personId) socket.terminate();
   }
 }
