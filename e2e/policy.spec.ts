@@ -123,13 +123,13 @@ test('the rule form shows each fault at its field, and advises on the action', a
 
   await button(form, 'Add near miss').click();
   const nearMiss = form.getByLabel('Near miss 1', { exact: true });
-  await nearMiss.fill('npm publish --dry-run');
+  await nearMiss.fill('npm publish --tag beta');
   await expect(nearMiss).toHaveAccessibleDescription(/The rule fires on/);
   await button(form, 'Add to draft').click();
   await expect(nearMiss).toBeFocused();
   await button(form, 'Add exception').click();
   await form.getByLabel('How exception 1 is matched').selectOption('contains');
-  await form.getByLabel('Exception 1', { exact: true }).fill('--dry-run');
+  await form.getByLabel('Exception 1', { exact: true }).fill('--tag beta');
   await expect(form.getByRole('img', { name: 'Passes' })).toBeVisible();
 
   await form.getByText('Help me choose').click();

@@ -1,14 +1,13 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Backtest } from '@/components/backtest/backtest';
-import { Button, Callout, Dialog, ErrorCallout, Field, Input, Textarea } from '@/components/ui';
+import { Callout, ErrorCallout, Field, FormDialog, Input, Textarea } from '@/components/ui';
 import { override } from '@/guard/rules/override';
 import type { ExpandedRule, Rule } from '@/guard/rules/schemas';
 import type { Catalog, Guardrails } from '@/server/console/policy/schemas';
-import { revealFault } from './fields/reveal-fault';
 import { ScopeField } from './fields/scope-field';
+import { useSubmit } from './fields/use-submit';
 import { GUARDRAILS, type GuardrailsDraft, useGuardrailsDraft } from './guardrails-draft';
 import { faultsUnder, useFaults } from './hooks';
 import { ActionFields } from './rules/action-fields';
@@ -47,10 +46,10 @@ function Form({ rule: given = {}, onClose, onDone, draft, content, catalog }: Fo
 
   const checked = useFaults(GUARDRAILS, alone);
   const omissions = omissionsOf(rule, isNew && draft.rules.some((other) => other.id === id));
-  const submit = useMutation({
-    mutationFn: async () => {
-      const { faults } = await GUARDRAILS.check(alone);
-      if (faults.length > 0 || omissions.size > 0) return revealFault();
+  const { submit, wasTried, isPending, error } = useSubmit({
+    isFaulty: omissions.size > 0 || (checked.isCurrent && checked.faults.length > 0),
+    isSound: async () => (await GUARDRAILS.check(alone)).faults.length === 0,
+    onSound() {
       draft.putRule(finished);
       onDone?.(finished);
       onClose();
@@ -59,26 +58,20 @@ function Form({ rule: given = {}, onClose, onDone, draft, content, catalog }: Fo
   const found = faultsUnder(checked.faults, 'rules.0');
   // What is merely not filled in yet is no fault until the person says that they are done.
   if (omissions.has('any') || omissions.has('tool')) found.delete('any');
-  const faults = new Map([...found, ...(submit.isIdle ? [] : omissions)]);
+  const faults = new Map([...found, ...(wasTried ? omissions : [])]);
   const form: RuleForm = { rule, faults, catalog, set: (fields) => setEntry((now) => ({ ...now, ...fields })) };
   const haveRun = checked.isCurrent && checked.faults.every(({ path }) => /\.examples\.|\.scope$/.test(path));
   const unplaced = [...faults].filter(([path]) => !hasField(path, rule));
 
-  const footer = (
-    <>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" variant="primary" loading={submit.isPending}>
-        {isNew ? 'Add to draft' : 'Update draft'}
-      </Button>
-    </>
-  );
   return (
-    <Dialog
+    <FormDialog
       size="lg"
       title={isNew ? 'New rule' : titleOf(base ?? rule)}
       description={base && `${whenItFires(base, catalog)}. ${base.meta?.why ?? ''}`}
-      onSubmit={() => submit.mutate()}
-      {...{ onClose, footer }}
+      submitLabel={isNew ? 'Add to draft' : 'Update draft'}
+      loading={isPending}
+      onSubmit={submit}
+      onClose={onClose}
     >
       {!base && <PurposeFields {...form} />}
       <Group title="When it fires">
@@ -110,8 +103,8 @@ function Form({ rule: given = {}, onClose, onDone, draft, content, catalog }: Fo
           {path}: {message}
         </Callout>
       ))}
-      <ErrorCallout error={submit.error} />
-    </Dialog>
+      <ErrorCallout error={error} />
+    </FormDialog>
   );
 }
 

@@ -1,6 +1,5 @@
-import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { Button, Dialog, ErrorCallout, Field, Input, Segmented } from '@/components/ui';
+import { ErrorCallout, Field, FormDialog, Input, Segmented } from '@/components/ui';
 import {
   type Approvals,
   type ApprovedTool,
@@ -10,8 +9,8 @@ import {
   toolRuleId,
 } from '@/server/console/policy/schemas';
 import { PatternInput } from '../fields/pattern-input';
-import { revealFault } from '../fields/reveal-fault';
 import { DeciderField, ScopeField } from '../fields/scope-field';
+import { useSubmit } from '../fields/use-submit';
 import { faultsUnder, useFaults } from '../hooks';
 import { toPhrase } from '../rules/phrases';
 import { APPROVALS } from './draft';
@@ -67,35 +66,29 @@ export function ToolDialog({ tool, approvals, catalog, onDone, onClose }: ToolDi
     ...(kind === 'Bash' && !entry.pattern ? [['pattern', 'Say which command'] as const] : []),
     ...(entry.tool ? [] : [['tool', 'Give its name'] as const]),
   ]);
-  const submit = useMutation({
-    mutationFn: async () => {
-      if (omissions.size > 0 || faultsUnder((await APPROVALS.check(content)).faults, path).size > 0)
-        return revealFault();
+  const { submit, wasTried, isPending, error } = useSubmit({
+    isFaulty: omissions.size > 0,
+    isSound: async () => faultsUnder((await APPROVALS.check(content)).faults, path).size === 0,
+    onSound() {
       onDone(finished);
       onClose();
     },
   });
   const found = faultsUnder(useFaults(APPROVALS, omissions.size > 0 ? undefined : content).faults, path);
-  const faults = new Map([...found, ...(submit.isIdle ? [] : omissions)]);
+  const faults = new Map([...found, ...(wasTried ? omissions : [])]);
 
   function choose(next: Kind): void {
     setKind(next);
     set({ tool: MAIN_FIELDS.has(next) ? next : '', pattern: undefined, field: undefined });
   }
 
-  const footer = (
-    <>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" variant="primary" loading={submit.isPending}>
-        {tool ? 'Update draft' : 'Add to draft'}
-      </Button>
-    </>
-  );
   return (
-    <Dialog
+    <FormDialog
       title={tool ? toolName(tool) : 'Require approval'}
-      onSubmit={() => submit.mutate()}
-      {...{ onClose, footer }}
+      submitLabel={tool ? 'Update draft' : 'Add to draft'}
+      loading={isPending}
+      onSubmit={submit}
+      onClose={onClose}
     >
       <Segmented label="Kind of tool" className="w-full" options={KINDS} value={kind} onValueChange={choose} />
       {kind === 'mcp' && (
@@ -166,7 +159,7 @@ export function ToolDialog({ tool, approvals, catalog, onDone, onClose }: ToolDi
         catalog={catalog}
         error={faults.get('scope')}
       />
-      <ErrorCallout error={submit.error} />
-    </Dialog>
+      <ErrorCallout error={error} />
+    </FormDialog>
   );
 }
