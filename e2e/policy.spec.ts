@@ -114,6 +114,11 @@ test('the rule form shows each fault at its field, and advises on the action', a
   await form.getByLabel('Name').fill('Publishing');
   await form.getByLabel('Why it exists').fill('It cannot be taken back.');
 
+  await form.getByLabel('Looks at').selectOption('line');
+  await button(form, 'Add to draft').click();
+  await expect(pattern).toBeFocused();
+  await form.getByLabel('Looks at').selectOption('commands');
+
   await form.getByLabel('How pattern 1 is matched').selectOption('regex');
   await pattern.fill('publish(');
   await expect(pattern).toHaveAccessibleDescription(/Not a valid regex/);

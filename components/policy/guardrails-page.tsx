@@ -86,7 +86,7 @@ function Rules({ draft, content, catalog, asksBeforeInstalls, onOpen }: RulesPro
     badges: (rule) => (
       <>
         {isLifted(rule) && <Badge>Off in Tool approvals</Badge>}
-        {rule.pack && entries?.has(rule.id) && <Badge>Customised</Badge>}
+        {rule.pack && rule.enabled !== false && entries?.has(rule.id) && <Badge>Customised</Badge>}
         {!same(entries?.get(rule.id), savedEntries?.get(rule.id)) && <Badge tone="accent">Unsaved</Badge>}
         {faulty.has(rule.id) && <Badge tone="danger">Has a fault</Badge>}
       </>

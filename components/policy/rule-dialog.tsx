@@ -15,7 +15,7 @@ import { NUDGE_LIMIT, nudgeLength } from './rules/advice';
 import { AdvancedFields, ExampleFields } from './rules/detail-fields';
 import { builtInRules, freeId, shortest, withRule } from './rules/edits';
 import type { RuleForm } from './rules/form';
-import { looksAtOf, MatchFields } from './rules/match-fields';
+import { type LooksAt, looksAtOf, MatchFields } from './rules/match-fields';
 import { titleOf, whenItFires } from './rules/words';
 
 interface RuleDialogProps {
@@ -40,12 +40,13 @@ function Form({ rule: given = {}, onClose, onDone, draft, content, catalog }: Fo
   const base = isNew ? undefined : builtInRules(content, catalog).get(given.id ?? '');
   const [entry, setEntry] = useState(() => firstEntry(given, isNew, content));
   const rule = override(base, { ...entry, pack: undefined });
+  const [looksAt, setLooksAt] = useState(() => looksAtOf(rule));
   const id = entry.id || freeId(entry.meta?.title ?? '', content, catalog);
   const finished = shortest({ ...entry, id }, base);
   const alone = { extends: base?.pack ? [base.pack] : [], rules: [finished] };
 
   const checked = useFaults(GUARDRAILS, alone);
-  const omissions = omissionsOf(rule, isNew && draft.rules.some((other) => other.id === id));
+  const omissions = omissionsOf(rule, looksAt, isNew && draft.rules.some((other) => other.id === id));
   const { submit, wasTried, isPending, error } = useSubmit({
     isFaulty: omissions.size > 0 || (checked.isCurrent && checked.faults.length > 0),
     isSound: async () => (await GUARDRAILS.check(alone)).faults.length === 0,
@@ -61,7 +62,7 @@ function Form({ rule: given = {}, onClose, onDone, draft, content, catalog }: Fo
   const faults = new Map([...found, ...(wasTried ? omissions : [])]);
   const form: RuleForm = { rule, faults, catalog, set: (fields) => setEntry((now) => ({ ...now, ...fields })) };
   const haveRun = checked.isCurrent && checked.faults.every(({ path }) => /\.examples\.|\.scope$/.test(path));
-  const unplaced = [...faults].filter(([path]) => !hasField(path, rule));
+  const unplaced = [...faults].filter(([path]) => !hasField(path, looksAt));
 
   return (
     <FormDialog
@@ -75,7 +76,7 @@ function Form({ rule: given = {}, onClose, onDone, draft, content, catalog }: Fo
     >
       {!base && <PurposeFields {...form} />}
       <Group title="When it fires">
-        <MatchFields {...form} />
+        <MatchFields {...form} {...{ looksAt, setLooksAt }} />
       </Group>
       <Group title="Try it" description="Examples run as you type, and again on every save.">
         <ExampleFields {...form} examples={entry.examples} haveRun={haveRun} />
@@ -121,9 +122,8 @@ function firstEntry(given: Partial<Rule>, isNew: boolean, { rules }: Guardrails)
 }
 
 /** What the editor asks for, beyond what makes a file valid. */
-function omissionsOf(rule: ExpandedRule, isIdTaken: boolean): Map<string, string> {
+function omissionsOf(rule: ExpandedRule, looksAt: LooksAt, isIdTaken: boolean): Map<string, string> {
   const lacksPattern = !rule.check && !rule.any?.length;
-  const hasNoTool = lacksPattern && !rule.tool && !rule.match;
   const tests: [string, unknown, string][] = [
     ['meta.title', !rule.id && !rule.meta?.title?.trim(), 'Give the rule a name'],
     [
@@ -132,17 +132,17 @@ function omissionsOf(rule: ExpandedRule, isIdTaken: boolean): Map<string, string
       'Say why the rule exists, so that someone can later tell whether it still should',
     ],
     ['id', isIdTaken, 'Another rule has this id'],
-    ['tool', hasNoTool, 'Name the tool'],
-    ['any', lacksPattern && !hasNoTool && (rule.field || rule.match), 'Say what the rule should fire on'],
+    ['tool', lacksPattern && looksAt === 'tool' && !rule.tool, 'Name the tool'],
+    ['any', lacksPattern && looksAt !== 'tool', 'Say what the rule should fire on'],
     ['message', nudgeLength(rule) >= NUDGE_LIMIT, `Keep a nudge under ${NUDGE_LIMIT} characters`],
   ];
   return new Map(tests.flatMap(([path, fails, message]) => (fails ? [[path, message]] : [])));
 }
 
 /** An imported rule can be at fault in a field that the form does not show for it. */
-function hasField(path: string, rule: ExpandedRule): boolean {
-  if (/^(tool|field)$/.test(path)) return looksAtOf(rule) === 'tool' || !rule.tool;
-  if (/^any\b/.test(path)) return !rule.check;
+function hasField(path: string, looksAt: LooksAt): boolean {
+  if (/^(tool|field)$/.test(path)) return looksAt === 'tool';
+  if (/^any\b/.test(path)) return looksAt !== 'check';
   return /^(id|message|severity|subagent|scope|check|unless|examples|meta\.(title|why))\b/.test(path);
 }
 

@@ -39,13 +39,17 @@ export function FactTable({ facts, before }: { facts: Facts; before?: Facts }): 
       {labels.map((label) => (
         <div key={label} className="contents">
           <dt className="text-muted">{label}</dt>
-          <dd className="wrap-anywhere min-w-0 whitespace-pre-wrap">
+          <dd className="wrap-anywhere flex min-w-0 flex-wrap gap-x-2 whitespace-pre-wrap">
             {before?.[label] && (
-              <del className="block text-muted">
+              <del className="text-muted">
                 <Untrusted>{before[label]}</Untrusted>
               </del>
             )}
-            {facts[label] && <Untrusted>{facts[label]}</Untrusted>}
+            {facts[label] && (
+              <span>
+                <Untrusted>{facts[label]}</Untrusted>
+              </span>
+            )}
           </dd>
         </div>
       ))}

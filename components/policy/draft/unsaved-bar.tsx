@@ -33,14 +33,12 @@ function Bar<Content>(props: BarProps<Content> & { unsaved: StoredDraft<Content>
   return (
     <section
       aria-label="Unsaved changes"
-      className="sticky bottom-[calc(var(--tab-bar)+0.75rem)] z-10 mt-auto flex animate-rise items-center gap-2 rounded-lg border border-accent-line bg-raised py-2.5 pr-3 pl-4 shadow-lg"
+      className="sticky bottom-[calc(var(--tab-bar)+0.75rem)] z-10 mt-auto flex animate-rise items-center gap-2 rounded-lg border border-accent bg-accent-soft py-2.5 pr-3 pl-4 shadow-xl"
     >
       <div role="status" className="min-w-0 flex-1">
         <p className="font-medium">Unsaved changes</p>
         <p className="text-muted text-xs">
-          {conflict
-            ? `${conflict.author} saved ${spec.title} meanwhile`
-            : `${changes.length} in ${spec.title}, not yet in force`}
+          {conflict ? `${conflict.author} saved ${spec.title} meanwhile` : `${changes.length} in ${spec.title}`}
         </p>
       </div>
       <Button onClick={() => draft.replace(undefined, 'The draft was discarded.')}>Discard</Button>

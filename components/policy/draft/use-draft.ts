@@ -28,8 +28,9 @@ export function useDraft<Content>(spec: PartSpec<Content>): Draft<Content> {
   const client = useQueryClient();
   const me = useMe().data;
   const canEdit = useCan()('policy.save');
-  const queryKey = ['policy', spec.part];
-  const saved = useQuery({ queryKey, queryFn: () => spec.load() });
+  // A member's copy has no examples, and must not become a draft when they are made an owner.
+  const queryKey = ['policy', spec.part, canEdit];
+  const saved = useQuery({ queryKey, queryFn: () => spec.load(), enabled: me !== undefined });
   const key = `agent-guard.draft.${me?.id}.${spec.part}`;
   const unsaved = useSyncExternalStore(
     subscribeToDrafts,

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Field, Input, Select } from '@/components/ui';
 import type { Rule } from '@/guard/rules/schemas';
 import { PatternList } from '../fields/pattern-input';
@@ -15,9 +15,8 @@ export function looksAtOf(rule: Rule): LooksAt {
 }
 
 /** When a rule fires. A pack's rule keeps its check. */
-export function MatchFields(form: RuleForm): ReactNode {
-  const { rule, set, faults, catalog } = form;
-  const [looksAt, setLooksAt] = useState(() => looksAtOf(rule));
+export function MatchFields(form: RuleForm & { looksAt: LooksAt; setLooksAt(next: LooksAt): void }): ReactNode {
+  const { rule, set, faults, catalog, looksAt, setLooksAt } = form;
   const target: Target | undefined = looksAt === 'tool' || looksAt === 'check' ? undefined : TARGETS[looksAt];
   const onCommands = rule.match === 'commands';
 

@@ -69,7 +69,11 @@ function describeOption(value: unknown): string | undefined {
 /** Every field that matters, so that no change can pass unseen in a review. */
 export function ruleFacts(rule: ExpandedRule, catalog: Catalog): Facts {
   const options = Object.entries(optionsOf(rule, catalog));
-  const matching = [rule.flags === 'i' && 'Ignores case', rule.norm && 'Treats newlines and tabs as spaces'];
+  const matching = [
+    rule.match === 'commands' && 'Each command that would really run',
+    rule.flags === 'i' && 'Ignores case',
+    rule.norm && 'Treats newlines and tabs as spaces',
+  ];
   return {
     Name: rule.meta?.title,
     Status: rule.enabled === false ? 'Off' : 'On',
