@@ -109,6 +109,7 @@ describe('matching commands', () => {
     const rule = { match: 'commands' as const, any: ['git push'], unless: ['^git push --dry-run'] };
     expect(fires(rule, 'sudo git push --dry-run')).toBe(false);
     expect(fires(rule, 'git push --dry-run; git push')).toBe(true);
+    expect(fires({ ...rule, unless: [] }, 'git push --dry-run')).toBe(true);
   });
 });
 

@@ -40,7 +40,10 @@ export function fieldSubjects(call: ToolCall, field: string, norm?: boolean): Su
   return [subjectOf([JSON.stringify(value), sortedJson(value)], norm)];
 }
 
-export function commandSubjects({ call, commands, wrappers, unreadable }: Reading, norm?: boolean): Subject[] {
+export function commandSubjects(
+  { call, commands, previews, wrappers, unreadable }: Reading,
+  norm?: boolean,
+): Subject[] {
   const written = String(call.input.command);
   const subject = (command: Command, code: Required<Subject>['code']): Subject => {
     const { spellings, lowerCase } = subjectOf([command.text], norm);
@@ -50,7 +53,7 @@ export function commandSubjects({ call, commands, wrappers, unreadable }: Readin
     return { spellings, lowerCase: both, code: { text, quoted: code.quoted } };
   };
   return [
-    ...commands.map((command) => subject(command, codeOf(command, written))),
+    ...commands.concat(previews).map((command) => subject(command, codeOf(command, written))),
     // What a wrapper runs is a subject of its own, so here a match must start at the wrapper's name.
     ...wrappers.map((wrapper) => subject(wrapper, { text: wrapper.text, quoted: [[1, wrapper.text.length + 1]] })),
     // What could not be read may hide any command.

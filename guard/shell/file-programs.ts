@@ -121,11 +121,8 @@ const FILE_PROGRAMS = byName<FileProgram>({
     const options = new Options(args);
     if (verb === 'rm') return options.has('--cached -n') ? [] : each('delete', options.operands);
     if (options.has('--stat --name-only --name-status --quiet') || (verb === 'log' && !options.has('-p'))) return [];
-    if (verb !== 'show')
-      return each(
-        'read',
-        options.operands.slice(options.has('--no-index') ? 0 : (options.dashesAt ?? options.operands.length)),
-      );
+    if (verb === 'diff') return options.has('--no-index') ? each('read', options.operands) : [];
+    if (verb === 'log') return each('read', options.operands.slice(options.dashesAt ?? options.operands.length));
     return each(
       'read',
       options.operands.flatMap((operand) => operand.split(':').slice(1)),
@@ -160,6 +157,7 @@ function copy({ name, args }: Command, shell: Shell): Touch[] {
   const target = folder ?? options.operands.at(-1) ?? '';
   if (/^\/dev\/(?:stdout|stderr|tty)$/.test(target)) return each('read', sources);
   const recursive = name !== 'install' && (name !== 'cp' || options.has('-r -R -a --recursive --archive'));
+  if (name === 'mv' && target === '/dev/null') return each('delete', sources, true);
   const into = !options.has('-T') && (!!folder || sources.length > 1 || isFolder(target, shell));
   return sources.flatMap((source): Touch[] => {
     const path = into ? `${target}/${baseName(source)}` : target;

@@ -91,6 +91,7 @@ test.each([
   ['broken syntax in a nested script', `bash -c 'echo "open'`, /not valid shell/],
   ['length', `echo '${'a'.repeat(LIMITS.commandLength)}'`, /longer than/],
   ['syntax', 'a b '.repeat(LIMITS.syntaxLength / 2), /outside heredocs/],
+  ['substitutions in quotes', `echo "${'$(a) '.repeat(LIMITS.syntaxLength)}"`, /outside heredocs/],
   ['commands', 'a\n'.repeat(LIMITS.commands + 1), /commands/],
   ['nesting', nested(10_000), /nested|not valid/],
   ['wrappers', `${'sudo '.repeat(100)}true`, /nested/],

@@ -20,6 +20,7 @@ export function readCall(call: ToolCall, world: World): Reading {
     call,
     commands: [],
     wrappers: [],
+    previews: [],
     effects: [],
     written: new Map(),
     folders: new Set(),

@@ -48,6 +48,10 @@ const OUTPUTS = byName<Output>({
     return texts.includes(undefined) ? undefined : texts.join('');
   },
   tee: ({ stdin }) => stdin,
+  base64: ({ args, stdin }) =>
+    args.length === 1 && /^(?:-[dD]|--decode)$/.test(args[0] ?? '')
+      ? ifKnown(stdin, (text) => Buffer.from(text, 'base64').toString())
+      : undefined,
   find: ({ args }) => lines(readFind(args).matches),
   'fd fdfind': ({ args }) => lines(readFd(args).matches),
   ls: ({ args }) => {

@@ -72,6 +72,8 @@ export interface Reading {
   commands: Command[];
   /** The wrappers that were looked through, each with its whole line, such as `sudo -u app make`. */
   wrappers: Command[];
+  /** Commands given `--help` or `--dry-run`. Checks pass over them, but a script of one's own may ignore the option. */
+  previews: Command[];
   effects: Effect[];
   /** Text that the call itself writes to files, by path. */
   written: Map<string, string>;

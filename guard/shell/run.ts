@@ -35,7 +35,8 @@ function onlyTells({ name, args }: Command): boolean {
 
 function record(command: Command, shell: Shell, frame: Frame): void {
   const { trace } = shell;
-  if (!onlyTells(command)) {
+  if (onlyTells(command)) trace.reading.previews.push(command);
+  else {
     trace.reading.commands.push(command);
     trace.link(command, command.program);
     for (const arg of command.args) trace.link(command, arg);

@@ -1,7 +1,7 @@
 import type { Command } from '../../shell';
 import { Options, wordsOf } from '../../shell/options';
 import { resolvePath } from '../../shell/paths';
-import { hasUnknown } from '../../shell/unknown';
+import { hasUnknown, unknown } from '../../shell/unknown';
 
 export interface GitCommand {
   command: Command;
@@ -14,6 +14,8 @@ export interface GitCommand {
   /** Settings given with `-c`. */
   settings: string[];
 }
+
+const MOST_MOVES = 10;
 
 const VALUED: Record<string, string> = {
   checkout: '-b -B --orphan --conflict --pathspec-from-file',
@@ -39,7 +41,8 @@ export function asGit(command: Command, verbs?: string): GitCommand | undefined 
   const global = new Options(command.args, '-C -c --git-dir --work-tree --namespace', 1);
   const [verb = '', ...args] = global.operands;
   if (wanted && !wanted.has(verb)) return undefined;
-  const folder = global.values('-C').reduce(resolvePath, command.cwd);
+  const moves = global.values('-C');
+  const folder = moves.length > MOST_MOVES ? unknown('-C') : moves.reduce(resolvePath, command.cwd);
   const redirected =
     global.has('--git-dir --work-tree') || ['GIT_DIR', 'GIT_WORK_TREE'].some((name) => command.variables.get(name));
   const visible = !command.remote && !hasUnknown(folder) && !redirected;
