@@ -10,7 +10,7 @@ const policy = compilePolicy({ extends: DEFAULT_PACKS, rules: [] });
 const world = localWorld({ workspace: '/home/agent/project', home: homedir(), env: {} });
 
 function milliseconds([tool, input]: [string, Record<string, unknown>]): number {
-  const times = Array.from({ length: 3 }, () => {
+  const times = Array.from({ length: 7 }, () => {
     const start = process.cpuUsage();
     const { hits, errors } = judge({ tool, input, cwd: world.workspace }, policy, world);
     if (errors.length > 0 || hits.some(({ ruleId }) => ruleId === 'unreadable-command')) throw new Error('Not read');

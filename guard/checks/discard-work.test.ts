@@ -76,6 +76,22 @@ test('staged changes survive a checkout from the index, but not one from a commi
   expectOutcomes({ 'git checkout -- src': 'pass', 'git checkout HEAD -- src': 'checkpoint' });
 });
 
+test('an untracked file is lost when the commit being checked out has one of its name', () => {
+  repository.write('notes.md');
+  repository.git('add', '-A');
+  repository.git('commit', '-m', 'Add notes');
+  repository.git('switch', 'main');
+  expectOutcomes({ 'git reset --hard feature/x': 'pass' });
+  repository.write('notes.md', 'my own');
+  expectOutcomes({
+    'git reset --hard': 'pass',
+    'git reset --hard feature/x': 'ask',
+    'cd src && git checkout -f feature/x': 'ask',
+    'git restore --source feature/x notes.md': 'ask',
+    'git checkout feature/x -- src': 'pass',
+  });
+});
+
 test('a checkpoint holds neither ignored files nor a nested repository', () => {
   repository.write('src/index.ts', 'edited');
   repository.write('src/.env');

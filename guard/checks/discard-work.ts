@@ -7,7 +7,7 @@ import { deletedWork } from './support/deleted-work';
 import { DISCARDING_VERBS, type Discard, discardOf } from './support/discards';
 import { Earlier } from './support/earlier';
 import { asGit, type GitCommand, gitCommands } from './support/git';
-import { listed, lossOf, rootOf } from './support/losses';
+import { addedFiles, listed, lossOf, rootOf } from './support/losses';
 import { isNamedTemp } from './support/places';
 
 const NOUNS: Record<Discard['what'], string> = {
@@ -36,6 +36,12 @@ function judge(discard: Discard, git: GitCommand, { reading, world, checkpoint, 
   const loss = folder && root ? lossOf(discard, folder, git, reading.git) : undefined;
   if (!folder || !root || !loss)
     return found(`It discards any ${NOUNS[what]}, and the guard could not see what would be lost.`);
+  const overwritten = addedFiles(git, discard, folder, reading.git).filter(
+    (file) => world.kindOf(`${root}/${file}`) === 'file' && !loss.names.includes(file),
+  );
+  // They may be ignored files, which a checkpoint leaves out.
+  if (overwritten.length > 0)
+    return found(`It overwrites files that git does not track: ${listed({ ...loss, names: overwritten })}.`);
   const madeHere = earlier.makes(discard, command, folder, world.realPath(folder) === folder ? root : folder);
   if (loss.names.length === 0)
     return madeHere ? found(`It discards ${NOUNS[what]} made earlier in the same call.`) : undefined;

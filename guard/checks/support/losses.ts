@@ -1,4 +1,5 @@
 import { shown } from '../../shell';
+import { hasUnknown } from '../../shell/unknown';
 import type { Git } from '../../world';
 import type { Discard } from './discards';
 import type { GitCommand } from './git';
@@ -60,6 +61,30 @@ function cleaned({ paths }: Discard, folder: string, { options }: GitCommand, gi
   const savable =
     wider.length === 0 || (!names.some((name) => name.endsWith('/')) && list(depth)?.join() === names.join());
   return { names, savable };
+}
+
+/** Files that the commit being checked out adds, from the root. An untracked file of the same name is overwritten. */
+export function addedFiles(
+  { verb, options }: GitCommand,
+  { what, paths }: Discard,
+  folder: string,
+  git: Git,
+): string[] {
+  const [operand] =
+    verb === 'restore' ? options.values('-s --source') : options.operands.filter((each) => !paths.includes(each));
+  if (what !== 'changes' || !operand || operand === 'HEAD' || operand[0] === '-' || hasUnknown(operand)) return [];
+  const added = git(folder, [
+    'diff-tree',
+    '-r',
+    '--name-only',
+    '-z',
+    '--diff-filter=A',
+    'HEAD',
+    operand,
+    '--',
+    ...paths,
+  ]);
+  return added?.split('\0').filter(Boolean) ?? [];
 }
 
 export function rootOf(folder: string, git: Git): string | undefined {
