@@ -58,9 +58,16 @@ test('the prompt waits for a hook that has not reported', async () => {
   expect(cli.typed).toHaveLength(2);
 });
 
+test('a paste that the CLI dropped is made again, and sent once', async () => {
+  let pastes = 0;
+  const { cli, done } = launch('Fix the test', { echo: (data) => (++pastes > 1 ? data : '') });
+  await done;
+  expect(cli.typed.map((data) => data.includes('Fix the test'))).toEqual([true, true, false]);
+});
+
 test('Enter is not pressed when a dialog took the paste, even if the same words are on screen', async () => {
   const { cli, done } = launch('Fix the test', { screen: 'ready\n> Fix the test', echo: () => '\n1. Yes' });
   await done;
   expect(cli.typed).not.toContain('\r');
-  expect(cli.status.setInitial).toHaveBeenCalledWith('needs_you', 'Send the prompt in the terminal');
+  expect(cli.status.setInitial).toHaveBeenCalledWith('needs_you', 'The prompt was not sent');
 });

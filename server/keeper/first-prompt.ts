@@ -9,6 +9,11 @@ const POLL_MS = 50;
 const PATIENCE_MS = 45_000;
 /** Codex and Gemini CLI take an Enter that follows a paste at once for one more line of it. */
 const PASTE_MS = 250;
+/** Just after its hook's first report, Gemini CLI loads a resumed conversation and drops what is typed meanwhile. */
+const LOAD_MS = 750;
+/** On a busy machine that takes longer, so a paste that has not shown by now is made again. */
+const ECHO_MS = 10_000;
+const PASTE_TRIES = 3;
 
 export interface FirstPrompt {
   cli: Pick<AgentAdapter['supervised'], 'isReady' | 'reportsAtStart'>;
@@ -32,20 +37,24 @@ export async function typeFirstPrompt({ cli, prompt, terminal, status, proofOfLi
   if (cli.reportsAtStart) {
     // No work starts without a hook. Its silence is raised as it would be after a prompt.
     proofOfLife.prompted();
-    while (!(await soon(() => proofOfLife.hasHeard && cli.isReady(screen())))) needsPerson('The prompt was not sent');
+    while (!(await soon(() => proofOfLife.hasHeard))) needsPerson('The prompt was not sent');
+    await setTimeout(LOAD_MS);
   }
 
   const text = asPlainText(prompt);
-  const before = countEchoes(screen(), text);
-  terminal.type(`\x1b[200~${text}\x1b[201~`);
-  if (!(await soon(() => countEchoes(screen(), text) > before))) return needsPerson('Send the prompt in the terminal');
-  await setTimeout(PASTE_MS);
-  terminal.type('\r');
-  proofOfLife.prompted();
+  for (let tries = 0; tries < PASTE_TRIES && (await soon(() => cli.isReady(screen()))); tries++) {
+    const before = countEchoes(screen(), text);
+    terminal.type(`\x1b[200~${text}\x1b[201~`);
+    if (!(await soon(() => countEchoes(screen(), text) > before, ECHO_MS))) continue;
+    await setTimeout(PASTE_MS);
+    terminal.type('\r');
+    return proofOfLife.prompted();
+  }
+  needsPerson('The prompt was not sent');
 }
 
-async function soon(isTrue: () => boolean): Promise<boolean> {
-  for (let waited = 0; waited < PATIENCE_MS; waited += POLL_MS) {
+async function soon(isTrue: () => boolean, patienceMs = PATIENCE_MS): Promise<boolean> {
+  for (let waited = 0; waited < patienceMs; waited += POLL_MS) {
     if (isTrue()) return true;
     await setTimeout(POLL_MS);
   }
