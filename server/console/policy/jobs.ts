@@ -1,9 +1,18 @@
-import { compilePolicy, judge } from '@/guard/engine';
+import { compilePolicy, judge, type Policy } from '@/guard/engine';
 import { EXAMPLE_WORLD, findFaults } from '@/guard/rules/faults';
 import type { ExpandedRule } from '@/guard/rules/schemas';
 import { readCall } from '@/guard/shell';
 import { MISTAKE_JOBS } from '../mistakes/jobs';
 import type { Trial, TrialView } from './schemas';
+
+let last: { source: string; policy: Policy } | undefined;
+
+/** The test box asks about the same rules at every pause in typing. */
+function compiled(rules: ExpandedRule[]): Policy {
+  const source = JSON.stringify(rules);
+  if (last?.source !== source) last = { source, policy: compilePolicy({ rules }) };
+  return last.policy;
+}
 
 /** All that compiles or runs someone's regex. None of it runs on the console's own thread. */
 export const JOBS = {
@@ -13,7 +22,7 @@ export const JOBS = {
     const located = { ...call, cwd: EXAMPLE_WORLD.workspace };
     const commands = call.tool === 'Bash' ? readCall(located, EXAMPLE_WORLD).commands : [];
     return {
-      ...judge(located, compilePolicy({ rules }), EXAMPLE_WORLD),
+      ...judge(located, compiled(rules), EXAMPLE_WORLD),
       commands: commands.slice(0, 50).map(({ text }) => text),
     };
   },
