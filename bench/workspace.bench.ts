@@ -21,18 +21,18 @@ async function launch(projectId: string): Promise<{ session: SessionHandle; ms: 
   return { session, ms: performance.now() - begun, bytes: server.traffic.bytesSent - sent };
 }
 
-/** The hook's whole wait, as the agent's CLI would see it: judging the call, then the checkpoint. */
+/** Changes 40 files, adds 20 and resets. `hook` is the time until the reset is released, with judging it. */
 async function timeHook(session: SessionHandle, round: number): Promise<{ hook: number; checkpoint: string }> {
   await session.type(
     `sed -i 1d src/${round}/${round}/*; for n in $(seq 20); do echo $RANDOM > new-$n; done; echo ready-$((${round}))\r`,
   );
   await session.waitForScreen(`ready-${round}\n`);
   await session.waitForState('idle');
+  const typed = Date.now();
   await session.type('git reset -q --hard\r');
   const saved = await eventually('a checkpoint', async () => (await session.events('checkpoint_saved'))[round]);
   await session.waitForState('idle');
-  const prompts = await session.events('prompt');
-  return { hook: Date.parse(saved.at) - Date.parse(prompts.at(-1)?.at ?? ''), checkpoint: saved.checkpoint };
+  return { hook: Date.parse(saved.at) - typed, checkpoint: saved.checkpoint };
 }
 
 try {

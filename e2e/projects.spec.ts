@@ -162,6 +162,26 @@ test('undo asks whenever a checkpoint is not enough, and works on an ended sessi
   await run('rm -f unreadable');
   expect(await session.events('checkpoint_saved')).toHaveLength(2);
 
+  // A checkpoint that hangs asks, and a keeper that falls silent halfway refuses the call.
+  const slowGit = path.join(workspace, '../../.local/bin/git');
+  const stalled = path.join(workspace, '../../stalled');
+  writeFiles('/', {
+    [slowGit]: '#!/bin/sh\ncase "$*" in *commit-tree*) touch ~/stalled; exec sleep 60;; esac\nexec /usr/bin/git "$@"\n',
+  });
+  chmodSync(slowGit, 0o755);
+  expect(await held('git reset --hard', 'reject')).toContain('It took over 15 s');
+  rmSync(stalled);
+  const keeper = await app.keeperPid(session.id);
+  await session.type('git reset --hard\r');
+  await expect.poll(() => existsSync(stalled)).toBe(true);
+  process.kill(keeper, 'SIGSTOP');
+  const hookWaits = () => /shim\.pl/.test(ofProcesses('cmdline', statSync(workspace).uid));
+  await expect.poll(hookWaits, { intervals: [100] }).toBe(false);
+  process.kill(keeper, 'SIGCONT');
+  await settle();
+  expect(content()).toBe('first\n');
+  rmSync(slowGit);
+
   // Another rule on the same call still asks, and the checkpoint follows the approval.
   await owner.put('/api/tool-approvals', {
     ...(await owner.get('/api/tool-approvals')),

@@ -61,7 +61,7 @@ export function SignedOutNotice({ agent: id, projectId }: { agent: string; proje
       title={`You are not signed in to ${agent.name}`}
       action={<KeyButton agent={agent} />}
     >
-      Store a key, or start anyway and sign in in the terminal. The session will wait for you.
+      Store a key, or start anyway: the session will wait for you to sign in at its terminal.
     </Callout>
   );
 }

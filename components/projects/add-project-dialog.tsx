@@ -42,7 +42,7 @@ export function AddProjectDialog({ onClose }: { onClose: () => void }): ReactNod
     <>
       <Button onClick={onClose}>Cancel</Button>
       {problem && <Button onClick={() => submit(false)}>Add anyway</Button>}
-      <Button type="submit" variant="primary" loading={add.isPending}>
+      <Button type="submit" variant="primary" disabled={Boolean(problem)} loading={add.isPending}>
         Add project
       </Button>
     </>

@@ -30,7 +30,7 @@ export function ProjectsPage(): ReactNode {
   return (
     <Page
       title="Projects"
-      description="Each session gets its own checkout and branch of one of these."
+      description="Each session gets its own checkout and branch."
       actions={Boolean(projects.data?.length) && add}
     >
       <QueryState query={projects}>

@@ -57,7 +57,7 @@ function CommandSection({ id, command }: { id: string; command: string }): React
         <Form onSubmit={(values) => save.mutate(textOf(values, 'command'), { onSuccess })}>
           <Field
             label="Set-up command"
-            hint="Bash. The first line that fails stops the launch. Each session has its own $SESSION_NAME, and ten ports from $PORT."
+            hint="Runs with bash -e, and a failure stops the launch. Each session has its own $SESSION_NAME, and ten ports from $PORT."
             error={faultAt(save.error, 'command')}
           >
             <Textarea mono rows={5} name="command" placeholder="npm ci" defaultValue={command} />

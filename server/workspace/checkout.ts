@@ -38,18 +38,8 @@ export async function checkOut(place: Place, checkout: Checkout, bundle: string)
     await shell(['git', '-C', draft, 'commit', '--allow-empty', '-qm', 'Start'], { env: OUR_IDENTITY });
     if (repository) await git('remote', 'add', 'origin', '--', repository);
   } else if (branches.includes(baseBranch)) {
-    await shell([
-      ...inTurn(mirror),
-      'git',
-      'clone',
-      '-q',
-      '--origin=origin',
-      '--branch',
-      baseBranch,
-      '--',
-      mirror,
-      draft,
-    ]);
+    const clone = ['clone', '-q', '--no-checkout', '--origin=origin', '--branch', baseBranch, '--', mirror, draft];
+    await shell([...inTurn(mirror), 'git', ...clone], { timeoutMs: FETCH_MS });
     await (repository ? git('remote', 'set-url', 'origin', '--', repository) : git('remote', 'remove', 'origin'));
   } else {
     throw new Error(`The repository has no branch named ${baseBranch}.`);
@@ -58,7 +48,11 @@ export async function checkOut(place: Place, checkout: Checkout, bundle: string)
   // A session whose checkout was lost carries on from what it had pushed.
   const start = repository && branches.includes(checkout.branch) ? `origin/${checkout.branch}` : 'HEAD';
   const baseCommit = await git('merge-base', 'HEAD', start);
-  await git('switch', '-q', '--no-track', '-c', checkout.branch, ...(start === 'HEAD' ? [] : [start]));
+  // Only now, since Git LFS fetches large files from `origin`. A bundle has none.
+  await shell(['git', '-C', draft, 'checkout', '-qf', '--no-track', '-b', checkout.branch, start], {
+    env: repository ? {} : { GIT_LFS_SKIP_SMUDGE: '1' },
+    timeoutMs: FETCH_MS,
+  });
   await git('config', 'push.autoSetupRemote', 'true');
   renameSync(draft, place.workspace);
   return { baseCommit, baseBranch };

@@ -42,18 +42,27 @@ export async function commitAndPush(
     await git(['reset', '-q']);
   }
 
-  // To the project's own address, whatever `origin` has become.
-  const target = ['--', String(access.repository), `${tip}:refs/heads/${branch}`];
-  await git([...UNATTENDED, 'push', '-q', '--no-follow-tags', '--recurse-submodules=no', ...target], {
-    timeoutMs: PUSH_MS,
-  }).catch((error: unknown) => {
+  await push(work, access, tip, branch);
+  await git(['update-ref', `refs/remotes/origin/${branch}`, tip]);
+  return tip;
+}
+
+/** To the project's own address, whatever `origin` has become. */
+async function push({ place: { git, gitDir } }: Work, access: GitAccess, tip: string, branch: string): Promise<void> {
+  const address = String(access.repository);
+  const target = ['--', address, `${tip}:refs/heads/${branch}`];
+  try {
+    // Git LFS would do this in a hook, and hooks are not run.
+    if (existsSync(path.join(gitDir, 'lfs/objects'))) await git(['lfs', 'push', address, tip], { timeoutMs: PUSH_MS });
+    await git([...UNATTENDED, 'push', '-q', '--no-follow-tags', '--recurse-submodules=no', ...target], {
+      timeoutMs: PUSH_MS,
+    });
+  } catch (error) {
     if (!/\((fetch first|non-fast-forward)\)/.test(messageOf(error))) throw explained(error, access, 'push to');
     throw new Error(
       `The server's ${branch} has commits that this checkout lacks. Have the agent merge them, then push again.`,
     );
-  });
-  await git(['update-ref', `refs/remotes/origin/${branch}`, tip]);
-  return tip;
+  }
 }
 
 /** All the work since the start, for `git apply`. In base64. */

@@ -4,8 +4,8 @@ import { MIN_KNOWN_LENGTH } from '@/guard/audit/redact';
 import { fieldsOf, lineIfAny, lineOf } from './git';
 import type { Work } from './work';
 
-/** A shorter stored value, or an address on this machine, may well be in honest code. It does not hold up a push. */
-const KEY = /^(?!\w+:\/\/(localhost|127\.0\.0\.1)\b).{16,}$/s;
+/** A shorter stored value, or a server's bare address, may well be in honest code. It does not hold up a push. */
+const KEY = /^(?!\w+:\/\/[\w.:-]+\/?$).{16,}$/s;
 
 /** Refuses commits that would take a secret file or a stored key to the server, even if a later one removes it. */
 export async function refuseLeakingCommits(work: Work, tip: string): Promise<void> {

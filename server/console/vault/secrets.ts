@@ -4,9 +4,12 @@ import { openValues, type Stored } from './vault';
 /** Masking these would hide words that someone who approves a command must see. */
 const COMMON_SETTING =
   /^(production|development|staging|testing|localhost|127\.0\.0\.1|0\.0\.0\.0|(en|dis)abled|verbose)$/i;
-/** In a file, a word or number is a setting, unless its name says otherwise. */
-const WORD_OR_NUMBER = /^([a-z]{1,15}|[\d.]{1,15})$/i;
+/** A word, a number or a server's bare address. In a file it is a setting, unless its name says otherwise. */
+const PLAIN = /^([a-z]{1,15}|[\d.]{1,15}|\w+:\/\/[\w.:-]+\/?)$/i;
 const SECRET_NAME = /pass|secret|token|key|pwd/i;
+/** In a variable it is a setting only under such a name. */
+const SETTING_NAME = /(USER|USERNAME|HOST|PORT|DATABASE|_ENV|_MODE|_LEVEL)$/;
+const PLACEHOLDER = /^\$\{\w+\}$/;
 const ASSIGNMENT = /^(?:export +)?["']?([\w./:@-]{1,200}?)["']? *(?:=|: |:(?=")) *(?:"([^"]*)"|'([^']*)'|["']?(.*))/;
 /** A line of a private key, or a file that is only a token. */
 const BARE_SECRET = /^(?![A-Z_\d]+=$)[^\s#]{16,}$/;
@@ -16,12 +19,14 @@ const URL_PASSWORD = /:\/\/[^\s:/]*:([^\s@/]+)@/;
 export function secretsIn(...owners: Stored[]): string[] {
   const secrets = owners
     .flatMap(({ variable, git_token, file }) => [
-      ...Object.values(variable).flatMap((value) => [value, ...(value.includes('\n') ? valuesIn(value) : [])]),
+      ...Object.entries(variable)
+        .filter(([name, value]) => !(SETTING_NAME.test(name) && PLAIN.test(value)))
+        .flatMap(([, value]) => [value, ...(value.includes('\n') ? valuesIn(value) : [])]),
       ...Object.values(git_token),
       ...Object.values(file).flatMap(valuesIn),
     ])
     .flatMap((secret) => [secret, ...(secret.match(URL_PASSWORD)?.slice(1) ?? [])])
-    .filter((secret) => !COMMON_SETTING.test(secret));
+    .filter((secret) => !COMMON_SETTING.test(secret) && !PLACEHOLDER.test(secret));
   // A value also turns up inside JSON, and as part of an address.
   const spellings = (secret: string): string[] => [
     secret,
@@ -38,7 +43,7 @@ function valuesIn(text: string): string[] {
     const [, name = '', doubleQuoted, singleQuoted, bare] = ASSIGNMENT.exec(line) ?? [];
     const value = doubleQuoted ?? singleQuoted ?? bare?.split(' #')[0]?.trim();
     if (!value || value === '=') return BARE_SECRET.test(line) ? [line] : [];
-    return SECRET_NAME.test(name) || !WORD_OR_NUMBER.test(value) ? [value] : [];
+    return SECRET_NAME.test(name) || !PLAIN.test(value) ? [value] : [];
   });
 }
 

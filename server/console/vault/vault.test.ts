@@ -33,10 +33,16 @@ test.each(
 test("a file's values are masked wherever they turn up, and ordinary settings are not", () => {
   const secrets = secretsIn({
     git_token: {},
-    variable: { NODE_ENV: 'production', DATABASE_URL: 'postgres://app:swordfish@db/shop', ODD: 'a "b" c/d' },
+    variable: {
+      NODE_ENV: 'production',
+      PGUSER: 'agents',
+      WORD: 'sesame',
+      DATABASE_URL: 'postgres://app:swordfish@db/shop',
+      ODD: 'a "b" c/d',
+    },
     file: {
       '.env':
-        'export A="first value"\r\nB=second-value # note\nDB_PASSWORD=letmein\nDRIVER=sqlite\nSOME_LONG_EMPTY_NAME=\n',
+        'export A="first value"\r\nB=second-value # note\nDB_PASSWORD=letmein\nDRIVER=sqlite\nAPP=http://localhost:3000\nSOME_LONG_EMPTY_NAME=\n',
       'a.json': '{\n  "id": "third-value",\n  "port": 8080\n}',
       'one-line.json': '{"user":"fourth-value","pin":"fifth-value"}',
       '.npmrc': '//registry.example.com/:_authToken=sixth-value',
@@ -45,6 +51,7 @@ test("a file's values are masked wherever they turn up, and ordinary settings ar
   });
   const hidden = [
     'swordfish',
+    'sesame',
     'first value',
     'second-value',
     'letmein',
@@ -60,6 +67,6 @@ test("a file's values are masked wherever they turn up, and ordinary settings ar
     'b3BlbnNzaC1rZXktdjEAAAAABG5v==',
   );
   for (const text of hidden) expect(maskKnown(text, secrets), text).toBe('[redacted]');
-  const plain = 'deploy production with sqlite, SOME_LONG_EMPTY_NAME=1';
+  const plain = 'deploy production agents with sqlite at http://localhost:3000, SOME_LONG_EMPTY_NAME=1';
   expect(maskKnown(plain, secrets)).toBe(plain);
 });

@@ -17,7 +17,9 @@ export function listWorkingFiles({ git }: Place): Promise<string[]> {
   return listPaths(git, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
 }
 
-export function onDisk({ workspace }: Place, file: string): Buffer {
+export function onDisk({ workspace }: Place, file: string): string | Buffer {
+  // A plain name needs no bytes of its own, and there are many.
+  if (!/[\x80-\xff]/.test(file)) return `${workspace}/${file}`;
   return Buffer.concat([Buffer.from(`${workspace}/`), Buffer.from(file, 'latin1')]);
 }
 

@@ -30,14 +30,17 @@ function saveFiles(
 ): Promise<{ tree: string } & Pick<Manifest, 'umask' | 'modes'>> {
   return withScratchIndex(store.folder, store.index, async (index) => {
     const git = withVariables(store.git, { GIT_INDEX_FILE: index });
-    const [listed, known] = await Promise.all([listing, listPaths(git, ['ls-files', '-z'])]);
-    const { files, ...permissions } = survey(store.place, listed);
-    await feedPaths(
-      git,
-      ['update-index', '--force-remove'],
-      known.filter((file) => !files.has(file)),
-    );
-    await feedPaths(git, ['update-index', '--add', '--remove', '--replace'], [...files]);
+    const [{ files, ...permissions }, known, touched] = await Promise.all([
+      listing.then((listed) => survey(store.place, listed)),
+      listPaths(git, ['ls-files', '-z']),
+      listPaths(git, ['diff-files', '-z', '--name-only']),
+    ]);
+    const gone = known.filter((file) => !files.has(file));
+    const unchanged = new Set(known);
+    for (const file of touched) unchanged.delete(file);
+    const changed = [...files].filter((file) => !unchanged.has(file));
+    await feedPaths(git, ['update-index', '--force-remove'], gone);
+    await feedPaths(git, ['update-index', '--add', '--remove', '--replace'], changed);
     const tree = await lineOf(git(['write-tree']));
     if (existsSync(index)) renameSync(index, store.index);
     return { tree, ...permissions };
