@@ -12,12 +12,17 @@ import { expect, test } from './support/test';
 
 const ELSEWHERE = 'http://elsewhere.example';
 
-/** All that is stored, but for when tokens were last used. */
+/** These follow the other tables, a moment later. */
+const ROLLED_UP = ['RollUp', 'TrafficDay', 'RuleDay', 'RuleRecord', 'NudgeGiven', 'LibrarySize'];
+
+/** All that is stored, but for statistics and when tokens were last used. */
 function stored(app: TestConsole) {
   return inDatabase(app, (db) => {
     const tables = db.prepare<[], string>(`SELECT name FROM sqlite_master WHERE type = 'table'`).pluck().all();
     const rowsOf = (table: string) => db.prepare<[], any>(`SELECT * FROM "${table}"`).all();
-    return tables.map((table) => [table, rowsOf(table).map(({ lastUsedAt: _, ...row }) => row)]);
+    return tables
+      .filter((table) => !ROLLED_UP.includes(table))
+      .map((table) => [table, rowsOf(table).map(({ lastUsedAt: _, ...row }) => row)]);
   });
 }
 

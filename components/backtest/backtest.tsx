@@ -12,14 +12,19 @@ import { Report } from './report';
 interface BacktestProps {
   /** Give the component a new `key` when this changes. */
   draft: BacktestInput;
-  startsItself?: boolean;
+  /** It starts by itself after this long. */
+  startsAfterMs?: number;
 }
 
 /** What a draft would have done to the calls on record. */
-export function Backtest({ draft, startsItself }: BacktestProps): ReactNode {
+export function Backtest({ draft, startsAfterMs }: BacktestProps): ReactNode {
   const { view, error, isRunning, all, start, cancel } = useBacktest();
-  const begin = useEffectEvent(() => startsItself && start(draft));
-  useEffect(() => void begin(), []);
+  const begin = useEffectEvent(() => !isRunning && !view && start(draft));
+  useEffect(() => {
+    if (startsAfterMs === undefined) return;
+    const timer = setTimeout(begin, startsAfterMs);
+    return () => clearTimeout(timer);
+  }, [startsAfterMs]);
   const report = view?.state === 'done' ? view.report : undefined;
   const mayBeMore = report && !all && report.calls >= RECENT_CALLS;
 

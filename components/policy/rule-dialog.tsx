@@ -18,6 +18,9 @@ import type { RuleForm } from './rules/form';
 import { type LooksAt, looksAtOf, MatchFields } from './rules/match-fields';
 import { titleOf, whenItFires } from './rules/words';
 
+/** Only a backtest can warn that a nudge is noisy, so one starts when typing rests. */
+const NUDGE_BACKTEST_MS = 1000;
+
 interface RuleDialogProps {
   /** With the id of a rule in the draft, changes to that rule. Otherwise the start of a new one. */
   rule?: Partial<Rule>;
@@ -87,6 +90,7 @@ function Form({ rule: given = {}, onClose, onDone, draft, content, catalog }: Fo
           <Backtest
             key={JSON.stringify({ ...entry, meta: undefined, message: undefined, examples: undefined })}
             draft={{ guardrails: withRule(content, finished, catalog) }}
+            startsAfterMs={rule.action === 'nudge' ? NUDGE_BACKTEST_MS : undefined}
           />
         )}
       </Group>

@@ -62,7 +62,7 @@ export function ReviewDialog<Content>(props: ReviewProps<Content>): ReactNode {
       )}
       <ChangeList changes={changes} />
       {faults.length === 0 && (
-        <Backtest key={unsaved.base.revision} draft={{ [draft.spec.part]: unsaved.content }} startsItself />
+        <Backtest key={unsaved.base.revision} draft={{ [draft.spec.part]: unsaved.content }} startsAfterMs={0} />
       )}
       {children}
     </Dialog>

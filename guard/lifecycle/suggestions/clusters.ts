@@ -106,7 +106,8 @@ function culprit(steps: Step[], { line }: Failure): Step | undefined {
   const named = steps.filter(({ program }) => words.includes(program));
   if (named.length === 0 && words.includes('cd')) return undefined;
   const suspects = named.length > 0 ? named : steps.filter((step, index) => index === 0 || !step.piped);
-  return new Set(suspects.map(({ text }) => text)).size === 1 ? suspects[0] : undefined;
+  const bySubcommand = suspects.filter(({ text }) => words.includes(text.split(' ', 2)[1] ?? ' '));
+  return [suspects, bySubcommand].find((some) => new Set(some.map(({ text }) => text)).size === 1)?.[0];
 }
 
 function isMistake({ checksWork, isPredicate, program }: Step, { cause, silent, line }: Failure): boolean {

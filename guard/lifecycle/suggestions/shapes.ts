@@ -1,5 +1,4 @@
 // The ways to describe a command that a rule could match.
-import path from 'node:path';
 import { MASK } from '../../audit/redact';
 import { EXAMPLE_WORLD } from '../../rules/faults';
 import { type Command, readCall } from '../../shell';
@@ -20,8 +19,16 @@ const EVERYDAY = names(`
 /** With exit code 1 and no text, these only answer "no". */
 const PREDICATES = names('grep egrep rg diff cmp which type command pkill pgrep lsof');
 /** Tests, builds and linters, which are meant to fail until the work is done. */
-const CHECKS_WORK =
-  /^(?:(?:python[\d.]* -m|npx|bunx|uv run|poetry run|bundle exec|pnpm(?: exec)?|yarn) )?(?:pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|playwright|rspec|phpunit|tsc|eslint|biome|prettier|ruff|mypy|pyright|flake8|pylint|black|golangci-lint|make|cmake|ninja|ctest|gcc|g\+\+|clang|rustc|javac|mvnw?|gradlew?|bazel|xcodebuild)(?: |$)|^(?:\S+ ){0,2}(?:\S*[/_:.-])?(?:run)?(?:tests?|spec|build|lint|check|typecheck|compile|vet|clippy|e2e|t)(?:[/_:. -]|$)/;
+const CHECKERS = names(`
+  pytest py.test unittest tox nox jest vitest mocha playwright cypress rspec phpunit ctest
+  tsc eslint biome prettier ruff mypy pyright flake8 pylint black golangci-lint rubocop shellcheck
+  make cmake ninja gcc g++ clang rustc javac mvn mvnw gradle gradlew bazel xcodebuild`);
+/** These start a checker, or a task with a name like one. */
+const RUNNERS = names(`
+  npm npx pnpm yarn bunx uv uvx poetry bundle cargo go dotnet mix swift zig dart flutter sbt composer
+  docker just rake mise nx turbo next vite`);
+const CHECKING_TASK =
+  /(?:^|[/_:.-])(?:run)?(?:t|tests?|spec|e2e|build|compile|lint|check|typecheck|vet|clippy)(?:[_:.-]|$)/;
 
 const WORD = /^(?!-)[\w./:@+-]{1,60}$/;
 const FLAG = /^--?[a-z][\w-]{0,40}(?==|$)/i;
@@ -36,6 +43,8 @@ export interface Shape {
   flag?: string;
   /** A rule on it would fire on much that is sound. */
   broad: boolean;
+  /** An everyday program and a flag, such as `ls -la`: a mistake only where the flag is at fault. */
+  everyday?: boolean;
 }
 
 /** One command of a call. */
@@ -67,8 +76,11 @@ function stepOf({ text, argv, sources }: Command): Step | undefined {
   const words = end < 0 ? leading : leading.slice(0, end);
   const flags = [...new Set(rest.flatMap((arg) => FLAG.exec(arg) ?? []))].slice(0, MAX_FLAGS);
 
+  const operands = rest.filter((arg) => WORD.test(arg)).slice(0, MAX_WORDS);
+
   const shapes = [shape([program], undefined, interprets || EVERYDAY.has(program))];
-  if (!interprets) shapes.push(...flags.map((flag) => shape([program], flag, false)));
+  const everyday = EVERYDAY.has(program);
+  if (!interprets) shapes.push(...flags.map((flag) => ({ ...shape([program], flag, false), everyday })));
   for (let count = 1; count <= words.length; count++) {
     const start = [...lead, ...words.slice(0, count)];
     shapes.push(shape(start, undefined, start.length === 2 && /^(?:run|exec)$/.test(start[1] ?? '')));
@@ -78,7 +90,9 @@ function stepOf({ text, argv, sources }: Command): Step | undefined {
     program,
     text,
     shapes,
-    checksWork: CHECKS_WORK.test([path.basename(program), ...args.slice(0, 3)].join(' ').slice(0, 300)),
+    checksWork: [program, ...(interprets || RUNNERS.has(program) ? operands : [])].some(
+      (word) => CHECKERS.has(word) || CHECKING_TASK.test(word),
+    ),
     isPredicate: PREDICATES.has(program),
     piped: sources.length > 0,
   };

@@ -18,6 +18,7 @@ const GRADES: [number, Suggestion['grade']][] = [
 /** A narrower or wider shape must fail this much more often to be worth the difference. */
 const RATE_STEP = 0.15;
 const EXAMPLES = 3;
+const ABOUT_A_PATH = /no such file|permission denied|(?:is|not) a directory/i;
 
 interface Candidate extends Part {
   cluster: Cluster;
@@ -46,7 +47,9 @@ function candidatesOf(cluster: Cluster, seen: Clusters): Candidate[] {
     const attempts = seen.attempts.get(label) ?? 0;
     const rate = part.failures / attempts;
     const grade = GRADES.find(([lowest]) => rate >= lowest)?.[1];
-    const fits = isMissing ? label === cluster.owner : !part.shape?.broad;
+    const fits = isMissing
+      ? label === cluster.owner
+      : !part.shape?.broad && !(part.shape?.everyday && ABOUT_A_PATH.test(line));
     return grade && fits && attempts >= MIN_ATTEMPTS && part.failures >= MIN_FAILURES
       ? [{ ...part, cluster, label, attempts, rate, grade }]
       : [];
