@@ -47,7 +47,7 @@ export function Rules({ view, draft, days, onDays }: RulesProps): ReactNode {
     <>
       <div className="flex flex-wrap gap-2">
         <Segmented
-          aria-label="Advice"
+          label="Advice"
           options={[{ value: 'all' as const, label: 'All' }, ...kinds]}
           value={kind}
           onValueChange={setKind}

@@ -78,7 +78,7 @@ test.for([
   ['python3 manage.py shell#', "ModuleNotFoundError: No module named 'django'", 'python3 manage.py'],
   ['pip install pkg#', 'error: externally-managed-environment', 'pip install'],
   ['psql -c "select #"', 'psql: error: connection to server on socket "/run/#" failed', 'psql'],
-  ['git add . && git push origin b#', 'remote: denied\nfatal: unable to push', 'git push origin'],
+  ['git add . && git push origin b#', 'error: failed to push some refs', 'git push origin'],
   ['git push origin b#', 'fatal: could not read Username', 'git push origin'],
   ['sed -i s/a/b/ f#', 'sed: 1: "f#": invalid command code f', 'sed -i'],
 ] as const)('%s (%s) suggests %s', ([command, error, subject]) => {
