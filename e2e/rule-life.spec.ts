@@ -245,7 +245,7 @@ test('the audit log is searched, verified and exported, and no planted secret is
   const page = await open(owner, '/audit');
   const entries = page.getByRole('list', { name: 'Audit entries' }).getByRole('listitem');
   await page.getByLabel('Action').selectOption('call.judged');
-  await expect(entries).toHaveCount(2);
+  await expect(entries).toHaveCount(3);
   await page.getByLabel('Search the log').fill('NO_shipping');
   await expect(entries).toContainText(['deny (no_shipping): shipit --key [redacted] [redacted]']);
   await expect(entries).toHaveCount(1);

@@ -64,7 +64,7 @@ function Explanation({ item }: { item: Notice }): ReactNode {
           <p>{item.personName} says that this call should have passed.</p>
           <CallInput call={item.call} />
           <RuleHit hit={item.hit} />
-          {item.note && <Facts facts={{ 'Their note': <Untrusted>{item.note}</Untrusted> }} />}
+          {item.reason && <Facts facts={{ 'Their note': <Untrusted>{item.reason}</Untrusted> }} />}
         </>
       );
     case 'guard_error':

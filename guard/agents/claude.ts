@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { DB_READER } from '../rules/packs/db-reader';
-import type { AgentAdapter, Launch, Wiring } from './adapter';
+import type { AgentAdapter, HookEvent, Launch, Wiring } from './adapter';
 import { claudeReply, readClaudeEvent } from './claude-protocol';
 import { decidingFile, hasKey, readState, updateState } from './home';
 import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
-import { fieldsOf } from './payload';
+import { fieldsOf, textOf } from './payload';
 
 const EVENTS = [
   'PreToolUse',
@@ -27,6 +27,15 @@ const VARIABLES = [
 
 const { name: readerName, ...reader } = DB_READER;
 const SUBAGENTS = { [readerName]: reader };
+
+function readEvent(payload: unknown, folder?: string): HookEvent {
+  const event = readClaudeEvent(payload, folder);
+  // In a supervised terminal a failed call comes as a plain PostToolUse, with the error's text in place of a response.
+  const response = textOf(fieldsOf(payload).tool_response);
+  return event.kind === 'result' && response?.startsWith('Error: ')
+    ? { ...event, error: response.slice('Error: '.length) }
+    : event;
+}
 
 function wire(launch: Launch): Wiring {
   const hooks = hooksFor(EVENTS, {
@@ -89,7 +98,7 @@ function prepareHome({ home, workspace }: Launch, variables: Record<string, stri
 export const claude: AgentAdapter = {
   id: 'claude',
   name: 'Claude Code',
-  readEvent: readClaudeEvent,
+  readEvent,
   reply: claudeReply,
   nudgesOn: 'call',
   reportsFolder: true,

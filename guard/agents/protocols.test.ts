@@ -130,3 +130,9 @@ test.each(AGENT_IDS)('%s: deeply nested input is still a call to judge', (id) =>
   const nested = JSON.parse(`${'['.repeat(50_000)}${']'.repeat(50_000)}`);
   expect(AGENTS[id].readEvent({ tool_name: 'Bash', tool_input: { command: 'ls', nested } }).kind).toBe('call');
 });
+
+test('Claude Code can report a failure as the text of a response', () => {
+  const payload = { hook_event_name: 'PostToolUse', tool_name: 'Bash', tool_response: 'Error: Exit code 2\nls: no' };
+  expect(AGENTS.claude.readEvent(payload)).toMatchObject({ kind: 'result', error: 'Exit code 2\nls: no' });
+  expect(AGENTS.codex.readEvent(payload)).toMatchObject({ kind: 'result', error: undefined });
+});

@@ -16,7 +16,7 @@ export interface InboxData {
   /** The latest call that the rule stopped. A deny has a `fingerprint`, with which an owner can allow it. */
   block: { hit: RecordedHit; call: RecordedCall; callId: string; fingerprint?: string };
   /** A member says that a rule was wrong. Only owners see it. */
-  dispute: { hit: RecordedHit; call: RecordedCall; callId: string; note?: string };
+  dispute: { hit: RecordedHit; call: RecordedCall; callId: string; reason?: string };
 }
 export type InboxKind = keyof InboxData;
 

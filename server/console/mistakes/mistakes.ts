@@ -61,7 +61,7 @@ export async function dispute(context: Context, input: DisputeInput): Promise<vo
   const note = input.note ? redact(input.note, await secretsOf(app, session.personId, session.projectId)) : undefined;
   const { callId } = input;
   await changeSession(app, session.id, (batch) =>
-    raiseNotice(batch, new Date(), 'dispute', `${hit.ruleId} ${callId}`, { hit, call, callId, note }),
+    raiseNotice(batch, new Date(), 'dispute', `${hit.ruleId} ${callId}`, { hit, call, callId, reason: note }),
   );
 }
 
