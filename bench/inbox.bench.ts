@@ -100,6 +100,8 @@ async function timeList(page: Page, path: string, name: string, row: string): Pr
   report(`${name}: to its end`, (await millisecondsOf(() => lastPage)) / 1000, 's');
   await page.evaluate((timer) => clearInterval(timer), chase);
 
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
   const frames = await page.evaluate(async () => {
     const times: number[] = [];
     scrollTo(0, document.body.scrollHeight / 2);
@@ -111,6 +113,10 @@ async function timeList(page: Page, path: string, name: string, row: string): Pr
     }
     return times;
   });
+  const { metrics } = await devtools.send('Performance.getMetrics');
+  const busyMs = 1000 * (metrics.find((metric) => metric.name === 'TaskDuration')?.value ?? Number.NaN);
+  await devtools.detach();
+  report(`${name}: page CPU per frame`, busyMs / frames.length, 'ms', { atMost: 16 });
   report(`${name}: scroll frame, median`, percentile(frames, 50), 'ms');
   report(`${name}: scroll frame, p95`, percentile(frames, 95), 'ms', { atMost: 34 });
 }

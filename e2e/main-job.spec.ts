@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
-import { SessionHandle } from './support/client';
+import { eventually, SessionHandle } from './support/client';
 import type { TestConsole } from './support/console';
 import { bash, MOCK_KEY, startMockModel } from './support/mock-model';
 import { expect, test } from './support/test';
@@ -111,6 +111,12 @@ for (const namespaces of [true, false]) {
         }
         await expect(list.getByText('1 blocked')).toBeVisible();
         await expect(list.getByText('Get started')).toBeHidden();
+
+        // Claude Code draws a line across the terminal, however wide.
+        const width = async () => (await session.screen()).match(/^─+$/gm)?.at(-1)?.length ?? 0;
+        const wide = await eventually('its prompt box', width);
+        await page.setViewportSize({ width: 900, height: 900 });
+        await eventually('a narrower one', async () => Math.abs((await width()) - wide * 0.6) < wide * 0.2);
 
         await page.reload();
         await expect(screenOf(page)).toContainText(second.prompt);

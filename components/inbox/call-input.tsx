@@ -14,7 +14,7 @@ export function CallInput({ call: { input, truncated } }: { call: RecordedCall }
   return (
     <div className="min-w-0 space-y-1.5">
       {parts.map((part, index) => (
-        <div key={index}>{'diff' in part ? <Diff diff={part.diff} /> : <TextPart {...part} />}</div>
+        <div key={index}>{'diff' in part ? <Diff excerpt diff={part.diff} /> : <TextPart {...part} />}</div>
       ))}
       {truncated && <p className="text-muted text-xs">Only the start of a long input is kept.</p>}
     </div>

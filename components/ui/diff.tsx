@@ -18,17 +18,24 @@ const COLOURS: Record<DiffLine['kind'], string> = {
 
 const GUTTER = 'w-10 shrink-0 select-none pr-2 text-right text-muted';
 
+interface DiffProps {
+  diff: string;
+  /** One hunk whose place in its file is unknown, so it gets no line numbers. */
+  excerpt?: boolean;
+  className?: string;
+}
+
 /** Renders a unified diff, as git or `createPatch` writes it. */
-export function Diff({ diff, className }: { diff: string; className?: string }): ReactNode {
-  const lines = useMemo(() => diffLines(diff), [diff]);
+export function Diff({ diff, excerpt, className }: DiffProps): ReactNode {
+  const lines = useMemo(() => diffLines(diff).slice(excerpt ? 1 : 0), [diff, excerpt]);
   const [shown, setShown] = useState(LINES_PER_STEP);
   return (
     <div className={clsx('min-w-0 overflow-hidden rounded-md border bg-surface', className)}>
       {lines.slice(0, shown).map((line, index) => (
         <div key={index} className={clsx('flex font-mono text-xs leading-5', COLOURS[line.kind])}>
-          <span className={clsx(GUTTER, 'max-sm:hidden')}>{line.before}</span>
-          <span className={GUTTER}>{line.after}</span>
-          <span className="wrap-anywhere min-w-0 whitespace-pre-wrap pr-3 pl-1">
+          {!excerpt && <span className={clsx(GUTTER, 'max-sm:hidden')}>{line.before}</span>}
+          {!excerpt && <span className={GUTTER}>{line.after}</span>}
+          <span className="wrap-anywhere min-w-0 whitespace-pre-wrap pr-3 pl-1 first:pl-3">
             <Untrusted>{line.text}</Untrusted>
           </span>
         </div>
