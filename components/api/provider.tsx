@@ -4,12 +4,21 @@ import { QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-qu
 import { type ReactNode, useState } from 'react';
 import { ApiError } from './client';
 
+let leaving = false;
+
+/** Many queries fail together when a sign-in ends, and each further navigation would abort the one before. */
+export function goToSignIn(next?: string): void {
+  if (leaving) return;
+  leaving = true;
+  location.replace(next ? `/sign-in?next=${encodeURIComponent(next)}` : '/sign-in');
+}
+
 function createClient(): QueryClient {
   return new QueryClient({
     queryCache: new QueryCache({
       onError(error) {
         if (!(error instanceof ApiError && error.code === 'signed_out')) return;
-        location.assign(`/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
+        goToSignIn(location.pathname + location.search);
       },
     }),
     defaultOptions: {

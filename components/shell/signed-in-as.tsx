@@ -5,6 +5,7 @@ import { LogOut } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api, call } from '@/components/api/client';
 import { useMe } from '@/components/api/me';
+import { goToSignIn } from '@/components/api/provider';
 import { Avatar } from '@/components/ui/avatar';
 import { IconButton } from '@/components/ui/button';
 import { toast } from '@/components/ui/toast';
@@ -13,7 +14,7 @@ export function SignedInAs(): ReactNode {
   const me = useMe().data;
   const signOut = useMutation({
     mutationFn: () => call(api['sign-out'].$post()),
-    onSuccess: () => location.assign('/sign-in'),
+    onSuccess: () => goToSignIn(),
     onError: (error) => toast.error(error.message),
   });
   return (
