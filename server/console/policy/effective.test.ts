@@ -45,12 +45,9 @@ test.each<Partial<Rule>>([
   { scope: { except: { people: ['mia'] } } },
 ])('a read-only session ignores the override %j', (fields) => {
   const whose = { ...MIA, readOnlyDb: true };
-  expect(rulesFor([{ id: 'read-only-db', ...fields }], {}, whose, ['read-only-db'])['read-only-db']).toEqual(
-    expect.objectContaining({ ...rulesFor([], {}, whose)['read-only-db'], action: 'block' }),
-  );
-  expect(
-    rulesFor([{ id: 'read-only-db', ...fields }], {}, whose, ['read-only-db'])['read-only-db']?.unless,
-  ).toBeUndefined();
+  const rule = rulesFor([{ id: 'read-only-db', ...fields }], {}, whose, ['read-only-db'])['read-only-db'];
+  expect(rule?.action).toBe('block');
+  expect(rule).toEqual(rulesFor([], {}, whose)['read-only-db']);
 });
 
 test('the result is a valid file, with no scopes, examples or switched-off rules', () => {
