@@ -1,11 +1,13 @@
 // The hook as an agent CLI runs it: `sh -c COMMAND` with the payload on standard input, and the default packs.
-// Contestants take turns in a shuffled order, so that all meet the same machine. Run `npm run build` first.
+// Contestants take turns in a shuffled order, so that all meet the same machine. Run `npm run build` first, as root.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { join } from 'shlex';
+import { TestConsole } from '@/e2e/support/console';
+import { sessionHook } from '@/e2e/support/traffic';
 import commands from './fixtures/commands.json';
 import { millisecondsOf, percentile, report } from './report';
 
@@ -39,12 +41,19 @@ function standalone(): Contestant {
   };
 }
 
+async function supervised(): Promise<Contestant> {
+  const app = await TestConsole.start();
+  const session = await app.owner.launch({ projectId: await app.addProject() });
+  await session.waitForState('idle');
+  return { name: 'supervised', command: sessionHook(app, session.id), ours: true, stop: () => app.remove() };
+}
+
 const floor: Contestant = { name: '/bin/true', command: 'exec /bin/true', isFloor: true };
 const peer: Contestant = {
   name: 'cc-safety-net',
   command: join([process.execPath, path.resolve('e2e/agents/node_modules/.bin/cc-safety-net'), 'hook', '--coding-cli']),
 };
-const contestants: Contestant[] = [floor, peer, standalone()];
+const contestants: Contestant[] = [floor, peer, standalone(), await supervised()];
 
 function payloadOf(tool: string, input: object): Buffer {
   const call = { tool_name: tool, tool_input: input, tool_use_id: crypto.randomUUID() };

@@ -3,9 +3,6 @@ import type { Report } from '../protocol/reports';
 import type { Journal } from './journal';
 import type { Link } from './link';
 
-/** Routine reports wait this long for company, so that a call and its result are stored together. */
-const GATHER_MS = 250;
-
 function isRoutine(report: Report): boolean {
   if (report.type === 'call') return report.decision === 'allow' || report.decision === 'nudge';
   if (report.type === 'state') return report.state !== 'needs_you';
@@ -17,6 +14,10 @@ export class Reporter {
   readonly #unwritten: { at: number; build: () => Report }[] = [];
   #markStored?: () => void;
   #gathering?: NodeJS.Timeout;
+  /** How long routine reports wait for company. The console sets it, by how busy it is. */
+  #gatherMs = 0;
+  /** Someone is waiting for a report that has not been stored yet. */
+  #urgent = false;
 
   constructor(
     private readonly journal: Journal,
@@ -24,12 +25,14 @@ export class Reporter {
   ) {
     link.on('connected', () => {
       this.#markStored = undefined;
-      this.#send();
+      this.#urgent = true;
+      this.#schedule();
     });
-    link.on('stored', () => {
+    link.on('stored', ({ gatherMs }) => {
       this.#markStored?.();
       this.#markStored = undefined;
-      this.#send();
+      this.#gatherMs = gatherMs;
+      this.#schedule();
     });
   }
 
@@ -47,15 +50,19 @@ export class Reporter {
   }
 
   #write(): void {
-    let urgent = false;
     for (const { at, build } of this.#unwritten.splice(0)) {
       const report = build();
       const routine = isRoutine(report);
       this.journal.append(report, { at, routine });
-      urgent ||= !routine;
+      this.#urgent ||= !routine;
     }
-    if (urgent) this.#send();
-    else this.#gathering ??= setTimeout(() => this.#send(), GATHER_MS);
+    this.#schedule();
+  }
+
+  #schedule(): void {
+    if (this.journal.isEmpty) this.#urgent = false;
+    else if (this.#urgent) this.#send();
+    else this.#gathering ??= setTimeout(() => this.#send(), this.#gatherMs);
   }
 
   #send(): void {

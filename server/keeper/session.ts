@@ -1,4 +1,4 @@
-import { compilePolicy } from '@/guard/engine';
+import { compilePolicy, judge } from '@/guard/engine';
 import { messageOf } from '@/guard/errors';
 import { localWorld } from '@/guard/world';
 import type { KeeperStart } from '../protocol/launch';
@@ -21,6 +21,7 @@ import { Undo } from './undo';
 import { serveViewers } from './viewers';
 
 const DRAIN_MS = 2000;
+const SAMPLE_COMMAND = 'cd "$PWD" && git log -1 | grep -n x > /tmp/log; npm test 2>&1 | tail; cat *.md; rm -f a.o';
 
 /** Runs as the account, from the drop until the session ends. */
 export async function runSession(start: KeeperStart, opened: Opened): Promise<void> {
@@ -53,15 +54,13 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     protectedPaths: [paths.snapshot, paths.wiring, paths.run],
     run: runSync,
   });
-  const gate = new Gate({
-    adapter,
-    policy: compilePolicy(snapshot),
-    world,
-    dryRun: launch.dryRun,
-    recorder,
-    reporter,
-    requests,
-    undo,
+  const policy = compilePolicy(snapshot);
+  const gate = new Gate({ adapter, policy, world, dryRun: launch.dryRun, recorder, reporter, requests, undo });
+  // Node compiles code on first use, which would make the agent's first call take ten times as long as the rest.
+  setImmediate(() => {
+    const call = { tool: 'Bash', input: { command: SAMPLE_COMMAND }, cwd: workspace };
+    judge(call, policy, world);
+    recorder.call(call);
   });
 
   answerHooks(opened.hookServer, { adapter, workspace, gate, proofOfLife, recorder, reporter, requests, status });

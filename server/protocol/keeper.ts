@@ -33,7 +33,7 @@ export type TerminalInput = z.infer<typeof terminalInputSchema>;
 
 export const toKeeperSchema = z.discriminatedUnion('type', [
   ...terminalInputSchema.options,
-  z.object({ type: z.literal('stored') }),
+  z.object({ type: z.literal('stored'), gatherMs: z.number() }),
   z.object({ type: z.literal('watched'), watched: z.boolean() }),
   z.object({ type: z.literal('show'), askId: z.number(), as: z.enum(['ansi', 'text']) }),
   z.object({

@@ -14,6 +14,9 @@ import { PATIENCE } from './watchdog';
 
 const RETRY_MS = 1000;
 
+/** However many sessions run, their routine reports take about forty transactions a second. Blocks never wait. */
+const gatherMs = (sessions: number): number => Math.max(100, sessions * 25);
+
 /** Any account can open this socket. Only a session's secret, which its keeper holds in memory, gets further. */
 export async function serveKeepers(app: App): Promise<void> {
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
@@ -57,7 +60,7 @@ function follow(app: App, sessionId: string, link: KeeperLink): void {
       while (open) {
         try {
           const { ended } = await ingest(app, sessionId, lines);
-          link.send({ type: 'stored' });
+          link.send({ type: 'stored', gatherMs: gatherMs(patience.size) });
           if (ended) void finishSession(app, sessionId);
           return;
         } catch (error) {
