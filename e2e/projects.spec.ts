@@ -117,6 +117,7 @@ test.describe('on accounts alone', () => {
 });
 
 test('undo asks whenever a checkpoint is not enough, and works on an ended session', async ({ app }) => {
+  test.slow();
   const folder = path.join(app.scratch, 'shop');
   commitFiles(folder, { 'a.txt': 'one\n', '.gitignore': 'data\n' });
   const projectId = await app.addProject('shop', folder);
@@ -162,25 +163,31 @@ test('undo asks whenever a checkpoint is not enough, and works on an ended sessi
   await run('rm -f unreadable');
   expect(await session.events('checkpoint_saved')).toHaveLength(2);
 
-  // A checkpoint that hangs asks, and a keeper that falls silent halfway refuses the call.
-  const slowGit = path.join(workspace, '../../.local/bin/git');
-  const stalled = path.join(workspace, '../../stalled');
-  writeFiles('/', {
-    [slowGit]: '#!/bin/sh\ncase "$*" in *commit-tree*) touch ~/stalled; exec sleep 60;; esac\nexec /usr/bin/git "$@"\n',
+  // A checkpoint that hangs asks, unless the call was cancelled. A keeper that falls silent halfway refuses the call.
+  const inHome = (file: string) => path.join(workspace, '../..', file);
+  const stall = 'touch ~/stalled; until rm ~/go; do sleep 0.2; done 2>/dev/null; exit 1';
+  writeFiles(inHome('.local/bin'), {
+    git: `#!/bin/sh\ncase "$*" in *commit-tree*) ${stall};; esac\nexec /usr/bin/git "$@"\n`,
   });
-  chmodSync(slowGit, 0o755);
+  chmodSync(inHome('.local/bin/git'), 0o755);
+  const stallReset = async () => {
+    rmSync(inHome('stalled'), { force: true });
+    await session.type('git reset --hard\r');
+    await expect.poll(() => existsSync(inHome('stalled'))).toBe(true);
+  };
+  await stallReset();
+  await session.type('\x03');
+  await session.waitForState('idle');
+  writeFiles(inHome(''), { go: '' });
+  await expect.poll(async () => (await session.events('tool_call')).at(-1)?.error).toContain('cancelled');
+  expect(await owner.inbox()).toEqual([]);
   expect(await held('git reset --hard', 'reject')).toContain('It took over 15 s');
-  rmSync(stalled);
   const keeper = await app.keeperPid(session.id);
-  await session.type('git reset --hard\r');
-  await expect.poll(() => existsSync(stalled)).toBe(true);
+  await stallReset();
   process.kill(keeper, 'SIGSTOP');
-  const hookWaits = () => /shim\.pl/.test(ofProcesses('cmdline', statSync(workspace).uid));
-  await expect.poll(hookWaits, { intervals: [100] }).toBe(false);
-  process.kill(keeper, 'SIGCONT');
-  await settle();
+  await session.waitForState('interrupted');
   expect(content()).toBe('first\n');
-  rmSync(slowGit);
+  rmSync(inHome('.local/bin/git'));
 
   // Another rule on the same call still asks, and the checkpoint follows the approval.
   await owner.put('/api/tool-approvals', {

@@ -16,6 +16,7 @@ import type { Undo } from './undo';
 /** More than anyone can review. */
 const MAX_REVIEWED_BYTES = 1024 * 1024;
 const REMEMBERED_CALLS = 8;
+const CANCELLED = 'agent-guard: the call was cancelled while its checkpoint was being saved.';
 
 type EventOf<Kind> = Extract<HookEvent, { kind: Kind }>;
 
@@ -61,7 +62,12 @@ export class Gate {
     if (!this.parts.undo.settles(this.#waive(event.call, verdict).enforced)) return this.#enforce(event, verdict, hook);
     // First, so that a keeper that dies halfway through the checkpoint refuses the call.
     hook.hold();
-    return this.#checkpoint(event, verdict).then((softened) => this.#enforce(event, softened, hook));
+    return this.#checkpoint(event, verdict).then((softened) => {
+      if (!hook.signal.aborted) return this.#enforce(event, softened, hook);
+      this.#reportCall(event, verdict, []);
+      this.#reportStopped(event.callId, CANCELLED);
+      return { kind: 'deny', reason: CANCELLED };
+    });
   }
 
   #checkpoint({ call, callId }: EventOf<'call'>, verdict: Verdict): Promise<Verdict> {
