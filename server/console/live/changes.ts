@@ -31,7 +31,8 @@ export class Changes {
     for (const listener of this.#listeners) {
       if (personId && !can(listener.actor, 'session.read', { personId })) continue;
       for (const change of changes) listener.pending.add(JSON.stringify(change));
-      if (!listener.timer) this.#flush(listener);
+      // Not at once, or the second of two calls in a row would wait its turn and cause a second fetch.
+      listener.timer ??= setTimeout(() => this.#flush(listener));
     }
   }
 
