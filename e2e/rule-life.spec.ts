@@ -247,7 +247,7 @@ test('the audit log is searched, verified and exported, and no planted secret is
   await page.getByLabel('Action').selectOption('call.judged');
   await expect(entries).toHaveCount(3);
   await page.getByLabel('Search the log').fill('NO_shipping');
-  await expect(entries).toContainText(['deny (no_shipping): shipit --key [redacted] [redacted]']);
+  await expect(entries).toContainText(['deny (no_shipping, inline-secret): shipit --key [redacted] [redacted]']);
   await expect(entries).toHaveCount(1);
   const found = async (query: string) => (await owner.get(`/api/audit?${query}`)).items.length;
   const { head, entries: count } = await owner.get('/api/audit/head');
