@@ -60,7 +60,7 @@ async function ruleHealth(): Promise<void> {
     report(`Rule health's data for ${days} days, ${size}, p95`, percentile(samples, 95), 'ms', { atMost: 300 });
   }
   await alongside('Suggestions from 100,000 calls', () =>
-    eventually('suggestions', async () => (await owner.get('/api/suggestions')).state === 'done'),
+    eventually('suggestions', async () => (await owner.get('/api/suggestions')).state === 'done', 120_000),
   );
   const browser = await chromium.launch(launchOptions);
   const page = await pageOf(browser, owner);

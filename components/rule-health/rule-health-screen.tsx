@@ -32,7 +32,7 @@ export function RuleHealthScreen(): ReactNode {
   return (
     <Page
       title="Rule health"
-      description="A rule should arrive on evidence, and leave when it stops helping. Nothing changes until you save."
+      description="Which rules earn their place."
       actions={
         draft.canEdit && (
           <Button icon={Upload} onClick={() => setImporting(true)}>

@@ -5,6 +5,7 @@ import type { CompiledRule } from '../rules/compile';
 import type { ExpandedRule } from '../rules/schemas';
 import type { Decision, GuardError, Hit } from '../types';
 import type { World } from '../world';
+import { Shortlist } from './shortlist';
 import {
   type BacktestReport,
   type BacktestSample,
@@ -24,8 +25,8 @@ const SAVED = ' saved';
 
 /** Two policies, split so that most calls need only the few rules that differ. */
 export interface Comparison {
-  differing: CompiledRule[];
-  shared: CompiledRule[];
+  differing: Shortlist;
+  shared: Shortlist;
 }
 
 class Group {
@@ -55,6 +56,7 @@ export class Backtest {
   readonly #sessions = new Set<string>();
   readonly #changes = new Map(VERDICT_CHANGES.map((change) => [change, new Group()]));
   readonly #drafted = new Map<string, { rule: ExpandedRule; group: Group }>();
+  readonly #failed = new Set<string | undefined>();
   readonly #checks = new Set<string>();
   readonly #compiled = new Map<string, readonly CompiledRule[]>();
   readonly #errors = new Map<string | undefined, GuardError>();
@@ -62,19 +64,20 @@ export class Backtest {
   /** Scopes can give each person and project a comparison of their own. */
   compare(saved: ExpandedRule[], draft: ExpandedRule[]): Comparison {
     const [before, after] = [byBehaviour(saved), byBehaviour(draft)];
-    const comparison: Comparison = { differing: [], shared: [] };
+    const differing: CompiledRule[] = [];
+    const shared: CompiledRule[] = [];
     for (const [behaviour, rule] of new Map([...before, ...after])) {
       const compiled = this.#compile(behaviour, rule);
       if (before.has(behaviour) && after.has(behaviour)) {
-        comparison.shared.push(...compiled);
+        shared.push(...compiled);
         continue;
       }
       const id = after.has(behaviour) ? rule.id : rule.id + SAVED;
-      comparison.differing.push(...compiled.map((each) => ({ ...each, source: { ...each.source, id } })));
+      differing.push(...compiled.map((each) => ({ ...each, source: { ...each.source, id } })));
       if (id === rule.id && !this.#drafted.has(id)) this.#drafted.set(id, { rule, group: new Group() });
       if (rule.check) this.#checks.add(rule.id);
     }
-    return comparison;
+    return { differing: new Shortlist(differing), shared: new Shortlist(shared) };
   }
 
   add(call: PastCall, world: World, { differing, shared }: Comparison): void {
@@ -127,12 +130,13 @@ export class Backtest {
     return rules;
   }
 
-  /** A rule that fails is dropped from `rules`: a regex that hangs would otherwise cost its time limit on every call. */
-  #hits(call: PastCall, rules: CompiledRule[], world: World): Hit[] {
+  /** A rule that fails is dropped: a regex that hangs would otherwise cost its time limit on every call. */
+  #hits(call: PastCall, shortlist: Shortlist, world: World): Hit[] {
+    const rules = shortlist.for(call, world).filter(({ source }) => !this.#failed.has(source.id));
+    if (rules.length === 0) return [];
     const { hits, errors } = judge(call, { rules, errors: [] }, world);
     for (const { ruleId: id, message } of errors) {
-      const index = rules.findIndex(({ source }) => source.id === id);
-      if (index >= 0) rules.splice(index, 1);
+      this.#failed.add(id);
       const ruleId = id?.replace(SAVED, '');
       this.#errors.set(ruleId, { ruleId, message });
     }
