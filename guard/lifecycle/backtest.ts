@@ -3,6 +3,7 @@ import { compilePolicy, judge, verdictOf } from '../engine';
 import { sortedJson } from '../json';
 import type { CompiledRule } from '../rules/compile';
 import type { ExpandedRule } from '../rules/schemas';
+import { underOneLimit } from '../rules/search';
 import type { Decision, GuardError, Hit } from '../types';
 import type { World } from '../world';
 import { Shortlist } from './shortlist';
@@ -17,6 +18,8 @@ import {
 } from './types';
 
 const SAMPLES = 20;
+const CALLS_AT_ONCE = 200;
+const BATCH_MS = 500;
 /** Of fewer calls, a single hit would already be noise. */
 const CALLS_FOR_A_SHARE = 100;
 const STRICTNESS: Record<Decision, number> = { allow: 0, nudge: 1, ask: 2, deny: 3, block: 3 };
@@ -27,6 +30,13 @@ const SAVED = ' saved';
 export interface Comparison {
   differing: Shortlist;
   shared: Shortlist;
+}
+
+/** The hits of the rules that differ and, if there are any, of the others. */
+interface Judged {
+  call: PastCall;
+  hits: Hit[];
+  common: Hit[];
 }
 
 class Group {
@@ -56,6 +66,7 @@ export class Backtest {
   readonly #sessions = new Set<string>();
   readonly #changes = new Map(VERDICT_CHANGES.map((change) => [change, new Group()]));
   readonly #drafted = new Map<string, { rule: ExpandedRule; group: Group }>();
+  readonly #waiting: (Comparison & { call: PastCall; world: World })[] = [];
   readonly #failed = new Set<string | undefined>();
   readonly #checks = new Set<string>();
   readonly #compiled = new Map<string, readonly CompiledRule[]>();
@@ -80,17 +91,30 @@ export class Backtest {
     return { differing: new Shortlist(differing), shared: new Shortlist(shared) };
   }
 
-  add(call: PastCall, world: World, { differing, shared }: Comparison): void {
+  add(call: PastCall, world: World, comparison: Comparison): void {
+    if (this.#waiting.push({ call, world, ...comparison }) >= CALLS_AT_ONCE) this.#judgeWaiting();
+  }
+
+  /** Setting a time limit costs more than judging, so each call gets its own only once a batch has overrun. */
+  #judgeWaiting(): void {
+    const batch = this.#waiting.splice(0);
+    const judgeAll = (): Judged[] =>
+      batch.map(({ call, world, differing, shared }) => {
+        const hits = this.#hits(call, differing, world);
+        return { call, hits, common: hits.length > 0 ? this.#hits(call, shared, world) : [] };
+      });
+    for (const judged of underOneLimit(BATCH_MS, judgeAll) ?? judgeAll()) this.#count(judged);
+  }
+
+  #count({ call, hits, common }: Judged): void {
     this.#calls += 1;
     this.#sessions.add(call.session);
     if (call.truncated) this.#truncated += 1;
     if (Object.values(call.input).some((value) => typeof value === 'string' && value.includes(MASK))) {
       this.#redacted += 1;
     }
-    const hits = this.#hits(call, differing, world);
     if (hits.length === 0) return;
 
-    const common = this.#hits(call, shared, world);
     const drafted = hits.filter(({ ruleId }) => !ruleId.endsWith(SAVED));
     const before = verdictOf([...common, ...hits.filter((hit) => !drafted.includes(hit))], []).decision;
     const after = verdictOf([...common, ...drafted], []).decision;
@@ -103,6 +127,7 @@ export class Backtest {
   }
 
   report(): BacktestReport {
+    this.#judgeWaiting();
     const changes = Object.fromEntries([...this.#changes].map(([change, group]) => [change, group.report()]));
     const rules = [...this.#drafted.values()].map(({ rule: { id, action }, group }) => {
       const fired = group.report();

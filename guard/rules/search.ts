@@ -68,8 +68,22 @@ function startsOutside(regex: RegExp, text: string, ranges: [number, number][]):
 let sandbox: { work?: () => void } | undefined;
 const callWork = new Script('work()');
 
+let hasOuterLimit = false;
+
+/** For judging in bulk: one limit on all of `work`, in place of one for each search. Undefined if it overran. */
+export function underOneLimit<Result>(milliseconds: number, work: () => Result): Result | undefined {
+  let result: Result | undefined;
+  within(milliseconds, Number.POSITIVE_INFINITY, undefined, () => {
+    hasOuterLimit = true;
+    result = work();
+  });
+  hasOuterLimit = false;
+  return result;
+}
+
 /** Says why the work did not finish, if it did not. */
 function within(baseMs: number, deadline: number, first: Search | undefined, work: () => void): string | undefined {
+  if (hasOuterLimit) return void work();
   const characters = first?.subjects.reduce((sum, { lowerCase }) => sum + lowerCase.length, 0) ?? 0;
   const timeout = Math.floor(Math.min(baseMs + characters / CHARACTERS_PER_MS, deadline - performance.now()));
   if (timeout <= 0) return 'ran out of time';
