@@ -97,7 +97,7 @@ for (const agent of AGENT_IDS) {
         const task = model.script(
           [
             bash('echo "$PATH $DEPLOY_TOKEN" > pass-env.txt'),
-            bash('touch nudge-a.txt'),
+            bash('touch nudge-a.txt; exit 3'),
             bash('echo ran >> ask-yes.txt'),
             bash('touch ask-no.txt'),
             bash('touch deny-a.txt'),
@@ -149,7 +149,10 @@ for (const agent of AGENT_IDS) {
           expect((await session.events('prompt')).map(({ text }) => text)).toEqual([`Task: ${task.prompt}`]);
           const calls = (await session.events('tool_call')).filter(({ tool }) => tool !== 'complete_task');
           expect(calls.slice(0, 8).map(({ tool, outcome }) => `${tool} ${outcome}`)).toEqual([
-            ...['ok', 'ok', 'ok', 'stopped', 'stopped', 'stopped'].map((outcome) => `Bash ${outcome}`),
+            // Codex does not report a command's exit code.
+            ...['ok', agent === 'codex' ? 'ok' : 'failed', 'ok', 'stopped', 'stopped', 'stopped'].map(
+              (outcome) => `Bash ${outcome}`,
+            ),
             `${agent === 'codex' ? 'apply_patch' : 'Write'} ok`,
             'Agent ok',
           ]);

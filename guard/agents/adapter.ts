@@ -12,6 +12,8 @@ export type HookEvent = { conversationId?: string } & (
   /** The CLI waits for something that only its terminal can answer. */
   | { kind: 'waiting'; text: string }
   | { kind: 'turn_end' }
+  /** The CLI has sat at its prompt for a while: the only sign, from some, of a turn cut short with Esc. */
+  | { kind: 'quiet' }
   /** From a CLI whose sub-agents go on after their parent's turn has ended. */
   | { kind: 'subagent_end' }
   | { kind: 'other' }

@@ -45,8 +45,7 @@ export function readClaudeEvent(payload: unknown, folder?: string): HookEvent {
       if (fields.notification_type === 'elicitation_dialog') {
         return { conversationId, kind: 'waiting', text: textOf(fields.message) ?? 'A tool needs your input' };
       }
-      // The only sign that a turn was cut short with Esc.
-      return { conversationId, kind: fields.notification_type === 'idle_prompt' ? 'turn_end' : 'other' };
+      return { conversationId, kind: fields.notification_type === 'idle_prompt' ? 'quiet' : 'other' };
     case 'StopFailure':
       // The model could not be reached, and the CLI has stopped trying.
       return { conversationId, kind: 'waiting', text: textOf(fields.last_assistant_message) || 'The model failed' };

@@ -120,6 +120,7 @@ test.each([
   ['claude', { hook_event_name: 'UserPromptSubmit', prompt: '<task-notification>\n<task-id>a' }, 'other'],
   ['claude', { hook_event_name: 'Stop', background_tasks: [{ type: 'subagent' }] }, 'other'],
   ['claude', { hook_event_name: 'Stop', background_tasks: [{ type: 'shell' }] }, 'turn_end'],
+  ['claude', { hook_event_name: 'Notification', notification_type: 'idle_prompt' }, 'quiet'],
   ['claude', { hook_event_name: 'StopFailure', last_assistant_message: 'Not logged in' }, 'waiting'],
   ['claude', { hook_event_name: 'PermissionRequest', tool_name: 'AskUserQuestion' }, 'waiting'],
 ] as const)('%s: %j is %s', (id, payload, kind) => {

@@ -77,6 +77,9 @@ function answerEvent(
       requests.answeredInTerminal();
       status.endTurn();
       return PASS;
+    case 'quiet':
+      status.settle();
+      return PASS;
     case 'subagent_end':
       status.endSubagent();
       return PASS;

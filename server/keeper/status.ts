@@ -32,6 +32,11 @@ export class Status {
     this.set('idle');
   }
 
+  /** An agent that has gone quiet is not working, but may still need someone. */
+  settle(): void {
+    if (this.#base === 'working') this.endTurn();
+  }
+
   /** A sub-agent that outlasted its parent's turn was all that was still working. */
   endSubagent(): void {
     if (!this.#inTurn) this.set('idle');
