@@ -15,6 +15,15 @@ import { namespacesWork } from './namespaces';
 import { ensureRuntime } from './runtime';
 
 const CONSOLE = 'dist/console.js';
+/** Together these halve the console's memory. */
+const LEAN = [
+  // Optimising Prisma's WebAssembly takes 80 MB that is never given back, for code whose results are cached.
+  '--no-wasm-tier-up',
+  '--no-wasm-dynamic-tiering',
+  // On a machine with memory to spare, V8 lets garbage grow to several times the live heap.
+  '--max-semi-space-size=4',
+  '--heap-growing-percent=50',
+];
 
 /** Resolves to the exit code. Sessions go on after it. */
 export async function serveAsRoot(settings: Settings, packageRoot: string): Promise<number> {
@@ -36,7 +45,7 @@ export async function serveAsRoot(settings: Settings, packageRoot: string): Prom
   await removeUnusedRuntimes(host);
 
   const jobs = await serveJobs(host, account.uid);
-  const command = [...asUser(account.uid), runtime.node, path.join(runtime.folder, CONSOLE)];
+  const command = [...asUser(account.uid), runtime.node, ...LEAN, path.join(runtime.folder, CONSOLE)];
   return keepConsoleRunning(command, {
     settings: { ...settings, data: layout.data },
     installId: layout.installId,
@@ -48,7 +57,7 @@ export async function serveAsRoot(settings: Settings, packageRoot: string): Prom
 export function serveWithoutRoot(settings: Settings, packageRoot: string): Promise<number> {
   const layout = openInstall(settings.data);
   mkdirSync(layout.console, { recursive: true, mode: 0o700 });
-  return keepConsoleRunning([process.execPath, path.join(packageRoot, CONSOLE)], {
+  return keepConsoleRunning([process.execPath, ...LEAN, path.join(packageRoot, CONSOLE)], {
     settings: { ...settings, data: layout.data },
     installId: layout.installId,
   });

@@ -305,13 +305,25 @@ CREATE INDEX "AuditEntry_actorId_id_idx" ON "AuditEntry"("actorId", "id");
 CREATE INDEX "AuditEntry_sessionId_id_idx" ON "AuditEntry"("sessionId", "id");
 
 -- CreateIndex
-CREATE INDEX "InboxItem_status_rank_updatedAt_idx" ON "InboxItem"("status", "rank", "updatedAt" DESC);
+CREATE INDEX "InboxItem_status_rank_updatedAt_id_idx" ON "InboxItem"("status", "rank", "updatedAt" DESC, "id" DESC);
 
 -- CreateIndex
 CREATE INDEX "InboxItem_personId_status_idx" ON "InboxItem"("personId", "status");
 
 -- CreateIndex
-CREATE INDEX "InboxItem_closedAt_idx" ON "InboxItem"("closedAt");
+CREATE INDEX "InboxItem_decidedBy_status_idx" ON "InboxItem"("decidedBy", "status");
+
+-- CreateIndex
+CREATE INDEX "InboxItem_sessionId_status_idx" ON "InboxItem"("sessionId", "status");
+
+-- CreateIndex
+CREATE INDEX "InboxItem_closedAt_id_idx" ON "InboxItem"("closedAt", "id");
+
+-- CreateIndex
+CREATE INDEX "InboxItem_personId_closedAt_id_idx" ON "InboxItem"("personId", "closedAt", "id");
+
+-- CreateIndex
+CREATE INDEX "InboxItem_decidedBy_closedAt_id_idx" ON "InboxItem"("decidedBy", "closedAt", "id");
 
 -- CreateIndex
 CREATE INDEX "InboxItem_sessionId_kind_key_idx" ON "InboxItem"("sessionId", "kind", "key");
@@ -359,7 +371,16 @@ CREATE INDEX "Session_projectId_createdAt_idx" ON "Session"("projectId", "create
 CREATE INDEX "Session_createdAt_id_idx" ON "Session"("createdAt", "id");
 
 -- CreateIndex
-CREATE INDEX "Session_endedAt_idx" ON "Session"("endedAt");
+CREATE INDEX "Session_endedAt_createdAt_idx" ON "Session"("endedAt", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "Session_personId_endedAt_createdAt_idx" ON "Session"("personId", "endedAt", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "Session_projectId_endedAt_createdAt_idx" ON "Session"("projectId", "endedAt", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "Session_blockCount_idx" ON "Session"("blockCount");
 
 -- CreateIndex
 CREATE INDEX "Event_sessionId_id_idx" ON "Event"("sessionId", "id");

@@ -1,3 +1,4 @@
+import { invalid } from '../../errors';
 import type { Page } from '../http/schemas';
 
 /** Cuts a page from rows fetched with `take: limit + 1`. */
@@ -9,4 +10,18 @@ export function toPage<Row, Item>(
 ): Page<Item> {
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return { items: rows.slice(0, limit).map(toItem), next: last === undefined ? null : String(cursorOf(last)) };
+}
+
+/** The cursor of a row in a list ordered by a time and then by id. It holds even if the row is deleted. */
+export function cursorAt(time: Date | null, id: string): string {
+  return `${time?.getTime()}_${id}`;
+}
+
+/** The rows after `cursorAt`, newest first, in a form that an index can seek to. Prisma's own `cursor` scans. */
+export function olderThan(column: string, cursor: string | undefined): object {
+  if (!cursor) return {};
+  const [, time, id] = cursor.match(/^(\d{1,14})_(.+)$/) ?? [];
+  if (!id) throw invalid({ path: 'cursor', message: 'Must be the `next` of an earlier page' });
+  const at = new Date(Number(time));
+  return { [column]: { lte: at }, OR: [{ [column]: { lt: at } }, { id: { lt: id } }] };
 }

@@ -14,7 +14,7 @@ export async function acknowledge(context: Context, id: string): Promise<void> {
 /** Requests stay: each needs its own answer. */
 export async function acknowledgeAll(context: Context): Promise<void> {
   authorize(context.actor, 'inbox.acknowledge', { personId: context.actor.id });
-  await close(context, visibleTo(context.actor));
+  for (const visible of visibleTo(context.actor)) await close(context, visible);
 }
 
 async function close({ app, actor }: Context, which: Prisma.InboxItemWhereInput): Promise<void> {

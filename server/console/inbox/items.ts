@@ -4,7 +4,7 @@ import { Refusal } from '../../errors';
 import { type Actor, can, type Subject } from '../access/permissions';
 import type { Context } from '../app';
 import type { Tx } from '../database/client';
-import { toPage } from '../database/pages';
+import { cursorAt, olderThan, toPage } from '../database/pages';
 import type { Page } from '../http/schemas';
 import type { InboxItem, InboxQuery } from './schemas';
 
@@ -25,11 +25,13 @@ export function subjectOf({ personId, decidedBy }: Row): Subject {
   return { personId, decidedBy: decidedBy as Decider | null };
 }
 
-/** The `request.read` permission, as a filter. */
-export function visibleTo(actor: Actor): Prisma.InboxItemWhereInput {
-  return can(actor, 'sessions.readAll')
-    ? {}
-    : { OR: [{ personId: actor.id, kind: { not: 'dispute' } }, { decidedBy: 'members' }] };
+/** The `request.read` permission, as filters that do not overlap. Each has indexes, which their union cannot use. */
+export function visibleTo(actor: Actor): Prisma.InboxItemWhereInput[] {
+  if (can(actor, 'sessions.readAll')) return [{}];
+  return [
+    { personId: actor.id, kind: { not: 'dispute' } },
+    { decidedBy: 'members', personId: { not: actor.id } },
+  ];
 }
 
 export async function findItem(tx: Tx, actor: Actor, id: string): Promise<Row> {
@@ -42,17 +44,28 @@ export async function listInbox(
   { app, actor }: Context,
   { view, sessionId, cursor, limit }: InboxQuery,
 ): Promise<Page<InboxItem>> {
-  const rows = await app.db.inboxItem.findMany({
-    where: { ...visibleTo(actor), sessionId, ...(view === 'open' ? { status: 'open' } : { closedAt: { not: null } }) },
-    orderBy:
-      view === 'open'
-        ? [{ rank: 'asc' }, { updatedAt: 'desc' }, { id: 'desc' }]
-        : [{ closedAt: 'desc' }, { id: 'desc' }],
-    ...(cursor && { cursor: { id: cursor }, skip: 1 }),
+  const isOpen = view === 'open';
+  const inView = isOpen ? { status: 'open' } : { closedAt: { not: null }, ...olderThan('closedAt', cursor) };
+  const page = {
+    orderBy: isOpen ? [{ rank: 'asc' }, { updatedAt: 'desc' }, { id: 'desc' }] : [{ closedAt: 'desc' }, { id: 'desc' }],
     take: limit + 1,
-    include: WITH_SESSION,
-  });
-  return toPage(rows, limit, toItem, (row) => row.id);
+  } satisfies Prisma.InboxItemFindManyArgs;
+  const ids: string[] = [];
+  for (const visible of visibleTo(actor)) {
+    const where = { ...visible, ...inView, sessionId, AND: isOpen ? openAfter(cursor) : {} };
+    ids.push(...(await app.db.inboxItem.findMany({ ...page, where, select: { id: true } })).map(({ id }) => id));
+  }
+  const rows = await app.db.inboxItem.findMany({ ...page, where: { id: { in: ids } }, include: WITH_SESSION });
+  return toPage(rows, limit, toItem, ({ id, rank, updatedAt, closedAt }) =>
+    isOpen ? `${rank}${cursorAt(updatedAt, id)}` : cursorAt(closedAt, id),
+  );
+}
+
+/** The cursor of an open item starts with its rank, which is one digit. */
+function openAfter(cursor: string | undefined): Prisma.InboxItemWhereInput {
+  if (!cursor) return {};
+  const rank = Number(cursor[0]) || 0;
+  return { OR: [{ rank: { gt: rank } }, { rank, ...olderThan('updatedAt', cursor.slice(1)) }] };
 }
 
 export async function readItem({ app, actor }: Context, id: string): Promise<InboxItem> {
@@ -61,11 +74,13 @@ export async function readItem({ app, actor }: Context, id: string): Promise<Inb
 }
 
 export async function countOpen({ app, actor }: Context): Promise<{ open: number; requests: number }> {
-  const where = { ...visibleTo(actor), status: 'open' };
-  return {
-    open: await app.db.inboxItem.count({ where }),
-    requests: await app.db.inboxItem.count({ where: { ...where, rank: 0 } }),
-  };
+  const counts = { open: 0, requests: 0 };
+  for (const visible of visibleTo(actor)) {
+    const where = { ...visible, status: 'open' };
+    counts.open += await app.db.inboxItem.count({ where });
+    counts.requests += await app.db.inboxItem.count({ where: { ...where, rank: 0 } });
+  }
+  return counts;
 }
 
 export function toItem({

@@ -32,8 +32,12 @@ export async function expire(db: Db, before: Date): Promise<void> {
     });
   });
   await inBatches(async () => {
-    const where = { closedAt: { lt: before } };
-    const closed = await db.inboxItem.findMany({ where, take: ROWS_AT_ONCE, select: { id: true } });
+    const closed = await db.inboxItem.findMany({
+      where: { closedAt: { lt: before } },
+      orderBy: { closedAt: 'asc' },
+      take: ROWS_AT_ONCE,
+      select: { id: true },
+    });
     return db.inboxItem.deleteMany({ where: { id: { in: closed.map(({ id }) => id) } } });
   });
   await expireImports(db, before);

@@ -4,7 +4,7 @@ import type { Event, Prisma } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
 import { can } from '../access/permissions';
 import type { App, Context } from '../app';
-import { toPage } from '../database/pages';
+import { cursorAt, olderThan, toPage } from '../database/pages';
 import type { Page } from '../http/schemas';
 import { currentRevision } from '../policy/freeze';
 import { doingNow } from './doing-now';
@@ -19,23 +19,18 @@ const SCREEN_PATIENCE_MS = 5000;
 
 export async function listSessions({ app, actor }: Context, query: SessionQuery): Promise<Page<SessionView>> {
   const { group, state, personId, projectId, agent, search, cursor, limit } = query;
-  const contains = search;
+  const time = group === 'ended' ? 'endedAt' : 'createdAt';
   const rows = await app.db.session.findMany({
     where: {
       ...{ state, personId, projectId, agent },
-      AND: can(actor, 'sessions.readAll') ? [] : [{ personId: actor.id }],
       ...(group && { endedAt: group === 'running' ? null : { not: null } }),
-      ...(search && {
-        OR: [
-          { name: { contains } },
-          { branch: { contains } },
-          { person: { name: { contains } } },
-          { project: { name: { contains } } },
-        ],
-      }),
+      AND: [
+        can(actor, 'sessions.readAll') ? {} : { personId: actor.id },
+        search ? await matching(app, search) : {},
+        olderThan(time, cursor),
+      ],
     },
-    orderBy: [group === 'ended' ? { endedAt: 'desc' } : { createdAt: 'desc' }, { id: 'desc' }],
-    ...(cursor && { cursor: { id: cursor }, skip: 1 }),
+    orderBy: [{ [time]: 'desc' }, { id: 'desc' }],
     take: limit + 1,
     include: WITH_NAMES,
   });
@@ -44,8 +39,22 @@ export async function listSessions({ app, actor }: Context, query: SessionQuery)
     rows,
     limit,
     (row) => toView(app, row, revision),
-    (row) => row.id,
+    (row) => cursorAt(row[time], row.id),
   );
+}
+
+/** People and projects are looked up first, which spares two joins for every session. */
+async function matching({ db }: App, contains: string): Promise<Prisma.SessionWhereInput> {
+  const named = { where: { name: { contains } }, select: { id: true } } as const;
+  const [people, projects] = [await db.person.findMany(named), await db.project.findMany(named)];
+  return {
+    OR: [
+      { name: { contains } },
+      { branch: { contains } },
+      { personId: { in: people.map(({ id }) => id) } },
+      { projectId: { in: projects.map(({ id }) => id) } },
+    ],
+  };
 }
 
 export async function readSession(context: Context, id: string): Promise<SessionView> {

@@ -1,0 +1,61 @@
+import { INBOX_RANKS } from '@/server/console/inbox/schemas';
+import type { Client } from './support/client';
+import { inDatabase } from './support/database';
+import { expect, test } from './support/test';
+
+async function idsOf(who: Client, route: string, limit: number): Promise<string[]> {
+  const ids: string[] = [];
+  for (let cursor: string | null = ''; cursor !== null; ) {
+    const page = await who.get(`/api/${route}&limit=${limit}${cursor && `&cursor=${cursor}`}`);
+    ids.push(...page.items.map(({ id }: { id: string }) => id));
+    cursor = page.next;
+  }
+  return ids;
+}
+
+test('small pages add up to the whole list, through equal times and a deleted row', async ({ app }) => {
+  const member = await app.addPerson('Mia Member');
+  inDatabase(app, (db) => {
+    db.exec(`INSERT INTO Snapshot VALUES ('none', '{}')`);
+    const addSession = db.prepare(`
+      INSERT INTO Session (id, name, personId, state, createdAt, endedAt, agent, permissionMode, branch, folder, revision, snapshotHash, keeperSecretHash)
+      VALUES (@id, @id, @personId, 'stopped', @at, @at, 'shell', 'bypass', 'b', 'f', 0, 'none', '')`);
+    const addItem = db.prepare(`
+      INSERT INTO InboxItem (id, kind, rank, sessionId, personId, key, data, status, updatedAt, closedAt, decidedBy)
+      VALUES (@id || @status, @kind, @rank, @id, @personId, '', '{}', @status, @at, iif(@status = 'open', NULL, @at), @decidedBy)`);
+    for (let n = 0; n < 24; n++) {
+      const row = {
+        id: `s${n}`,
+        personId: n % 2 ? member.id : app.owner.id,
+        at: `${new Date().getFullYear() + 1}-01-01T00:00:0${n % 5}.000+00:00`,
+      };
+      const kind = (['approval', 'dispute', 'block'] as const)[n % 3] ?? 'block';
+      addSession.run(row);
+      for (const status of ['open', 'acknowledged']) {
+        addItem.run({
+          ...row,
+          kind,
+          rank: INBOX_RANKS[kind],
+          status,
+          decidedBy: kind === 'approval' ? 'members' : null,
+        });
+      }
+    }
+  });
+
+  // A member has every request that any member may decide, and their own blocks.
+  const lists = ['sessions?', 'sessions?group=ended', 'sessions?search=mia', 'inbox?view=open', 'inbox?view=done'];
+  for (const route of lists) {
+    for (const who of [app.owner, member]) {
+      const whole = await idsOf(who, route, 500);
+      expect(whole, route).toHaveLength(who === member || route.includes('search') ? 12 : 24);
+      expect(await idsOf(who, route, 5), route).toEqual(whole);
+    }
+  }
+  expect(await member.get('/api/inbox/count')).toEqual({ open: 12, requests: 8 });
+
+  const { items, next } = await app.owner.get('/api/sessions?limit=5');
+  inDatabase(app, (db) => db.prepare('DELETE FROM Session WHERE id = ?').run(items.at(-1).id));
+  expect((await app.owner.get(`/api/sessions?cursor=${next}`)).items).toHaveLength(19);
+  expect((await app.owner.request('GET', '/api/sessions?cursor=nonsense')).status).toBe(400);
+});
