@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import Database from 'better-sqlite3';
 import type { TestConsole } from '@/e2e/support/console';
 import { CHAIN_START, hashOf, link } from '@/guard/audit/chain';
-import { DAY_MS } from '@/guard/lifecycle/types';
+import { COUNTERS, DAY_MS } from '@/guard/lifecycle/types';
 import { DEFAULT_PACKS } from '@/guard/rules/expand';
 import { openDatabase } from '@/server/console/database/client';
 import { rollUp } from '@/server/console/health/roll-up';
@@ -11,7 +11,13 @@ import type { EventData, EventType } from '@/server/console/sessions/event-types
 import { Layout } from '@/server/protocol/layout';
 import { type SampleCall, sampleCall, sampleRules, seededRandom } from './traffic';
 
-export const LARGE = { people: 50, projects: 20, sessions: 10_000, events: 1_000_000, rules: 500, days: 80 };
+export const LARGE = {
+  ...{ people: 50, projects: 20, sessions: 10_000, events: 1_000_000, rules: 500, days: 80 },
+  /** How many of the events are in the newest session. */
+  longest: 100_000,
+  /** How often each event occurs. Copies are much faster to make than new events. */
+  copies: 1,
+};
 export type Sizes = typeof LARGE;
 
 export interface Seeded {
@@ -28,16 +34,53 @@ type Insert = (table: string, row: Row) => void;
 export async function seed(app: TestConsole, given: Partial<Sizes> = {}): Promise<Seeded> {
   await app.stop();
   const { database } = new Layout(app.data, '');
-  const sqlite = new Database(database);
-  sqlite.pragma('synchronous = OFF');
-  sqlite.pragma('cache_size = -200000');
-  const seeded = sqlite.transaction(() => fill(sqlite, app.owner.id, { ...LARGE, ...given }))();
-  sqlite.close();
+  const sizes = { ...LARGE, ...given };
+  const seeded = inBulk(database, (sqlite) => fill(sqlite, app.owner.id, sizes));
   const db = await openDatabase(database);
   await rollUp(db);
   await db.$disconnect();
+  if (sizes.copies > 1) inBulk(database, (sqlite) => multiply(sqlite, seeded.sessionIds, sizes.copies));
   await app.serve();
   return seeded;
+}
+
+function inBulk<Result>(file: string, work: (sqlite: Database.Database) => Result): Result {
+  const sqlite = new Database(file);
+  // A write-ahead log would write every page twice. The console turns it on again.
+  sqlite.exec('PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY');
+  sqlite.exec('PRAGMA cache_size = -200000; PRAGMA foreign_keys = OFF');
+  const result = sqlite.transaction(work)(sqlite);
+  sqlite.close();
+  return result;
+}
+
+/** Repeats every event, Inbox item and judged call, and scales the statistics to match. */
+function multiply(sqlite: Database.Database, sessionIds: string[], copies: number): void {
+  const eachCopy = `WITH RECURSIVE copy(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM copy WHERE n < ${copies})`;
+  const copyEvents = sqlite.prepare(`${eachCopy} INSERT INTO Event (sessionId, type, at, callId, data)
+    SELECT sessionId, type, at, callId || '-' || n, data FROM copy CROSS JOIN Event WHERE sessionId = ?`);
+  for (const id of sessionIds) copyEvents.run(id);
+  const item = 'kind, rank, sessionId, personId, key, data, status, createdAt, updatedAt, closedAt';
+  sqlite.exec(`
+    ${eachCopy} INSERT INTO InboxItem (id, ${item}) SELECT id || '-' || n, ${item} FROM InboxItem CROSS JOIN copy;
+    UPDATE RuleDay SET ${COUNTERS.map((counter) => `${counter} = ${counter} * ${copies}`)};
+    UPDATE TrafficDay SET calls = calls * ${copies};
+    UPDATE RollUp SET eventId = (SELECT max(id) FROM Event)`);
+
+  const insert = inserter(sqlite);
+  const judged = sqlite.prepare<[], Row>("SELECT * FROM AuditEntry WHERE action = 'call.judged'").all();
+  let head = auditHead(sqlite);
+  for (let copy = 1; copy < copies; copy++) {
+    for (const { id, prev, hash, at, ...fields } of judged) {
+      const entry = link({ ...fields, at: new Date(String(at)).toISOString() }, head);
+      insert('AuditEntry', { ...entry, at: String(at) });
+      head = entry.hash;
+    }
+  }
+}
+
+function auditHead(sqlite: Database.Database): string {
+  return sqlite.prepare<[], string>('SELECT hash FROM AuditEntry ORDER BY id DESC').pluck().get() ?? CHAIN_START;
 }
 
 /** As Prisma stores it. */
@@ -81,8 +124,8 @@ function fill(sqlite: Database.Database, ownerId: string, sizes: Sizes): Seeded 
   const snapshotHash = hashOf(content);
   insert('Snapshot', { hash: snapshotHash, content });
 
-  const last = sqlite.prepare<[], string>('SELECT hash FROM AuditEntry ORDER BY id DESC').pluck().get();
-  const story: Story = { insert, random: seededRandom(), rules, auditHead: last ?? CHAIN_START };
+  const story: Story = { insert, random: seededRandom(), rules, auditHead: auditHead(sqlite) };
+  const longest = Math.min(sizes.longest, sizes.events / 2);
   const length = (sizes.days * DAY_MS) / sizes.sessions;
   for (const [index, id] of sessionIds.entries()) {
     const from = start + index * length;
@@ -99,7 +142,8 @@ function fill(sqlite: Database.Database, ownerId: string, sizes: Sizes): Seeded 
         ending: '{"state":"stopped","reason":"The agent exited."}',
       },
     });
-    tellSession(story, session, Math.ceil(sizes.events / sizes.sessions), from, length);
+    const events = index === sizes.sessions - 1 ? longest : (sizes.events - longest) / (sizes.sessions - 1);
+    tellSession(story, session, Math.round(events / sizes.copies), from, length);
   }
   return { personIds, projectIds, sessionIds };
 }
