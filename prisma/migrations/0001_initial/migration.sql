@@ -380,6 +380,9 @@ CREATE INDEX "Session_personId_endedAt_createdAt_idx" ON "Session"("personId", "
 CREATE INDEX "Session_projectId_endedAt_createdAt_idx" ON "Session"("projectId", "endedAt", "createdAt");
 
 -- CreateIndex
+CREATE INDEX "Session_state_endedAt_createdAt_idx" ON "Session"("state", "endedAt", "createdAt");
+
+-- CreateIndex
 CREATE INDEX "Session_blockCount_idx" ON "Session"("blockCount");
 
 -- CreateIndex
