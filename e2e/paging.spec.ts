@@ -18,8 +18,8 @@ test('small pages add up to the whole list, through equal times and a deleted ro
   inDatabase(app, (db) => {
     db.exec(`INSERT INTO Snapshot VALUES ('none', '{}')`);
     const addSession = db.prepare(`
-      INSERT INTO Session (id, name, personId, state, createdAt, endedAt, agent, permissionMode, branch, folder, revision, snapshotHash, keeperSecretHash)
-      VALUES (@id, @id, @personId, 'stopped', @at, @at, 'shell', 'bypass', 'b', 'f', 0, 'none', '')`);
+      INSERT INTO Session (id, name, personId, state, createdAt, endedAt, agent, permissionMode, branch, folder, revision, snapshotHash, keeperSecretHash, ending)
+      VALUES (@id, @id, @personId, 'stopped', @at, @at, 'shell', 'bypass', 'b', 'f', 0, 'none', '', '{"reason": "Done."}')`);
     const addItem = db.prepare(`
       INSERT INTO InboxItem (id, kind, rank, sessionId, personId, key, data, status, updatedAt, closedAt, decidedBy)
       VALUES (@id || @status, @kind, @rank, @id, @personId, '', '{}', @status, @at, iif(@status = 'open', NULL, @at), @decidedBy)`);

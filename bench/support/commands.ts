@@ -26,7 +26,12 @@ export async function timeStandaloneCommands(scratch: string): Promise<void> {
     path.join(home, 'log.jsonl'),
     readFileSync(path.join(ROOT, 'guard/lifecycle/history/fixtures/claude.jsonl')),
   );
-  const env = { PATH: process.env.PATH, HOME: home, AGENT_GUARD_RULES: path.join(home, 'rules.json') };
+  const env: NodeJS.ProcessEnv = {
+    PATH: process.env.PATH,
+    NODE_ENV: 'production',
+    HOME: home,
+    AGENT_GUARD_RULES: path.join(home, 'rules.json'),
+  };
 
   const time = async (line: string, rounds = ROUNDS, target?: Target): Promise<void> => {
     const times: number[] = [];
