@@ -186,9 +186,9 @@ test('sockets, pages and lists show each caller only what is theirs', async ({ a
     }
   });
 
-  await test.step('a token can watch a terminal, but not type into it or launch with fewer rules', async () => {
+  await test.step('a token cannot type into a terminal or launch with fewer rules', async () => {
     for (const token of [callers["member's token"], callers["owner's token"]]) {
-      await new SessionHandle(token, session.id).type('echo from-a-token\r');
+      await expect(new SessionHandle(token, session.id).type('echo from-a-token\r')).rejects.toThrow('403');
       const launch = { projectId: ids.projects, agent: 'shell', dryRun: true };
       expect((await token.request('POST', '/api/sessions', launch)).status).toBe(403);
     }

@@ -141,11 +141,12 @@ test("sessions survive a restart of systemd's unit", async ({ app }) => {
     await session.type('echo "survived $((1 + 1))"\r');
     await session.waitForScreen('survived 2');
     expect(await app.keeperPid(session.id)).toBe(keeper);
+    await expect(app.cli('purge', '--yes')).rejects.toThrow('systemctl disable');
     systemctl('stop');
   } finally {
     manager.kill('SIGKILL');
     await once(manager, 'exit');
-    await app.cli('purge', '--yes');
+    await app.cli('purge', '--yes').catch(() => writeFileSync(path.join(group, 'cgroup.kill'), '1'));
     await eventually('its control groups to empty', async () =>
       readFileSync(path.join(group, 'cgroup.events'), 'utf8').includes('populated 0'),
     );

@@ -5,8 +5,9 @@ import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { eventually } from './support/client';
 import { ROOT, TestConsole } from './support/console';
+import { inDatabase } from './support/database';
 import { expect, test } from './support/test';
-import { startTraffic } from './support/traffic';
+import { callHook, startTraffic } from './support/traffic';
 
 const processesOf = (account) =>
   execFileSync('sh', ['-c', 'ps -u "$0" -o stat=,args= | grep -v ^Z || true', account]).toString();
@@ -160,4 +161,43 @@ test('an upgrade ends no session, and the old version is kept only while one run
   await app.owner.post(`${session.path}/stop`);
   expect(existsSync(path.join(app.data, 'runtimes', old))).toBe(false);
   expect(runtimes()).toHaveLength(1);
+});
+
+test('a call that a stalled keeper lets through is reported, and the session goes on', async ({ app }) => {
+  const session = await guardedSession(app);
+  const keeper = await app.keeperPid(session.id);
+  process.kill(keeper, 'SIGSTOP');
+  const call = await callHook(app, session.id, 'echo forbidden').finally(() => process.kill(keeper, 'SIGCONT'));
+  expect(call).toMatchObject({ code: 0, stdout: expect.stringContaining('was not checked') });
+  await expect
+    .poll(() => app.owner.inbox())
+    .toContainEqual(expect.objectContaining({ kind: 'guard_error', message: expect.stringContaining('too late') }));
+  expect(await callHook(app, session.id, 'echo forbidden')).toMatchObject({ code: 2 });
+});
+
+test('an interrupted session keeps a screen, and a request approved too late does not read as approved', async ({
+  app,
+}) => {
+  const prompt = 'echo "last\u2028words $((1 + 1))"\nnpm install --global ./no-such-folder';
+  const session = await app.owner.launch({ projectId: await app.addProject(), prompt });
+  const request = await session.waitForRequest();
+  await eventually('a stored screen', async () =>
+    inDatabase(app, (db) => db.prepare('SELECT 1 FROM LastScreen').get()),
+  );
+  process.kill(await app.keeperPid(session.id), 'SIGSTOP');
+  await app.owner.post(`/api/inbox/${request.id}/decision`, { decision: 'approve' });
+
+  await session.waitForState('interrupted');
+  expect(await session.screen()).toContain('words 2');
+  expect(await app.owner.inbox('done')).toMatchObject([{ id: request.id, status: 'withdrawn' }]);
+});
+
+test('a session that the database does not know is ended at start-up', async ({ app }) => {
+  const session = await guardedSession(app);
+  const { account } = await session.view();
+  await app.stop();
+  inDatabase(app, (db) => db.exec('DELETE FROM Session'));
+  await app.serve();
+  expect(processesOf(account)).toBe('');
+  expect(existsSync(app.layout.session(session.id).folder)).toBe(false);
 });

@@ -185,7 +185,7 @@ export const ROUTES: Record<string, Row> = {
 
 export const SOCKETS: Record<string, Caller[]> = {
   '/api/live': SIGNED_IN,
-  '/api/sessions/:id/terminal': ITS_READERS,
+  '/api/sessions/:id/terminal': ITS_PEOPLE,
 };
 
 /** Pages hold no data of their own, so the only question is who is sent to sign in. */

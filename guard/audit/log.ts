@@ -10,8 +10,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
-import { createInterface } from 'node:readline';
 import { isRecord, tryJson } from '../json';
+import { boundedLines } from '../lines';
 import type { Action, Decision } from '../types';
 import { CHAIN_START, link } from './chain';
 
@@ -118,7 +118,7 @@ function lastLine(log: number, size: number): { line: string; isWhole: boolean }
 
 /** Streams the log, oldest first. A line that is not JSON gives `undefined`. */
 export async function* readEntries(file: string): AsyncGenerator<unknown> {
-  for await (const line of createInterface({ input: createReadStream(file), crlfDelay: Number.POSITIVE_INFINITY })) {
-    if (line.trim()) yield tryJson(line.trim());
+  for await (const line of boundedLines(createReadStream(file))) {
+    if (line?.trim() !== '') yield tryJson(line?.trim() ?? '');
   }
 }

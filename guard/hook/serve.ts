@@ -18,6 +18,7 @@ const MAX_ENVIRONMENT_BYTES = 8 * 1024 * 1024;
 const HEARTBEAT_MS = 500;
 /** How long a request may take to arrive, and a handler to answer a call that it does not hold. */
 const PATIENCE_MS = 10_000;
+const UNHEARD = 'its answer came too late, so the call may have run unchecked';
 const SLOW_MS = 50;
 /** Node accepts one connection in each turn of its loop, and this leaves time for many turns. */
 const REST_MS = 10;
@@ -36,13 +37,14 @@ export type HookHandler = (request: HookRequest) => HookReply | Promise<HookRepl
 
 /**
  * Answers shims on a server that the caller binds, before or after.
- * When the handler throws or overruns, `onError` hears of it and the shim acts as it does on silence.
+ * When the handler throws or overruns, or the shim has given up, `onError` hears of it and the shim acts as it does on silence.
  */
 export function serveHook(server: Server, handler: HookHandler, onError: (error: unknown) => void = () => {}): void {
   const open = new Set<Socket>();
   const inTurn = takeTurns(() => {
     for (const socket of open) if (socket.writable) socket.write('.');
   });
+  server.on('drop', () => onError(new Error('too many calls came at once, so some ran unchecked')));
   server.on('connection', (socket) => {
     const deadline = setTimeout(() => socket.destroy(), PATIENCE_MS).unref();
     open.add(socket);
@@ -54,7 +56,7 @@ export function serveHook(server: Server, handler: HookHandler, onError: (error:
     receive(socket, (environment, payload) => {
       clearTimeout(deadline);
       inTurn(() => {
-        if (socket.destroyed) return;
+        if (socket.destroyed) return onError(new Error(UNHEARD));
         answer(socket, handler, environment, payload).catch((error) => {
           socket.destroy();
           onError(error);
@@ -107,7 +109,7 @@ function receive(socket: Socket, onRequest: (environment: Buffer, payload: Buffe
     // The socket keeps flowing, so whatever else arrives is dropped.
     socket.off('data', collect);
     chunks = [];
-    if (tooLarge) send(socket, TOO_LARGE);
+    if (tooLarge) void send(socket, TOO_LARGE);
     else onRequest(request.subarray(HEADER_BYTES, payloadStart), request.subarray(payloadStart, needed));
   });
 }
@@ -127,7 +129,10 @@ async function answer(socket: Socket, handler: HookHandler, environment: Buffer,
       socket.write('H');
     },
   });
-  if (!(reply instanceof Promise)) return send(socket, reply);
+  if (!(reply instanceof Promise)) {
+    if (!(await send(socket, reply))) throw new Error(UNHEARD);
+    return;
+  }
 
   let heartbeats: NodeJS.Timeout | undefined;
   const overrun = new Promise<never>((_, reject) => {
@@ -139,15 +144,19 @@ async function answer(socket: Socket, handler: HookHandler, environment: Buffer,
   });
   socket.once('close', () => clearInterval(heartbeats)).once('close', abort);
   try {
-    send(socket, await Promise.race([reply, overrun]));
+    void send(socket, await Promise.race([reply, overrun]));
     socket.off('close', abort);
   } finally {
     clearInterval(heartbeats);
   }
 }
 
-function send(socket: Socket, { code, stdout, stderr }: HookReply): void {
-  socket.end([code, stdout, stderr.replaceAll('\0', ''), 'end'].join('\0'));
+/** Resolves to whether the shim was still there to hear it. */
+function send(socket: Socket, { code, stdout, stderr }: HookReply): Promise<boolean> {
+  return new Promise((resolve) => {
+    socket.write([code, stdout, stderr.replaceAll('\0', ''), 'end'].join('\0'), (error) => resolve(!error));
+    socket.end();
+  });
 }
 
 function readEnvironment(bytes: Buffer): Record<string, string> {

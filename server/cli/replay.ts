@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
-import { createInterface } from 'node:readline';
 import { AGENTS, type AgentId } from '@/guard/agents';
 import { preview } from '@/guard/audit/redact';
 import { messageOf } from '@/guard/errors';
 import { describeError } from '@/guard/hook/answers';
+import { boundedLines } from '@/guard/lines';
 import { judgeWith } from '@/guard/standalone/policy';
 import { readPayload } from '@/guard/standalone/respond';
 import type { Decision, ToolCall } from '@/guard/types';
@@ -38,9 +38,9 @@ export async function replay(file: string, options: { json?: boolean; agent: Age
   const totals: Record<Decision, number> = { allow: 0, nudge: 0, ask: 0, deny: 0, block: 0 };
   const input = file === '-' ? process.stdin : createReadStream(file);
   let number = 0;
-  for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
+  for await (const line of boundedLines(input, Number.POSITIVE_INFINITY)) {
     number += 1;
-    if (line.trim() === '') continue;
+    if (!line?.trim()) continue;
     const { call, ...outcome } = judgeLine(line);
     totals[outcome.decision] += 1;
     if (outcome.error) console.error(`agent-guard: line ${number}: ${outcome.error}`);

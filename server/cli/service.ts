@@ -2,19 +2,25 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { isRoot, NETWORK_VARIABLES, pickVariables, readSettings, SETTING_NAMES } from '../settings';
+import { UNIT } from '../supervisor/purge';
 import { rerunAsRoot } from './root';
 
-const UNIT = 'agent-guard.service';
+/** Anyone can read a unit, and a proxy's address may hold a password. */
+const PRIVATE_VARIABLES = '/etc/agent-guard.env';
 
 export async function service({ print }: { print?: boolean }): Promise<void> {
   const { data } = readSettings();
-  const variables = pickVariables([...SETTING_NAMES, ...NETWORK_VARIABLES]);
+  const variables = pickVariables(SETTING_NAMES);
   if (variables.AGENT_GUARD_DATA) variables.AGENT_GUARD_DATA = data;
   const unit = unitFor([process.execPath, path.join(import.meta.dirname, '../bin/agent-guard.js'), 'serve'], variables);
   if (print) return console.log(unit);
 
   if (!existsSync('/run/systemd/system')) throw new Error('systemd is not running here. Add --print to see the unit.');
   if (!isRoot()) await rerunAsRoot('to install a systemd unit');
+  const network = Object.entries(pickVariables(NETWORK_VARIABLES)).map(
+    ([name, value]) => `${name}=${JSON.stringify(value)}\n`,
+  );
+  writeFileSync(PRIVATE_VARIABLES, network.join(''), { mode: 0o600 });
   writeFileSync(`/etc/systemd/system/${UNIT}`, `${unit}\n`);
   for (const args of [['daemon-reload'], ['enable', UNIT], ['restart', UNIT]])
     execFileSync('systemctl', args, { stdio: 'inherit' });
@@ -32,7 +38,8 @@ After=network.target
 ExecStart=${command.map((word) => quoted(word).replaceAll('$', '$$$$')).join(' ')}
 ${Object.entries(variables)
   .map(([name, value]) => `Environment=${quoted(`${name}=${value}`)}\n`)
-  .join('')}Restart=always
+  .join('')}EnvironmentFile=-${PRIVATE_VARIABLES}
+Restart=always
 # Sessions stay in this unit's control group, and must outlive a restart or one agent's running out of memory.
 KillMode=process
 OOMPolicy=continue

@@ -1,5 +1,5 @@
 import { connect } from 'node:net';
-import { createInterface } from 'node:readline';
+import { boundedLines } from '@/guard/lines';
 import { Refusal } from '../errors';
 import type { ConsoleStart, JobInput, JobMessage, JobName, JobResults } from '../protocol/supervisor';
 
@@ -14,26 +14,27 @@ export class Supervisor {
     readonly abilities: ConsoleStart['supervisor'],
   ) {}
 
-  run<Name extends JobName>(
+  async run<Name extends JobName>(
     job: Name,
     input: JobInput<Name>,
     onProgress?: (text: string) => void,
   ): Promise<JobResults[Name]> {
-    return new Promise((resolve, reject) => {
-      if (!this.abilities) throw new Refusal('unavailable', NO_ROOT);
-      const gone = (): void =>
-        reject(new Refusal('unavailable', 'The supervisor is not answering. Try again in a moment.'));
-      const connection = connect(this.socket);
-      connection.write(`${JSON.stringify({ job, input })}\n`);
-      createInterface(connection)
-        .on('line', (line) => {
-          const message: JobMessage | undefined = line.endsWith('}') ? JSON.parse(line) : undefined;
-          if (message?.type === 'progress') onProgress?.(message.text);
-          if (message?.type === 'done') resolve(message.result as JobResults[Name]);
-          if (message?.type === 'failed') reject(new Refusal(message.code, message.message));
-        })
-        .on('error', gone)
-        .on('close', gone);
+    if (!this.abilities) throw new Refusal('unavailable', NO_ROOT);
+    const connection = connect(this.socket).end(JSON.stringify({ job, input }));
+    let cause: unknown;
+    try {
+      for await (const line of boundedLines(connection, Number.POSITIVE_INFINITY)) {
+        const message: JobMessage = JSON.parse(line ?? '');
+        if (message.type === 'done') return message.result as JobResults[Name];
+        if (message.type === 'failed') throw new Refusal(message.code, message.message);
+        onProgress?.(message.text);
+      }
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      cause = error;
+    }
+    throw Object.assign(new Refusal('unavailable', 'The supervisor is not answering. Try again in a moment.'), {
+      cause,
     });
   }
 }

@@ -56,7 +56,7 @@ test('a batch that was not stored is offered again, and stays in the file', () =
 });
 
 test('a flood is cut off and counted, and leaves room for what matters', () => {
-  const journal = new Journal(file, { fileBytes: 10_000, memoryBytes: 0 });
+  const journal = new Journal(file, { fileBytes: 10_000 });
   for (let count = 0; count < 1000; count++) add(journal, 'routine');
   add(journal, 'a block', false);
   expect(statSync(file).size).toBeLessThan(11_000);
@@ -82,4 +82,19 @@ test('nothing is lost while the disk is full', () => {
   } finally {
     execFileSync('umount', ['--lazy', disk]);
   }
+});
+
+test('a flood that the console keeps up with is cut off too, until it has paused', () => {
+  const journal = new Journal(file, { burstBytes: 10_000, bytesPerMinute: 1000 });
+  const storedOf = (count, at) =>
+    Array.from({ length: count }, () => {
+      journal.append({ type: 'prompt', text: 'x'.repeat(950) }, { at, routine: true });
+      return drain(journal);
+    })
+      .flat()
+      .filter(({ report }) => report.type === 'prompt').length;
+  expect(storedOf(100, 0)).toBe(10);
+  expect(storedOf(100, 5 * 60_000)).toBe(5);
+  journal.append({ type: 'ended' } as any, { at: 5 * 60_000, routine: false });
+  expect(drain(journal).at(-1).report.type).toBe('ended');
 });

@@ -3,6 +3,7 @@ import type { JournalEntry, Report } from '../protocol/reports';
 
 const MB = 1024 * 1024;
 const BATCH_BYTES = 128 * 1024;
+const MINUTE_MS = 60_000;
 const NEWLINE = 10;
 
 export interface JournalLimits {
@@ -10,7 +11,12 @@ export interface JournalLimits {
   fileBytes: number;
   /** The same for what waits in memory while the disk is full. */
   memoryBytes: number;
+  /** And the same for what a session may store in a burst, so that a flood cannot fill the disk that all share. */
+  burstBytes: number;
+  bytesPerMinute: number;
 }
+
+const LIMITS: JournalLimits = { fileBytes: 48 * MB, memoryBytes: 8 * MB, burstBytes: 16 * MB, bytesPerMinute: MB };
 
 /** Reports that the console has not stored yet. The file outlives the keeper; memory stands in when the disk is full. */
 export class Journal {
@@ -23,23 +29,44 @@ export class Journal {
   #overflow: Buffer[] = [];
   #overflowBytes = 0;
   #dropped = 0;
+  #droppedToldAt = Number.NEGATIVE_INFINITY;
+  /** Bytes appended lately. It shrinks by `bytesPerMinute`. */
+  #recent = { bytes: 0, at: 0 };
 
-  constructor(file: string, limits: JournalLimits = { fileBytes: 48 * MB, memoryBytes: 8 * MB }) {
+  constructor(file: string, limits: Partial<JournalLimits> = {}) {
     this.#fd = openSync(file, 'w+', 0o600);
-    this.#limits = limits;
+    this.#limits = { ...LIMITS, ...limits };
   }
 
   get isEmpty(): boolean {
     return this.#stored === this.#written && this.#overflow.length === 0;
   }
 
+  get hasFullBatch(): boolean {
+    return this.#written - this.#stored >= BATCH_BYTES;
+  }
+
+  get hasOverflow(): boolean {
+    return this.#overflow.length > 0;
+  }
+
   append(report: Report, { at, routine }: { at: number; routine: boolean }): void {
-    const room = routine ? 1 : 1.25;
-    if (this.#written > this.#limits.fileBytes * room || this.#overflowBytes > this.#limits.memoryBytes * room) {
-      this.#dropped += 1;
-      return;
-    }
+    const { fileBytes, memoryBytes, burstBytes, bytesPerMinute } = this.#limits;
+    const forgotten = (Math.max(0, at - this.#recent.at) / MINUTE_MS) * bytesPerMinute;
+    this.#recent = { bytes: Math.max(0, this.#recent.bytes - forgotten), at };
+    const fullness = Math.max(
+      this.#written / fileBytes,
+      this.#overflowBytes / memoryBytes,
+      this.#recent.bytes / burstBytes,
+    );
+    if (report.type === 'ended') this.#tellDropped(at);
+    if (fullness <= (routine ? 1 : 1.25) || report.type === 'ended') this.#add(report, at);
+    else this.#dropped += 1;
+  }
+
+  #add(report: Report, at: number): void {
     const line = Buffer.from(`${JSON.stringify({ seq: ++this.#seq, at, report } satisfies JournalEntry)}\n`);
+    this.#recent.bytes += line.length;
     if (this.#overflow.length === 0 && this.#write(line)) return;
     this.#overflow.push(line);
     this.#overflowBytes += line.length;
@@ -92,9 +119,14 @@ export class Journal {
     if (this.#written > 0) ftruncateSync(this.#fd);
     this.#written = 0;
     this.#stored = 0;
+    if (Date.now() - this.#droppedToldAt > MINUTE_MS) this.#tellDropped(Date.now());
+  }
+
+  #tellDropped(at: number): void {
     if (this.#dropped === 0) return;
-    const message = `${this.#dropped} events were not recorded, because the session made them faster than the console could store them. Every call was still checked.`;
+    const message = `${this.#dropped} events were not recorded, because the session made more than it may store. Every call was still checked.`;
     this.#dropped = 0;
-    this.append({ type: 'guard_error', message }, { at: Date.now(), routine: false });
+    this.#droppedToldAt = at;
+    this.#add({ type: 'guard_error', message }, at);
   }
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { AGENTS, type AgentId } from '@/guard/agents';
+import { AGENTS, findAgent } from '@/guard/agents';
 import type { AgentAdapter, Launch as AgentLaunch, Wiring } from '@/guard/agents/adapter';
 import { hookCommand } from '@/guard/hook/command';
 import type { KeeperStart } from '../protocol/launch';
@@ -33,8 +33,8 @@ export function programFor({ launch, account, namespaces, agentPrefix }: KeeperS
     return { adapter: AGENTS.claude, launch: agentLaunch, command, wiring: { files: {}, args: [], env } };
   }
 
-  const adapter = AGENTS[launch.agent as AgentId];
-  if (!agentPrefix) throw new Error(`${adapter.name} is not installed.`);
+  const adapter = findAgent(launch.agent);
+  if (!adapter || !agentPrefix) throw new Error(`${launch.agent} is not installed.`);
   const cli = adapter.supervised;
   const wiring = cli.wire(agentLaunch);
   const args = launch.checkout ? wiring.args : cli.signInArgs;

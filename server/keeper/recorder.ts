@@ -1,5 +1,5 @@
 import { KEPT, recordCall, recordWholeCall } from '@/guard/audit/record';
-import { preview, redact } from '@/guard/audit/redact';
+import { MASK, preview, redact } from '@/guard/audit/redact';
 import type { ExpandedRule } from '@/guard/rules/schemas';
 import type { Hit, ToolCall } from '@/guard/types';
 import type { RecordedCall, RecordedHit, Screen } from '../protocol/reports';
@@ -45,14 +45,28 @@ export class Recorder {
     });
   }
 
-  wholeText(text: string): string {
-    return redact(text, this.secrets);
+  /** A CLI wraps long lines itself, so a stored value may be spread over several rows. */
+  screenText(text: string): string {
+    const joined = this.secrets
+      .filter(isKeyLike)
+      .reduce((masked, secret) => masked.replace(acrossRows(secret), MASK), text);
+    return redact(joined, this.secrets);
   }
 
   /** Colour codes can split a secret in two, so a screen that holds one is kept as plain text. */
   screen(screen: Screen): Screen {
-    const text = this.wholeText(screen.text);
-    const clean = text === screen.text && this.wholeText(screen.ansi) === screen.ansi;
+    const text = this.screenText(screen.text);
+    const clean = text === screen.text && redact(screen.ansi, this.secrets) === screen.ansi;
     return clean ? screen : { ...screen, text, ansi: text.replaceAll('\n', '\r\n') };
   }
+}
+
+function isKeyLike(secret: string): boolean {
+  return /^[!-~]{12,1000}$/.test(secret);
+}
+
+/** Between any two characters may come the end of a row, and the frame and indent of the next. */
+function acrossRows(secret: string): RegExp {
+  const characters = [...secret].map((character) => `\\x${character.charCodeAt(0).toString(16)}`);
+  return new RegExp(characters.join('[\\s\\u2500-\\u257f]{0,600}'), 'g');
 }

@@ -6,7 +6,7 @@ import type { Link } from './link';
 function isRoutine(report: Report): boolean {
   if (report.type === 'call') return report.decision === 'allow' || report.decision === 'nudge';
   if (report.type === 'state') return report.state !== 'needs_you';
-  return report.type === 'result';
+  return report.type === 'result' || report.type === 'screen';
 }
 
 /** Journals reports in order, and sends each batch until the console has stored it. */
@@ -42,11 +42,12 @@ export class Reporter {
     this.#unwritten.push({ at: Date.now(), build: typeof report === 'function' ? report : () => report });
   }
 
-  /** Gives the console a moment to store everything. What is left, it will read from the file. */
+  /** Gives the console a moment to store everything. It will read the rest from the file, but not from memory. */
   async drain(patienceMs: number): Promise<void> {
     this.#write();
     const deadline = performance.now() + patienceMs;
-    while (!this.journal.isEmpty && this.link.isConnected && performance.now() < deadline) await sleep(20);
+    const isWorthWaiting = (): boolean => this.link.isConnected && performance.now() < deadline;
+    while (this.journal.hasOverflow || (!this.journal.isEmpty && isWorthWaiting())) await sleep(20);
   }
 
   #write(): void {
@@ -61,7 +62,7 @@ export class Reporter {
 
   #schedule(): void {
     if (this.journal.isEmpty) this.#urgent = false;
-    else if (this.#urgent) this.#send();
+    else if (this.#urgent || this.journal.hasFullBatch) this.#send();
     else this.#gathering ??= setTimeout(() => this.#send(), this.#gatherMs);
   }
 

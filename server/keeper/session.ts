@@ -18,7 +18,7 @@ import { Requests } from './requests';
 import type { Opened } from './set-up';
 import { Status } from './status';
 import { Undo } from './undo';
-import { serveViewers } from './viewers';
+import { reportScreens, serveViewers } from './viewers';
 
 const DRAIN_MS = 2000;
 const SAMPLE_COMMAND = 'cd "$PWD" && git log -1 | grep -n x > /tmp/log; npm test 2>&1 | tail; cat *.md; rm -f a.o';
@@ -65,6 +65,8 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
 
   answerHooks(opened.hookServer, { adapter, workspace, gate, proofOfLife, recorder, reporter, requests, status });
   serveViewers(terminal, link, recorder);
+  reportScreens(terminal, reporter, recorder);
+  reporter.report({ type: 'started', account: start.account.name, namespaces: start.namespaces });
   link.on('allow', ({ fingerprint }) => gate.allow(fingerprint));
   link.on('input', ({ data }) => {
     if (!proofOfLife.hasHeard && data.includes('\r') && cli?.isReady(terminal.text({ scrollback: false })))
@@ -86,6 +88,6 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
       end({ state: 'failed', reason: recorder.text(messageOf(error), 2000) }),
     );
   });
-  reporter.report({ type: 'ended', ending, screen: recorder.screen(await terminal.lastScreen()) });
+  reporter.report({ type: 'ended', ending, screen: recorder.screen(await terminal.screen({ scrollback: true })) });
   await reporter.drain(DRAIN_MS);
 }

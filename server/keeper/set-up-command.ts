@@ -39,7 +39,7 @@ async function runCommand(command: string, { place, terminal, recorder, reporter
   const begun = performance.now();
   let [log, unfinished, shown, isRunning] = ['', '', 0, true];
   const keep = (lines: string): void => {
-    const text = recorder.wholeText(stripVTControlCharacters(lines));
+    const text = recorder.screenText(stripVTControlCharacters(lines));
     log = (log + text).slice(-LOG.kept);
     shown += text.length;
     if (shown < LOG.shown) terminal.print(text.replaceAll('\n', '\r\n'));

@@ -69,8 +69,8 @@ export class Terminal extends EventEmitter<Events> {
     this.#mirror.resize(cols, rows);
   }
 
-  ansi(): string {
-    return this.#serializer.serialize();
+  ansi({ scrollback }: { scrollback: boolean }): string {
+    return this.#serializer.serialize(scrollback ? {} : { scrollback: 0 });
   }
 
   /** With wrapped lines joined. */
@@ -84,9 +84,9 @@ export class Terminal extends EventEmitter<Events> {
     return text.trimEnd();
   }
 
-  async lastScreen(): Promise<Screen> {
+  async screen(part: { scrollback: boolean }): Promise<Screen> {
     await new Promise<void>((resolve) => this.#mirror.write('', resolve));
-    return { ansi: this.ansi(), text: this.text({ scrollback: true }), ...this.size };
+    return { ansi: this.ansi(part), text: this.text(part), ...this.size };
   }
 
   #pace(length: number): void {

@@ -1,6 +1,9 @@
 import type { Link } from './link';
 import type { Recorder } from './recorder';
+import type { Reporter } from './reporter';
 import type { Terminal } from './terminal';
+
+const SCREEN_EVERY_MS = 10_000;
 
 /** Joins the terminal to the console, which fans it out. Output is sent only while someone watches. */
 export function serveViewers(terminal: Terminal, link: Link, recorder: Recorder): void {
@@ -21,7 +24,18 @@ export function serveViewers(terminal: Terminal, link: Link, recorder: Recorder)
       link.send({ type: 'resized', cols, rows });
     })
     .on('show', ({ askId, as }) => {
-      const content = as === 'ansi' ? terminal.ansi() : recorder.wholeText(terminal.text({ scrollback: true }));
+      const content =
+        as === 'ansi' ? terminal.ansi({ scrollback: true }) : recorder.screenText(terminal.text({ scrollback: true }));
       link.send({ type: 'screen', askId, content, ...terminal.size });
     });
+}
+
+/** A keeper that is killed cannot hand over its last screen, so it reports the visible part now and then. */
+export function reportScreens(terminal: Terminal, reporter: Reporter, recorder: Recorder): void {
+  const afterNextOutput = (): void => void terminal.once('output', () => setTimeout(report, SCREEN_EVERY_MS));
+  async function report(): Promise<void> {
+    afterNextOutput();
+    reporter.report({ type: 'screen', screen: recorder.screen(await terminal.screen({ scrollback: false })) });
+  }
+  afterNextOutput();
 }

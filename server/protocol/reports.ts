@@ -74,6 +74,9 @@ export const reportSchema = z.discriminatedUnion('type', [
     summary: z.string(),
     durationMs: z.number(),
   }),
+  z.object({ type: z.literal('started'), account: z.string(), namespaces: z.boolean() }),
+  /** From time to time, so that an interrupted session has one too. */
+  z.object({ type: z.literal('screen'), screen: screenSchema }),
   z.object({ type: z.literal('conversation'), id: z.string() }),
   z.object({
     type: z.literal('state'),

@@ -13,6 +13,8 @@ export const JOB_SCHEMAS = {
   /** Kills the session's processes, and returns what is left in its journal. */
   endSession: z.object({ sessionId: id }),
   removeSessionFiles: z.object({ sessionId: id }),
+  /** Ends those that the database does not know, as after going back to a backup. */
+  removeStraySessions: z.object({ running: z.array(id) }),
   /** Runs dist/errand.js as the person's account. */
   runErrand: z.object({ personId: id, errand: z.unknown() }),
   bundleRepository: z.object({ projectId: id, folder: z.string().startsWith('/') }),
@@ -33,7 +35,7 @@ interface Answers {
 }
 export type JobResults = { [Name in JobName]: Name extends keyof Answers ? Answers[Name] : unknown };
 
-/** One connection carries one job, then these as JSON lines. */
+/** A connection carries one job up to its half-close, then these back as JSON lines. */
 export type JobMessage =
   | { type: 'progress'; text: string }
   | { type: 'done'; result: unknown }

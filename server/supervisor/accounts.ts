@@ -118,13 +118,13 @@ async function create({ name, uid, home }: Account): Promise<void> {
   await runAsRoot('useradd', ...options, '--uid', id, '--gid', id, '--home-dir', home, name);
 }
 
-async function lookUp(
+export async function lookUp(
   table: 'passwd' | 'group',
   key: string | number,
-): Promise<{ name: string; id: number } | undefined> {
+): Promise<{ name: string; id: number; home?: string } | undefined> {
   // getent fails when there is no such entry.
-  const [name, , id] = (await runAsRoot('getent', table, String(key)).catch(() => '')).split(':');
-  return name ? { name, id: Number(id) } : undefined;
+  const [name, , id, , , home] = (await runAsRoot('getent', table, String(key)).catch(() => '')).split(':');
+  return name ? { name, id: Number(id), home } : undefined;
 }
 
 function readRecord(layout: Layout, holder: Holder): AccountRecord | undefined {

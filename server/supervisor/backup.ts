@@ -4,7 +4,8 @@ import Database from 'better-sqlite3';
 import { messageOf } from '@/guard/errors';
 import { Refusal } from '../errors';
 import type { Layout } from '../protocol/layout';
-import { findInstall } from './data-folder';
+import { lookUp } from './accounts';
+import { claimEmpty, findInstall } from './data-folder';
 import { removeTree, runAsRoot } from './host';
 
 const TAR = ['tar', '--numeric-owner', '--force-local'];
@@ -51,8 +52,7 @@ export async function backUp(layout: Layout, file: string, { homes }: { homes: b
 
 /** Only into an empty folder, so that it overwrites nothing. The next `serve` creates the accounts again. */
 export async function restore(file: string, data: string): Promise<void> {
-  mkdirSync(data, { recursive: true });
-  if (readdirSync(data).some((name) => name !== 'lost+found')) {
+  if (!claimEmpty(data)) {
     throw new Refusal(
       'conflict',
       `${data} is not empty. Move it aside, or remove the install with \`agent-guard purge\`.`,
@@ -75,7 +75,7 @@ export async function restore(file: string, data: string): Promise<void> {
 
 /** Two copies on one machine would share their accounts. */
 async function refuseSecondCopy(installId: string, data: string): Promise<void> {
-  const home = (await runAsRoot('getent', 'passwd', `ag-${installId}-console`).catch(() => '')).split(':')[5];
+  const home = (await lookUp('passwd', `ag-${installId}-console`))?.home;
   const other = home && path.resolve(home, '../..');
   if (other && other !== data && findInstall(other)) {
     throw new Refusal(

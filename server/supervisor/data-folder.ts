@@ -25,13 +25,18 @@ export function findInstall(data: string): Layout | undefined {
 export function openInstall(data: string): Layout {
   const existing = findInstall(data);
   if (existing) return existing;
-  mkdirSync(data, { recursive: true });
-  if (readdirSync(data).some((name) => name !== 'lost+found')) {
+  if (!claimEmpty(data)) {
     throw new Refusal('invalid', `${data} holds other files. Set AGENT_GUARD_DATA to a new or empty folder.`);
   }
   const installId = randomBytes(3).toString('hex');
   writeFileSync(Layout.marker(data), `${installId}\n`, { flag: 'wx' });
   return new Layout(realpathSync(data), installId);
+}
+
+/** Creates the folder if need be, and says whether it is empty. */
+export function claimEmpty(folder: string): boolean {
+  mkdirSync(folder, { recursive: true });
+  return readdirSync(folder).every((name) => name === 'lost+found');
 }
 
 export function makeFolder(folder: string, mode: number, uid = 0, gid = uid): void {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { Mutex } from 'async-mutex';
-import { AGENTS, type AgentId } from '@/guard/agents';
+import { findAgent } from '@/guard/agents';
 import { Refusal } from '../errors';
 import { asUser, ROOT_ENVIRONMENT } from '../protocol/drop';
 import { currentLink } from '../protocol/installed-agents';
@@ -25,7 +25,7 @@ export function installAgent(
 ): Promise<JobResults['installAgent']> {
   return npmTurn.runExclusive(async () => {
     const { layout } = host;
-    const cli = AGENTS[input.agent as AgentId]?.supervised;
+    const cli = findAgent(input.agent)?.supervised;
     if (!cli) throw new Refusal('not_found', 'There is no such agent.');
     const installer = await ensureAccount(layout, 'installer');
     const draft = path.join(installer.home, 'draft');
@@ -79,8 +79,9 @@ const APT = ['apt-get', '--quiet', '--yes', '-o', 'APT::Cmd::Pattern-Only=true',
 export function installPackages({ names }: JobInput<'installPackages'>): Promise<JobResults['installPackages']> {
   return aptTurn.runExclusive(async () => {
     const env = { ...pickVariables(NETWORK_VARIABLES), ...ROOT_ENVIRONMENT, DEBIAN_FRONTEND: 'noninteractive' };
+    // No time limit, since killing dpkg halfway would leave the machine's packages broken.
     const install = (): Promise<string> =>
-      run([...APT, 'install', '--no-remove', '--no-install-recommends', '--', ...names], { env });
+      run([...APT, 'install', '--no-remove', '--no-install-recommends', '--', ...names], { env, timeoutMs: 0 });
     // The usual cause of failure is package lists that are old or missing.
     await install().catch(() => run([...APT, 'update'], { env }).then(install, install));
     const versions = await Promise.all(

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { chmodSync, chownSync, rmSync } from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
-import { createInterface } from 'node:readline';
+import { json } from 'node:stream/consumers';
 import * as z from 'zod';
 import { messageOf } from '@/guard/errors';
 import { Refusal } from '../errors';
@@ -11,7 +11,7 @@ import { bundleFile, bundleRepository } from './bundles';
 import { runErrand } from './errands';
 import type { Host } from './host';
 import { installAgent, installPackages } from './installs';
-import { endSession, removeSessionFiles, sessionRecords, startKeeper } from './keepers';
+import { endSession, removeSessionFiles, sessionIds, sessionRecords, startKeeper } from './keepers';
 import { removeUnused } from './runtime';
 
 type Progress = (text: string) => void;
@@ -22,6 +22,10 @@ const JOBS: Jobs = {
   endSession: ({ layout }, { sessionId }) => endSession(layout, sessionId),
   removeSessionFiles: async (host, { sessionId }) => {
     await removeSessionFiles(host.layout, sessionId);
+    await removeUnusedRuntimes(host);
+  },
+  removeStraySessions: async (host, { running }) => {
+    for (const id of sessionIds(host.layout)) if (!running.includes(id)) await removeSessionFiles(host.layout, id);
     await removeUnusedRuntimes(host);
   },
   runErrand,
@@ -38,24 +42,23 @@ const requestSchema = z.object({ job: z.keyof(z.object(JOB_SCHEMAS)), input: z.u
 export async function serveJobs(host: Host, consoleUid: number): Promise<Server> {
   const file = host.layout.supervisorSocket;
   rmSync(file, { force: true });
-  const server = createServer((socket) => void answer(host, socket)).listen(file);
+  const server = createServer({ allowHalfOpen: true }, (socket) => void answer(host, socket)).listen(file);
   await once(server, 'listening');
   chmodSync(file, 0o600);
   chownSync(file, consoleUid, consoleUid);
   return server;
 }
 
-export function removeUnusedRuntimes({ layout, runtime }: Host): Promise<void> {
+function removeUnusedRuntimes({ layout, runtime }: Host): Promise<void> {
   return removeUnused(layout.runtimes, [runtime.folder, ...sessionRecords(layout).map((record) => record.runtime)]);
 }
 
 async function answer(host: Host, socket: Socket): Promise<void> {
   const send = (message: JobMessage): void => void socket.write(`${JSON.stringify(message)}\n`);
   // A job goes on to its end even if the console has died meanwhile.
-  const lines = createInterface(socket).on('error', () => socket.destroy());
+  socket.on('error', () => socket.destroy());
   try {
-    const [line] = await once(lines, 'line');
-    const { job, input } = requestSchema.parse(JSON.parse(line));
+    const { job, input } = requestSchema.parse(await json(socket.iterator({ destroyOnReturn: false })));
     send({ type: 'done', result: await perform(host, job, input, (text) => send({ type: 'progress', text })) });
   } catch (error) {
     send({ type: 'failed', code: error instanceof Refusal ? error.code : 'unavailable', message: messageOf(error) });

@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
-import { AGENTS, type AgentId } from '@/guard/agents';
+import { findAgent } from '@/guard/agents';
 import { Refusal } from '../errors';
 import { ROOT_ENVIRONMENT } from '../protocol/drop';
 import { installedPrefix } from '../protocol/installed-agents';
@@ -56,7 +56,7 @@ export async function startKeeper(
   if (namespaces) makeFolder(session.tmp, 0o1777);
   if (launch.checkout?.source === 'local') linkSync(bundleFile(layout, launch.checkout.projectId), session.bundle);
   // A mount needs a folder to go on. The machine's own stays empty.
-  const managedDir = AGENTS[launch.agent as AgentId]?.supervised.managedDir;
+  const managedDir = findAgent(launch.agent)?.supervised.managedDir;
   if (namespaces && managedDir) mkdirSync(managedDir, { recursive: true });
 
   const agentPrefix = installedPrefix(layout, launch.agent);

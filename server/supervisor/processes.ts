@@ -55,13 +55,13 @@ export async function killProcesses(select: Selector): Promise<void> {
   throw new Error('Some processes could not be killed.');
 }
 
-function findProcesses(select: Selector): number[] {
+export function findProcesses(select: Selector): number[] {
   return readdirSync('/proc')
     .map(Number)
     .filter((pid) => pid > 0 && select(pid) && !/^State:\tZ.*^Threads:\t1$/ms.test(procFile(pid, 'status')));
 }
 
-function procFile(pid: number, name: string): string {
+export function procFile(pid: number, name: string): string {
   try {
     return readFileSync(`/proc/${pid}/${name}`, 'utf8');
   } catch {

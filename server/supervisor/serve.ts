@@ -10,7 +10,7 @@ import { ensureAccount } from './accounts';
 import { keepConsoleRunning } from './console-process';
 import { makeFolder, openInstall, secureFolders } from './data-folder';
 import { type Host, runAsRoot } from './host';
-import { removeUnusedRuntimes, serveJobs } from './jobs';
+import { serveJobs } from './jobs';
 import { namespacesWork } from './namespaces';
 import { ensureRuntime } from './runtime';
 
@@ -42,7 +42,6 @@ export async function serveAsRoot(settings: Settings, packageRoot: string): Prom
   // Its files may come from a start without root, or from a backup.
   await runAsRoot('chown', '-R', '--no-dereference', `${account.uid}:${account.uid}`, layout.console);
   makeFolder(path.dirname(layout.keeperSocket), 0o711, account.uid);
-  await removeUnusedRuntimes(host);
 
   const jobs = await serveJobs(host, account.uid);
   const command = [...asUser(account.uid), runtime.node, ...LEAN, path.join(runtime.folder, CONSOLE)];

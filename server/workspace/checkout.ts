@@ -1,4 +1,5 @@
-import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Checkout } from '../protocol/launch';
 import { lineOf, OUR_IDENTITY } from './git';
@@ -21,7 +22,7 @@ export async function checkOut(place: Place, checkout: Checkout, bundle: string)
   const { shell, draft } = place;
   const { repository } = checkout.git;
   const git = (...args: string[]): Promise<string> => lineOf(shell(['git', '-C', draft, ...args]));
-  for (const stale of [draft, place.setUpMark]) rmSync(stale, { recursive: true, force: true });
+  for (const stale of [draft, place.setUpMark]) await rm(stale, { recursive: true, force: true });
 
   const source = checkout.source === 'local' ? bundle : repository;
   const mirror = place.mirror(checkout.projectId);
@@ -39,7 +40,7 @@ export async function checkOut(place: Place, checkout: Checkout, bundle: string)
     if (repository) await git('remote', 'add', 'origin', '--', repository);
   } else if (branches.includes(baseBranch)) {
     const clone = ['clone', '-q', '--no-checkout', '--origin=origin', '--branch', baseBranch, '--', mirror, draft];
-    await shell([...inTurn(mirror), 'git', ...clone], { timeoutMs: FETCH_MS });
+    await shell([...withMirror(mirror), 'git', ...clone], { timeoutMs: FETCH_MS });
     await (repository ? git('remote', 'set-url', 'origin', '--', repository) : git('remote', 'remove', 'origin'));
   } else {
     throw new Error(`The repository has no branch named ${baseBranch}.`);
@@ -53,13 +54,15 @@ export async function checkOut(place: Place, checkout: Checkout, bundle: string)
     env: repository ? {} : { GIT_LFS_SKIP_SMUDGE: '1' },
     timeoutMs: FETCH_MS,
   });
+  // The second alone would do, but needs git 2.37.
+  await git('config', 'push.default', 'current');
   await git('config', 'push.autoSetupRemote', 'true');
   renameSync(draft, place.workspace);
   return { baseCommit, baseBranch };
 }
 
 /** The start of a command that has the mirror to itself. */
-export function inTurn(mirror: string): string[] {
+export function withMirror(mirror: string): string[] {
   mkdirSync(path.dirname(mirror), { recursive: true });
   return ['flock', `${mirror}.lock`];
 }
@@ -68,7 +71,10 @@ export function inTurn(mirror: string): string[] {
 async function refreshMirror(shell: Shell, mirror: string, source: string): Promise<string[]> {
   const branches = await listBranches(shell, source);
   if (branches.length === 0) return [];
-  const git = [...inTurn(mirror), 'git', ...UNATTENDED, '-c', 'gc.autoDetach=false'];
+  const git = [...withMirror(mirror), 'git', ...UNATTENDED, '-c', 'gc.autoDetach=false'];
+  // Whoever has the mirror finds only the locks of a git that was killed, as by Stop.
+  if (existsSync(mirror))
+    await shell([...withMirror(mirror), 'find', mirror, '-name', '*.lock', '-delete'], { timeoutMs: FETCH_MS });
   await shell([...git, 'init', '-q', '--bare', mirror], { timeoutMs: FETCH_MS });
   const refs = ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*'];
   await shell([...git, '-C', mirror, 'fetch', '-q', '--prune', '--', source, ...refs], { timeoutMs: FETCH_MS });

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { inTurn } from './checkout';
+import { withMirror } from './checkout';
 import { CheckpointStore } from './checkpoints/store';
 import { fieldsOf, lineOf } from './git';
 import type { Place } from './place';
@@ -23,7 +23,7 @@ export async function unsavedWork({ place, baseCommit, isSecret }: Work): Promis
       ]),
     ),
     fieldsOf(git(['stash', 'list', '-z'])),
-    fieldsOf(git(['worktree', 'list', '--porcelain', '-z'])),
+    lineOf(git(['worktree', 'list', '--porcelain'])),
     new CheckpointStore(place).count(),
   ]);
   const counts: [number, string, string][] = [
@@ -34,7 +34,11 @@ export async function unsavedWork({ place, baseCommit, isSecret }: Work): Promis
     ],
     [Number(commits), 'commit that was not pushed', 'commits that were not pushed'],
     [stashes.length, 'stash', 'stashes'],
-    [worktrees.filter((field) => field.startsWith('worktree ')).length - 1, 'linked worktree', 'linked worktrees'],
+    [
+      worktrees.split('\n').filter((field) => field.startsWith('worktree ')).length - 1,
+      'linked worktree',
+      'linked worktrees',
+    ],
     [checkpoints, 'checkpoint of discarded work', 'checkpoints of discarded work'],
   ];
   return counts.filter(([count]) => count > 0).map(([count, one, many]) => `${count} ${count === 1 ? one : many}`);
@@ -46,5 +50,5 @@ export async function removeCheckout(place: Place, mirrorOf?: string): Promise<v
   for (const folder of folders.filter(existsSync))
     await place.shell(['find', folder, '-type', 'd', '!', '-perm', '-u=rwx', '-exec', 'chmod', 'u+rwx', '{}', ';']);
   await place.shell(['rm', '-rf', '--', ...folders]);
-  if (mirrorOf) await place.shell([...inTurn(place.mirror(mirrorOf)), 'rm', '-rf', '--', place.mirror(mirrorOf)]);
+  if (mirrorOf) await place.shell([...withMirror(place.mirror(mirrorOf)), 'rm', '-rf', '--', place.mirror(mirrorOf)]);
 }

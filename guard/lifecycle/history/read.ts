@@ -2,12 +2,12 @@ import { hashOf } from '../../audit/chain';
 import { KEPT, recordCall } from '../../audit/record';
 import { preview } from '../../audit/redact';
 import { isRecord, tryJson } from '../../json';
+import { boundedLines } from '../../lines';
 import { EXAMPLE_WORLD } from '../../rules/faults';
 import type { LineCounts, PastCall } from '../types';
 import { claudeReader } from './claude';
 import { codexReader } from './codex';
 import type { CallStart, Mention } from './format';
-import { boundedLines } from './lines';
 import { plainReader } from './plain';
 
 const FORMATS = [claudeReader, codexReader, plainReader];

@@ -47,7 +47,6 @@ const PERMISSIONS = {
   'session.type': inBrowser(ownerOrTheirs),
   'session.change': inBrowser(ownerOrTheirs),
   'inbox.acknowledge': inBrowser(ownerOrTheirs),
-  'request.read': (actor, subject) => theirs(actor, subject) || decider(actor, subject),
   'request.decide': inBrowser(decider),
   'webhook.manage': inBrowser(owner),
   'deny.allow': inBrowser(owner),

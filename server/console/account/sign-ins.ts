@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { AGENTS } from '@/guard/agents';
+import { AGENTS, findAgent } from '@/guard/agents';
 import { invalid } from '../../errors';
 import { installedVersion } from '../../protocol/installed-agents';
 import { newSecret } from '../../secrets';
@@ -30,7 +30,7 @@ export async function listSignIns({ app, actor }: Context, projectId?: string): 
 /** A session with no project, in which the CLI runs its own login. One that is still open is used again. */
 export async function openSignInTerminal({ app, actor }: Context, agent: string): Promise<{ id: string }> {
   authorize(actor, 'account.manage');
-  const adapter = Object.values(AGENTS).find(({ id }) => id === agent);
+  const adapter = findAgent(agent);
   if (!adapter) throw invalid({ path: 'agent', message: `Must be one of ${Object.keys(AGENTS).join(', ')}` });
   checkCanStart(app, agent);
   const terminals = { personId: actor.id, projectId: null, agent };

@@ -1,4 +1,4 @@
-import { AGENTS } from '@/guard/agents';
+import { AGENTS, findAgent } from '@/guard/agents';
 import { messageOf } from '@/guard/errors';
 import { Refusal } from '../../errors';
 import { installedVersion } from '../../protocol/installed-agents';
@@ -27,7 +27,7 @@ export function listAgents({ app }: Context): Page<AgentView> {
 /** Returns at once. The list shows the progress. */
 export function startInstall({ app, actor }: Context, agent: string, version: 'tested' | 'latest'): void {
   authorize(actor, 'agents.install');
-  const adapter = Object.values(AGENTS).find(({ id }) => id === agent);
+  const adapter = findAgent(agent);
   if (!adapter) throw new Refusal('not_found', 'There is no such agent.');
   if (!app.supervisor.abilities) throw new Refusal('unavailable', NO_ROOT);
   if (installs.has(agent) && !installs.get(agent)?.error)

@@ -60,9 +60,9 @@ async function unsavedWorkOf(app: App, session: Session): Promise<string[]> {
 
 /** A removed person's account is locked, and keeps its files. */
 async function freeCheckout(app: App, session: Session): Promise<void> {
-  const { personId, projectId, folder, account } = session;
+  const { personId, projectId, folder } = session;
   const isRemoved = await app.db.person.count({ where: { id: personId, removedAt: { not: null } } });
-  if (!projectId || !account || isRemoved) return;
+  if (!projectId || isRemoved) return;
   const isTheirLast = (await app.db.session.count({ where: { personId, projectId } })) === 1;
   await runErrand(app, session, 'removeCheckout', { folder, mirrorOf: isTheirLast ? projectId : undefined });
 }

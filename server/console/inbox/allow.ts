@@ -10,7 +10,6 @@ import type { InboxData } from './schemas';
 export async function allowDenied({ app, actor }: Context, id: string, fingerprint: string): Promise<void> {
   authorize(actor, 'deny.allow');
   const { sessionId } = await findItem(app.db, actor, id);
-  const keeper = app.keepers.get(sessionId);
 
   await changeSession(app, sessionId, async (batch) => {
     const { tx } = batch;
@@ -18,7 +17,7 @@ export async function allowDenied({ app, actor }: Context, id: string, fingerpri
     const { hit, call, callId, fingerprint: latest } = item.data as unknown as InboxData['block'];
     if (item.kind !== 'block' || hit.action !== 'deny')
       throw new Refusal('forbidden', 'Only a denied call can be allowed. A block cannot.');
-    if (!keeper || item.updatedAt < batch.session.startedAt)
+    if (batch.session.endedAt || item.updatedAt < batch.session.startedAt)
       throw new Refusal('conflict', 'The run of the session that made this call has ended.');
     if (fingerprint !== latest)
       throw new Refusal('conflict', 'This rule has since denied another call. Look at that one first.');
@@ -41,5 +40,5 @@ export async function allowDenied({ app, actor }: Context, id: string, fingerpri
       summary: `Allowed despite ${hit.ruleId}: ${call.summary}`,
     });
   });
-  keeper?.send({ type: 'allow', fingerprint });
+  app.keepers.get(sessionId)?.send({ type: 'allow', fingerprint });
 }

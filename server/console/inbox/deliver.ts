@@ -31,7 +31,10 @@ export async function deliverDecision(app: App, item: InboxItem): Promise<void> 
 
 /** For a keeper that has just connected, and may have missed some. */
 export async function resendDecisions(app: App, sessionId: string, requestIds: string[]): Promise<void> {
-  if (requestIds.length === 0) return;
+  // A fingerprint from an earlier run matches nothing, as each keeper has its own key.
+  for (const { data } of await app.db.inboxItem.findMany({ where: { sessionId, kind: 'block', status: 'allowed' } })) {
+    app.keepers.get(sessionId)?.send({ type: 'allow', fingerprint: (data as { fingerprint: string }).fingerprint });
+  }
   const decided = await app.db.inboxItem.findMany({
     where: { id: { in: requestIds }, sessionId, status: { in: ['approved', 'rejected'] } },
   });

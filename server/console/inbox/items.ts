@@ -25,7 +25,10 @@ export function subjectOf({ personId, decidedBy }: Row): Subject {
   return { personId, decidedBy: decidedBy as Decider | null };
 }
 
-/** The `request.read` permission, as filters that do not overlap. Each has indexes, which their union cannot use. */
+/**
+ * A member sees their own sessions' items, and the requests that any member may decide.
+ * The filters do not overlap, and each has indexes, which their union cannot use.
+ */
 export function visibleTo(actor: Actor): Prisma.InboxItemWhereInput[] {
   if (can(actor, 'sessions.readAll')) return [{}];
   return [
@@ -35,8 +38,8 @@ export function visibleTo(actor: Actor): Prisma.InboxItemWhereInput[] {
 }
 
 export async function findItem(tx: Tx, actor: Actor, id: string): Promise<Row> {
-  const item = await tx.inboxItem.findUnique({ where: { id } });
-  if (!item || !can(actor, 'request.read', subjectOf(item))) throw new Refusal('not_found', 'There is no such item.');
+  const item = await tx.inboxItem.findFirst({ where: { id, OR: visibleTo(actor).map((filter) => ({ ...filter, id })) } });
+  if (!item) throw new Refusal('not_found', 'There is no such item.');
   return item;
 }
 

@@ -32,7 +32,7 @@ export async function storeRequestClosed(
 }
 
 /** The keeper's word is final: if a request ran out just before an approval reached it, the call did not run. */
-export async function closeRequest(batch: Batch, at: Date, item: InboxItem, outcome: RequestOutcome): Promise<void> {
+async function closeRequest(batch: Batch, at: Date, item: InboxItem, outcome: RequestOutcome): Promise<void> {
   const { call, hits, callId } = requestOf(item);
   const decided = item.status === outcome;
   if (!decided) {
@@ -53,4 +53,18 @@ export async function closeRequest(batch: Batch, at: Date, item: InboxItem, outc
   );
   if (batch.session.step === `Waiting for approval: ${call.summary}`)
     batch.set({ step: outcome === 'approved' ? call.summary : null });
+}
+
+/** For a session that has ended: every request that its keeper never closed, even one approved at the last moment. */
+export async function withdrawRequests(batch: Batch, at: Date): Promise<void> {
+  const { tx, session } = batch;
+  const sessionId = session.id;
+  const closings = await tx.event.findMany({ where: { sessionId, type: 'approval_closed' }, select: { data: true } });
+  const closed = new Set(closings.map(({ data }) => (data as { requestId: string }).requestId));
+  const where = { sessionId, kind: 'approval', status: { in: ['open', 'approved', 'rejected'] } };
+  for (const { id } of await tx.inboxItem.findMany({ where, select: { id: true } })) {
+    if (closed.has(id)) continue;
+    const item = await tx.inboxItem.findUniqueOrThrow({ where: { id } });
+    await closeRequest(batch, at, item, item.status === 'rejected' ? 'rejected' : 'withdrawn');
+  }
 }

@@ -1,5 +1,5 @@
 import { readMessage } from '../../protocol/keeper';
-import { type JournalEntry, journalEntrySchema } from '../../protocol/reports';
+import { type JournalEntry, journalEntrySchema, type Screen } from '../../protocol/reports';
 import type { App } from '../app';
 import { raiseNotice } from '../inbox/raise';
 import { storeRequest, storeRequestClosed } from '../inbox/requests';
@@ -40,6 +40,10 @@ async function store(batch: Batch, { at: time, report }: JournalEntry): Promise<
         { checkpoint: report.checkpoint, summary: report.summary, durationMs: report.durationMs },
         report.callId,
       );
+    case 'started':
+      return batch.set({ account: report.account, namespaces: report.namespaces });
+    case 'screen':
+      return batch.session.ending ? undefined : storeScreen(batch, report.screen);
     case 'conversation':
       return batch.set({ conversationId: report.id });
     case 'state':
@@ -64,10 +68,13 @@ async function store(batch: Batch, { at: time, report }: JournalEntry): Promise<
     case 'guard_silent':
       batch.set({ guardSilent: report.silent });
       return report.silent ? raiseNotice(batch, at, 'guard_silent', '', {}) : undefined;
-    case 'ended': {
-      const where = { sessionId: batch.session.id };
-      await batch.tx.lastScreen.upsert({ where, create: { ...where, ...report.screen }, update: report.screen });
-      return batch.set({ ending: report.ending });
-    }
+    case 'ended':
+      batch.set({ ending: report.ending });
+      return storeScreen(batch, report.screen);
   }
+}
+
+async function storeScreen({ tx, session }: Batch, screen: Screen): Promise<void> {
+  const where = { sessionId: session.id };
+  await tx.lastScreen.upsert({ where, create: { ...where, ...screen }, update: screen, select: { sessionId: true } });
 }

@@ -1,18 +1,22 @@
 import { once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
 import { createServer, type IncomingMessage } from 'node:http';
-import { setTimeout } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import { Mutex } from 'async-mutex';
 import { WebSocketServer } from 'ws';
 import { KEEPER_HEADERS, MAX_MESSAGE_BYTES, PROTOCOL_VERSION } from '../../protocol/keeper';
 import { sha256 } from '../../secrets';
 import type { App } from '../app';
 import { resendDecisions } from '../inbox/deliver';
 import { finishSession } from '../sessions/finish';
+import { turnIsTaken } from '../sessions/turns';
 import { ingest } from './ingest';
 import { KeeperLink } from './links';
 import { PATIENCE } from './watchdog';
 
 const RETRY_MS = 1000;
+/** SQLite blocks the process, so batches take turns with everything else, one to each turn of the loop. */
+const storing = new Mutex();
 
 /** However many sessions run, their routine reports take about forty transactions a second. Blocks never wait. */
 const gatherMs = (sessions: number): number => Math.max(100, sessions * 25);
@@ -48,6 +52,11 @@ function follow(app: App, sessionId: string, link: KeeperLink): void {
   };
   let open = true;
   allow(PATIENCE.silent);
+  // After an outage all keepers come back at once, and the last may be queued behind the backlogs of the first.
+  if (!turnIsTaken(sessionId)) {
+    for (const [id, rounds] of patience)
+      if (!app.keepers.get(id)) patience.set(id, Math.max(rounds, PATIENCE.disconnected));
+  }
   link
     .on('heartbeat', () => allow(PATIENCE.silent))
     .on('closed', () => {
@@ -59,7 +68,10 @@ function follow(app: App, sessionId: string, link: KeeperLink): void {
       // The keeper keeps the batch until it is stored, so a full disk only delays it.
       while (open) {
         try {
-          const { ended } = await ingest(app, sessionId, lines);
+          const { ended } = await storing.runExclusive(async () => {
+            await setImmediate();
+            return ingest(app, sessionId, lines);
+          });
           link.send({ type: 'stored', gatherMs: gatherMs(patience.size) });
           if (ended) void finishSession(app, sessionId);
           return;

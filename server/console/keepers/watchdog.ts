@@ -9,6 +9,7 @@ export const PATIENCE = { silent: 7, disconnected: 3 };
 export async function watchKeepers(app: App): Promise<void> {
   const { patience } = app.keepers;
   const running = await app.db.session.findMany({ where: { endedAt: null }, select: { id: true } });
+  await app.supervisor.run('removeStraySessions', { running: running.map(({ id }) => id) });
   for (const { id } of running) patience.set(id, PATIENCE.silent);
 
   setInterval(() => {

@@ -62,6 +62,7 @@ export async function removePerson(context: Context, id: string): Promise<void> 
         tokens: { deleteMany: {} },
       },
     });
+    await tx.storedValue.deleteMany({ where: { ownerId: id } });
     const details = { personId: id, email: person.email };
     await audit(tx, { actor, action: 'person.removed', summary: `Removed ${person.name}`, details });
   });

@@ -1,7 +1,7 @@
 import type { Ending } from '../../protocol/reports';
 import type { App } from '../app';
 import { raiseNotice } from '../inbox/raise';
-import { closeRequest } from '../inbox/requests';
+import { withdrawRequests } from '../inbox/requests';
 import { changeSession } from '../keepers/change-session';
 import { ingest } from '../keepers/ingest';
 import { inTurn, turnIsTaken } from './turns';
@@ -31,11 +31,7 @@ export async function finishNow(app: App, sessionId: string, unlessReported: End
     if (batch.session.endedAt) return;
     const at = new Date();
     const ending = (batch.session.ending as Ending | null) ?? unlessReported;
-    for (const request of await batch.tx.inboxItem.findMany({
-      where: { sessionId, kind: 'approval', closedAt: null },
-    })) {
-      await closeRequest(batch, at, request, 'withdrawn');
-    }
+    await withdrawRequests(batch, at);
     batch.set({ state: ending.state, ending, endedAt: at, guardSilent: false });
     batch.addEvent('session_ended', at, ending);
     if (ending.state === 'interrupted') await raiseNotice(batch, at, 'interrupted', '', { reason: ending.reason });

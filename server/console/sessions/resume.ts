@@ -32,6 +32,7 @@ export async function resumeSession(context: Context, id: string, prompt?: strin
       batch.set({ ...run, state: 'starting', startedAt: at, endedAt: null, lastSeq: 0, step: null, blockedAt: null });
       batch.addEvent('session_started', at, { revision: run.revision, resumed: true, by: actor.name });
       await tx.session.update({ where: { id }, data: { ending: Prisma.DbNull }, select: { id: true } });
+      await tx.lastScreen.deleteMany({ where: { sessionId: id } });
       await tx.inboxItem.updateMany({
         where: { sessionId: id, kind: { in: ['interrupted', 'unanswered', 'guard_silent'] }, closedAt: null },
         data: { status: 'acknowledged', closedAt: at, closedBy: actor.name },

@@ -1,4 +1,4 @@
-import { AGENTS } from '@/guard/agents';
+import { AGENTS, findAgent } from '@/guard/agents';
 import type { PermissionMode } from '@/guard/agents/adapter';
 import { messageOf } from '@/guard/errors';
 import type { Project, Session } from '@/prisma/client/client';
@@ -24,7 +24,7 @@ export interface Run {
 
 /** Refuses, before anything is stored, a launch that could not work. */
 export function checkCanStart({ supervisor, layout }: App, agent: string): void {
-  const adapter = Object.values(AGENTS).find(({ id }) => id === agent);
+  const adapter = findAgent(agent);
   if (!adapter && agent !== 'shell')
     throw invalid({ path: 'agent', message: `Must be one of ${[...Object.keys(AGENTS), 'shell'].join(', ')}` });
   if (!supervisor.abilities) throw new Refusal('unavailable', NO_ROOT);

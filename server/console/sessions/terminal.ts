@@ -1,7 +1,6 @@
 import type { WebSocket } from 'ws';
 import type { Session } from '@/prisma/client/client';
 import { readMessage, terminalInputSchema } from '../../protocol/keeper';
-import { can } from '../access/permissions';
 import type { Context, SocketRoute } from '../app';
 import { audit } from '../audit/write';
 import type { KeeperLink } from '../keepers/links';
@@ -19,7 +18,8 @@ export const terminalSocket: SocketRoute = {
   path: '/api/sessions/:id/terminal',
   async accept(context, id) {
     const { db, keepers } = context.app;
-    const session = await findSession(context, id);
+    // Not for tokens: unlike the `screen` route, the live terminal is not redacted.
+    const session = await findSession(context, id, 'session.type');
     const last = session.endedAt && (await db.lastScreen.findUnique({ where: { sessionId: id } }));
     return (socket) => {
       if (session.endedAt) {
@@ -38,7 +38,7 @@ export const terminalSocket: SocketRoute = {
       const attach = (keeper: KeeperLink): void => {
         clearTimeout(giveUp);
         relayOutput(keeper, socket);
-        if (can(context.actor, 'session.type', session)) relayInput(context, session, keeper, socket);
+        relayInput(context, session, keeper, socket);
         socket.resume();
       };
       const keeper = keepers.get(id);

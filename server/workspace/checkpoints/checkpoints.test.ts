@@ -95,6 +95,15 @@ test.each([
   expect(stateOf(place.workspace)).toBe(after);
 });
 
+test('commits made since on a branch that is no longer checked out stay on a branch', async () => {
+  const desk = await openDesk(TRACKED);
+  const checkpoint = await saveCheckpoint(desk.place);
+  await desk.sh('git commit -q --allow-empty -m precious; git switch -q main');
+  await restore(desk, checkpoint);
+  expect(await desk.sh('git log --format=%s')).not.toContain('precious');
+  expect(await desk.sh('git log --branches --format=%s')).toContain('precious');
+});
+
 test('an ignored file in the way is saved before it is overwritten, and others are left alone', async () => {
   const desk = await openDesk(TRACKED);
   await desk.sh('echo old > notes; echo old > cache');

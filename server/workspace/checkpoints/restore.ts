@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
-import { withScratchIndex, withVariables } from '../git';
+import { resolve, withScratchIndex, withVariables } from '../git';
 import type { Place } from '../place';
 import { feedPaths, foldersAbove, listPaths, listWorkingFiles, onDisk, statOf, usualMode } from './files';
 import { saveCheckpoint } from './save';
@@ -33,6 +33,7 @@ export async function restoreCheckpoint(place: Place, checkpoint: string, presen
   const store = new CheckpointStore(place);
   const [then, now] = await Promise.all([store.read(checkpoint), store.read(present)]);
   await restoreIndex(store, then, now);
+  if (then.branch !== now.branch) await keepTip(place, then);
   await restoreHead(place, then);
   await restoreStashes(place, then, now);
   await restoreFiles(store, checkpoint, present);
@@ -83,6 +84,12 @@ async function restoreIndex(store: CheckpointStore, then: Manifest, now: Manifes
   if (then.index) utimesSync(lock, new Date(), new Date(then.index.mtimeMs));
   renameSync(lock, index);
   if (!then.index) rmSync(index);
+}
+
+/** The present checkpoint holds only the current branch, so another that is about to be rewound is kept under a new name. */
+async function keepTip({ git }: Place, { branch, head }: Manifest): Promise<void> {
+  const tip = branch && (await resolve(git, branch));
+  if (tip && tip !== head) await git(['update-ref', `${branch}-before-restore-${tip.slice(0, 7)}`, tip]);
 }
 
 async function restoreHead({ git, gitDir }: Place, { head, branch, marks }: Manifest): Promise<void> {

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, renameSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { fieldsOf, lineIfAny, lineOf, resolve, withScratchIndex, withVariables } from '../git';
 import type { Place } from '../place';
 import { feedPaths, foldersAbove, listPaths, listWorkingFiles, statOf, usualMode } from './files';
@@ -48,12 +49,17 @@ function saveFiles(
 }
 
 /** Keeps the files and links that are really there. A folder in the list is a nested repository. */
-function survey(place: Place, listed: string[]): { files: Set<string> } & Pick<Manifest, 'umask' | 'modes'> {
+async function survey(
+  place: Place,
+  listed: string[],
+): Promise<{ files: Set<string> } & Pick<Manifest, 'umask' | 'modes'>> {
   const umask = process.umask();
   const files = new Set<string>();
   const links = new Set<string>();
   const modes: Manifest['modes'] = [];
-  for (const file of listed) {
+  for (const [count, file] of listed.entries()) {
+    // The keeper must go on answering other calls.
+    if (count % 2000 === 1999) await setImmediate();
     const stats = statOf(place, file);
     if (stats?.isSymbolicLink()) links.add(file);
     else if (!stats?.isFile()) continue;

@@ -2,17 +2,23 @@
 export const MAX_LINE_BYTES = 16 * 1024 * 1024;
 const NEWLINE = 10;
 
-/** Unlike `readline`, this never holds more than the limit: a longer line gives `undefined`. */
-export async function* boundedLines(bytes: AsyncIterable<Buffer>): AsyncGenerator<string | undefined> {
+/**
+ * Unlike `readline`, this never holds more than the limit (a longer line gives `undefined`),
+ * and does not split at U+2028, which JSON may hold as it is.
+ */
+export async function* boundedLines(
+  bytes: AsyncIterable<Buffer>,
+  limit: number = MAX_LINE_BYTES,
+): AsyncGenerator<string | undefined> {
   let parts: Buffer[] = [];
   let length = 0;
   const add = (part: Buffer): void => {
     length += part.length;
-    if (length > MAX_LINE_BYTES) parts = [];
+    if (length > limit) parts = [];
     else parts.push(part);
   };
   const take = (): string | undefined => {
-    const line = length > MAX_LINE_BYTES ? undefined : Buffer.concat(parts).toString();
+    const line = length > limit ? undefined : Buffer.concat(parts).toString();
     parts = [];
     length = 0;
     return line;

@@ -1,0 +1,19 @@
+import { expect, test } from 'vitest';
+import { Recorder } from './recorder';
+
+const KEY = 'plain0words1with2no3known4shape';
+const recorder = new Recorder([KEY], []);
+const screenOf = (text, ansi = text) => recorder.screen({ text, ansi, cols: 20, rows: 4 });
+
+test.each([
+  ['on one row', `is ${KEY}.`],
+  ['over indented rows', `is ${KEY.slice(0, 9)}\n     ${KEY.slice(9, 20)}\n     ${KEY.slice(20)}.`],
+  ['inside a frame', `is ${KEY.slice(0, 15)} │\n│ ${KEY.slice(15)}.`],
+])('a stored value %s is masked', (_, text) => {
+  expect(screenOf(text)).toMatchObject({ text: 'is [redacted].', ansi: 'is [redacted].' });
+});
+
+test('a screen keeps its colours unless they could hide a secret', () => {
+  expect(screenOf('fine', '\x1b[31mfine').ansi).toBe('\x1b[31mfine');
+  expect(screenOf(KEY, `${KEY.slice(0, 5)}\x1b[31m${KEY.slice(5)}`).ansi).toBe('[redacted]');
+});
