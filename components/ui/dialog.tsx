@@ -59,10 +59,25 @@ export function Dialog({ open = true, onClose, title, description, size = 'md', 
   );
 }
 
+/** A body with no field in it could not be scrolled from the keyboard otherwise. */
+function focusableIfItScrolls(body: HTMLDivElement): () => void {
+  const observer = new ResizeObserver(() => {
+    if (body.scrollHeight > body.clientHeight) body.tabIndex = 0;
+    else body.removeAttribute('tabindex');
+  });
+  observer.observe(body);
+  return () => observer.disconnect();
+}
+
 function Body({ onSubmit, footer, children }: Pick<DialogProps, 'onSubmit' | 'footer' | 'children'>): ReactNode {
   const parts = (
     <>
-      <div className="flex flex-col gap-4 overflow-y-auto px-5 pt-1 pb-5 *:shrink-0 empty:hidden">{children}</div>
+      <div
+        ref={onSubmit ? undefined : focusableIfItScrolls}
+        className="scroll-cue -outline-offset-2 flex flex-col gap-4 overflow-y-auto px-5 pt-1 pb-5 *:shrink-0 empty:hidden"
+      >
+        {children}
+      </div>
       {footer && <div className="flex flex-wrap justify-end gap-2 border-t px-5 py-3 max-sm:*:flex-1">{footer}</div>}
     </>
   );

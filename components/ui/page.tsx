@@ -44,14 +44,12 @@ export function Page({
             </Link>
           </div>
         )}
-        <div className="wrap-anywhere min-w-0 flex-1 basis-48">
-          <div className="flex min-h-8 flex-wrap items-center gap-x-2.5 gap-y-1">
-            <h1 className="font-semibold text-xl tracking-tight">{title}</h1>
-            {badges}
-          </div>
-          {description && <div className="mt-0.5 text-muted">{description}</div>}
+        <div className="wrap-anywhere flex min-h-10 min-w-0 flex-1 basis-28 flex-wrap items-center gap-x-2.5 gap-y-1 md:min-h-8">
+          <h1 className="font-semibold text-xl tracking-tight">{title}</h1>
+          {badges}
         </div>
         {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
+        {description && <div className="wrap-anywhere w-full text-muted md:-mt-1.5">{description}</div>}
       </header>
       {children}
     </div>
@@ -62,12 +60,12 @@ export function Section({ title, description, actions, className, children }: He
   const id = useId();
   return (
     <section aria-labelledby={id} className={clsx('flex min-w-0 flex-col gap-3', className)}>
-      <div className="flex flex-wrap items-end gap-x-4 gap-y-2">
-        <div className="min-w-0 flex-1 basis-48">
-          <h2 id={id} className="font-semibold text-[0.875rem]">
+      <div className="flex flex-wrap items-center gap-x-4 sm:items-end sm:gap-y-2">
+        <div className="min-w-0 flex-1 basis-48 max-sm:contents">
+          <h2 id={id} className="flex-1 font-semibold text-[0.875rem]">
             {title}
           </h2>
-          {description && <div className="mt-0.5 text-muted">{description}</div>}
+          {description && <div className="order-last mt-0.5 w-full text-muted">{description}</div>}
         </div>
         {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
       </div>
