@@ -1,5 +1,6 @@
 'use client';
 
+import clsx from 'clsx';
 import { SearchX } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import {
@@ -126,7 +127,7 @@ function Rows(props: RuleListProps & { catalog?: Catalog; onOpen(rule: ExpandedR
           const isOff = rule.enabled === false;
           return (
             <Row key={rule.id} className="max-sm:flex-wrap max-sm:gap-y-1">
-              <div className="wrap-anywhere min-w-0 flex-1 max-sm:basis-full">
+              <div className={clsx('wrap-anywhere min-w-0 flex-1', editor && 'max-sm:basis-full')}>
                 <div className={`flex flex-wrap items-center gap-x-2 font-medium ${isOff ? 'text-muted' : ''}`}>
                   <RowButton onClick={() => onOpen(rule)}>
                     <Untrusted>{titleOf(rule)}</Untrusted>

@@ -1,3 +1,4 @@
+import { ArrowRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Badge, Button, List, Untrusted } from '@/components/ui';
 import type { Change, Facts } from './part';
@@ -45,6 +46,7 @@ export function FactTable({ facts, before }: { facts: Facts; before?: Facts }): 
                 <Untrusted>{before[label]}</Untrusted>
               </del>
             )}
+            {before?.[label] && facts[label] && <ArrowRight className="mt-1 size-3! text-muted" />}
             {facts[label] && (
               <span>
                 <Untrusted>{facts[label]}</Untrusted>

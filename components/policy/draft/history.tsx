@@ -18,7 +18,7 @@ export function HistoryButton<Content>({ draft }: { draft: Draft<Content> }): Re
   return (
     <>
       <Button icon={History} onClick={() => setOpen(true)}>
-        History
+        <span className="max-sm:sr-only">History</span>
       </Button>
       {isOpen && <HistoryDialog draft={draft} onClose={() => setOpen(false)} />}
     </>
@@ -35,10 +35,9 @@ function HistoryDialog<Content>({ draft, onClose }: HistoryProps<Content>): Reac
     getNextPageParam: ({ next }) => next,
     select: ({ pages }) => pages.flatMap(({ items }) => items),
   });
-  if (opened !== undefined)
-    return <RevisionDialog {...{ draft, onClose }} revision={opened} onBack={() => setOpened(undefined)} />;
+  const description = 'Every save is kept. Guardrails and Tool approvals share one sequence of numbers.';
   return (
-    <Dialog size="lg" title={`History of ${title}`} description="Every save is kept." onClose={onClose}>
+    <Dialog size="lg" title={`History of ${title}`} {...{ description, onClose }}>
       <QueryState query={history}>
         {(revisions) =>
           revisions.length === 0 ? (
@@ -71,6 +70,9 @@ function HistoryDialog<Content>({ draft, onClose }: HistoryProps<Content>): Reac
           Show older
         </Button>
       )}
+      {opened !== undefined && (
+        <RevisionDialog {...{ draft, onClose }} revision={opened} onBack={() => setOpened(undefined)} />
+      )}
     </Dialog>
   );
 }
@@ -101,8 +103,9 @@ function RevisionDialog<Content>(props: HistoryProps<Content> & { revision: numb
     </>
   );
   const description = revision === 0 ? 'The defaults, before the first save.' : 'What this save changed.';
+  const hint = draft.canEdit ? ' To go back to it, load it as a draft and save.' : '';
   return (
-    <Dialog size="lg" title={name} {...{ description, footer, onClose }}>
+    <Dialog size="lg" title={name} description={description + hint} footer={footer} onClose={onBack}>
       <QueryState query={versions}>
         {([before, after]) => catalog && revision > 0 && <ChangeList changes={compare(before, after, catalog)} />}
       </QueryState>

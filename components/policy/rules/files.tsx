@@ -62,7 +62,7 @@ export function ImportDialog({ draft, content, catalog, onClose }: ImportProps):
     <Dialog
       size="lg"
       title="Import a rules file"
-      description="Nothing is in force until you save."
+      description="A JSON file from Export or the standalone guard. Nothing is in force until you save."
       {...{ footer, onClose }}
     >
       <label className="flex flex-col gap-1.5 font-medium">
