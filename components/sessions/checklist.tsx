@@ -55,7 +55,12 @@ export function Checklist({ onNewSession }: { onNewSession: () => void }): React
         </>
       ),
       action: (
-        <Button disabled={!project} loading={launch.isPending} onClick={tryBlock}>
+        <Button
+          variant={project ? 'primary' : 'secondary'}
+          disabled={!project}
+          loading={launch.isPending}
+          onClick={tryBlock}
+        >
           Try it
         </Button>
       ),

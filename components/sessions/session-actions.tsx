@@ -68,8 +68,8 @@ export function ResumeButton({ session, label }: { session: SessionView; label: 
         open={asking}
         onClose={close}
         size="sm"
-        title={`${verb} on revision ${session.currentRevision}`}
-        description={`${session.endedAt ? '' : 'What is running now will be stopped. '}The conversation continues in the same checkout, under the current guardrails.`}
+        title={`${verb} this session`}
+        description={`${session.endedAt ? '' : 'What is running now will be stopped. '}The conversation continues in the same checkout, under the current rules (revision ${session.currentRevision}).`}
         footer={footer}
         onSubmit={(values) => resume.mutate(`${values.get('prompt')}`.trim() || undefined, { onSuccess: close })}
       >

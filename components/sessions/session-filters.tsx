@@ -35,7 +35,7 @@ export function FilterBar({ filters, onChange }: FilterBarProps): ReactNode {
       aria-label={label}
       value={filters[name] ?? ''}
       onChange={(event) => set(name, event.target.value)}
-      className="w-36 shrink-0"
+      className="min-w-0 flex-auto md:w-36"
     >
       <option value="">{all}</option>
       {options.map((option) => (
@@ -55,7 +55,7 @@ export function FilterBar({ filters, onChange }: FilterBarProps): ReactNode {
         onChange={(event) => setTyped(event.target.value)}
         className="grow basis-full md:basis-48"
       />
-      <div className="flex max-w-full gap-2 overflow-x-auto">
+      <div className="flex gap-2 max-md:w-full max-md:*:basis-32 max-md:flex-wrap">
         {can('sessions.readAll') && choice('personId', 'Person', 'Everyone', people)}
         {choice('projectId', 'Project', 'All projects', projects)}
         {choice(

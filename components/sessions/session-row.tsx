@@ -17,13 +17,13 @@ export const SessionRow = memo(function SessionRow({
   const { id, name, state, blockCount, revision, endedAt } = session;
   const outdated = !endedAt && revision < session.currentRevision;
   return (
-    <div className="relative grid gap-x-6 px-4 py-2.5 hover:bg-subtle/60 lg:grid-cols-[minmax(0,1fr)_19rem]">
+    <div className="relative grid gap-x-6 px-4 py-2.5 hover:bg-subtle/60 lg:grid-cols-[minmax(0,1fr)_21rem]">
       <div className="min-w-0">
         <div className="flex h-6 items-center gap-2">
           <RowLink href={`/sessions/${id}`} prefetch={false} className="truncate font-medium">
             <Untrusted>{name}</Untrusted>
           </RowLink>
-          {(endedAt || state === 'starting') && <StateBadge state={state} />}
+          {state !== 'working' && state !== 'idle' && <StateBadge state={state} />}
           {session.dryRun && <DryRunBadge />}
           {blockCount > 0 && (
             <Badge tone="guard" icon={Shield}>
@@ -44,7 +44,7 @@ export const SessionRow = memo(function SessionRow({
             </>
           )}
           <span className={clsx(outdated && 'text-fg')}>
-            revision {revision}
+            rules revision {revision}
             {outdated && ' (older)'}
           </span>{' '}
           · <RelativeTime time={endedAt ?? session.createdAt} />

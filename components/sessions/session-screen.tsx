@@ -98,8 +98,12 @@ function Particulars({ session }: { session: SessionView }): ReactNode {
       {projectName && <span>{projectName}</span>}
       <span>{model ? `${agentName} (${model})` : agentName}</span>
       {projectName && <span className="wrap-anywhere font-mono">{branch}</span>}
-      {account && <span className="font-mono">{account}</span>}
-      <span>revision {revision}</span>
+      {account && (
+        <span>
+          runs as <span className="font-mono">{account}</span>
+        </span>
+      )}
+      <span>rules revision {revision}</span>
       {readOnlyDb && <span>read-only database</span>}
       {account && !namespaces && (
         <span title="This machine gives sessions no mounts or processes of their own, so one person’s sessions can see each other.">

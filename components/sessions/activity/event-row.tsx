@@ -15,7 +15,7 @@ const COLOURS: Record<Tone, string> = {
   danger: 'text-danger',
 };
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
-const FULL_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+const FULL_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium', hourCycle: 'h23' });
 /** More than a line can show. */
 const LINE_LENGTH = 300;
 

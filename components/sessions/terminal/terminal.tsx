@@ -78,7 +78,7 @@ function Viewer({ sessionId, mine }: { sessionId: string; mine: boolean }): Reac
       )}
       <div className="flex h-6 items-center justify-between gap-3 text-muted text-xs">
         <p role="status" className={phase === 'live' && mine ? 'truncate max-md:invisible' : 'truncate'}>
-          {phase === 'live' && !mine ? 'Typing into someone else’s session is audited.' : NOTES[phase]}
+          {phase === 'live' && !mine ? 'Your typing here is audited.' : NOTES[phase]}
         </p>
         {phase === 'live' && !fits && (
           <Button size="sm" variant="ghost" icon={Maximize} onClick={() => connection.current?.lead()}>
