@@ -4,7 +4,15 @@ import type { Client } from '@/e2e/support/client';
 import { percentile, report } from '../report';
 
 const VISITS = 3;
-const USABLE = `document.querySelector('h1') && !document.querySelector('[aria-label=Loading]') && performance.now()`;
+/** Until the first API call, `pending` is undefined: the exported HTML can have a heading before any script has run. */
+const COUNT_CALLS = `{
+  const send = fetch;
+  fetch = (url, options) => {
+    if (!String(url).includes('/api/')) return send(url, options);
+    window.pending = (window.pending ?? 0) + 1;
+    return send(url, options).finally(() => window.pending--);
+  };
+}`;
 /** Text that is only in each heavy library, and what that library draws. */
 const HEAVY = [
   { code: 'xterm-helper-textarea', drawn: '.xterm' },
@@ -14,7 +22,12 @@ const FRAME_MS = 1000 / 60;
 /** A fast turn of a mouse wheel. */
 const PIXELS_A_FRAME = 60;
 
-/** From an empty cache until the page shows its heading and nothing is loading. */
+function usableAt(): number | false {
+  const isShown = document.querySelector('h1') && !document.querySelector('[aria-label=Loading]');
+  return Reflect.get(window, 'pending') === 0 && isShown ? performance.now() : false;
+}
+
+/** From an empty cache until the page has its data and shows its heading. */
 export async function timePages(
   name: string,
   browser: Browser,
@@ -26,8 +39,9 @@ export async function timePages(
     const times: number[] = [];
     for (let visit = 1; visit <= VISITS; visit++) {
       const page = await pageOf(browser, who);
+      await page.addInitScript(COUNT_CALLS);
       await page.goto(path, { waitUntil: 'commit' });
-      times.push(Number(await (await page.waitForFunction(USABLE)).jsonValue()));
+      times.push(Number(await (await page.waitForFunction(usableAt)).jsonValue()));
       if (visit === VISITS) needless += await needlessLibraries(page, who);
       await page.context().close();
     }
@@ -43,7 +57,8 @@ async function needlessLibraries(page: Page, who: Client): Promise<number> {
   const scripts: string[] = await Promise.all(paths.map(who.get));
   let needless = 0;
   for (const { code, drawn } of HEAVY) {
-    if (scripts.some((script) => script.includes(code)) && (await page.locator(drawn).count()) === 0) needless += 1;
+    if (!scripts.some((script) => script.includes(code))) continue;
+    await page.waitForSelector(drawn, { state: 'attached', timeout: 5000 }).catch(() => needless++);
   }
   return needless;
 }
