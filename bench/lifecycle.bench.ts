@@ -50,7 +50,8 @@ async function alongside(name: string, work: () => Promise<unknown>, seconds?: n
   });
   await asking;
   report(name, took / 1000, 's', seconds ? { atMost: seconds } : undefined);
-  report('  the slowest other request meanwhile', percentile(others, 100), 'ms', { atMost: 100 });
+  report('  other requests meanwhile, p95', percentile(others, 95), 'ms', { atMost: 100 });
+  report('  the slowest of them', percentile(others, 100), 'ms', { atMost: 100 });
 }
 
 async function ruleHealth(): Promise<void> {
@@ -143,7 +144,9 @@ function memoryOf(pid: number | string | undefined, kind: 'VmHWM' | 'VmRSS'): nu
 }
 
 async function importTranscript(): Promise<void> {
+  // A fresh console, so that its memory shows the import alone.
   await app.killConsole();
+  await timings(20, () => owner.get('/api/me'));
   const pid = app.consolePid;
   const before = memoryOf(pid, 'VmRSS');
   const peaks = { child: 0, console: 0 };

@@ -9,7 +9,7 @@ import type { Page } from '../http/schemas';
 import type { AuditFilter, AuditHead, AuditQuery, AuditView, Verification } from './schemas';
 
 /** No index helps a search, so one request looks at this many entries, and `next` says where to go on. */
-const SEARCHED_AT_ONCE = 20_000;
+const SEARCHED_AT_ONCE = 10_000;
 /** Few enough that other requests do not notice. */
 const READ_AT_ONCE = 250;
 

@@ -14,6 +14,9 @@ import { secretsOf } from '../vault/secrets';
 import { startJob } from './child';
 import type { ImportReport } from './schemas';
 
+/** About a hundred calls: few statements, and none that holds up other requests. */
+const CHARACTERS_AT_ONCE = 32_000;
+
 /** The file passes through to a child process, and only what that has redacted comes back to be stored. */
 export async function importHistory(
   { app, actor }: Context,
@@ -44,24 +47,33 @@ export async function importHistory(
   }
 }
 
-/** One statement for each chunk of the pipe, which bounds both its size and its time. */
 async function storeCalls(db: Db, output: Readable): Promise<number> {
   let added = 0;
-  let unfinished = '';
+  let text = '';
   for await (const chunk of output.setEncoding('utf8')) {
-    const lines = `${unfinished}${chunk}`.split('\n');
-    unfinished = lines.pop() ?? '';
-    if (lines.length === 0) continue;
-    const now = new Date();
-    const rows = lines.map((line) => {
+    text += chunk;
+    if (text.length < CHARACTERS_AT_ONCE) continue;
+    const end = text.lastIndexOf('\n') + 1;
+    added += await insert(db, text.slice(0, end));
+    text = text.slice(end);
+    await setImmediate();
+  }
+  return added + (await insert(db, text));
+}
+
+/** What follows the last line break was cut short. */
+async function insert(db: Db, text: string): Promise<number> {
+  const now = new Date();
+  const rows = text
+    .split('\n')
+    .slice(0, -1)
+    .map((line) => {
       const gap = line.indexOf(' ');
       return Prisma.sql`(${line.slice(0, gap)}, ${now}, ${line.slice(gap + 1)})`;
     });
-    added += await db.$executeRaw`
-      INSERT INTO "ImportedCall" ("key", "importedAt", "call") VALUES ${Prisma.join(rows)} ON CONFLICT DO NOTHING`;
-    await setImmediate();
-  }
-  return added;
+  if (rows.length === 0) return 0;
+  return db.$executeRaw`
+    INSERT INTO "ImportedCall" ("key", "importedAt", "call") VALUES ${Prisma.join(rows)} ON CONFLICT DO NOTHING`;
 }
 
 export async function countImported({ app, actor }: Context): Promise<{ calls: number; retentionDays: number }> {

@@ -6,9 +6,10 @@ import { HistoryReader } from '@/guard/lifecycle/history/read';
 import { Clusters } from '@/guard/lifecycle/suggestions/clusters';
 import { suggest } from '@/guard/lifecycle/suggestions/suggest';
 import type { BacktestReport, LineCounts, Suggestion } from '@/guard/lifecycle/types';
-import { effectiveRules } from '../policy/effective';
+import { effectiveRules, isInScope } from '../policy/effective';
 import type { Policy } from '../policy/schemas';
 import { type Origin, type Source, visitPastCalls } from './past-calls';
+import { remember } from './remember';
 import type { Progress } from './schemas';
 
 type Tell = (progress: Progress) => void;
@@ -16,14 +17,18 @@ type Tell = (progress: Progress) => void;
 export const JOBS = {
   async backtest(input: { source: Source; saved: Policy; draft: Policy }, tell: Tell): Promise<BacktestReport> {
     const backtest = new Backtest();
-    const byOrigin = new Map<string, Comparison>();
-    const byRules = new Map<string, Comparison>();
+    const scopes = [input.saved, input.draft].flatMap(({ guardrails, approvals }) =>
+      [...guardrails.rules, ...approvals.tools, approvals.installs].flatMap(({ scope }) => scope ?? []),
+    );
+    const byOrigin = new Map<Origin, Comparison>();
+    // Most people and projects have the same rules.
+    const byScopes = new Map<string, Comparison>();
     const comparisonFor = (origin: Origin): Comparison =>
-      remember(byOrigin, `${origin.personId} ${origin.projectId} ${origin.readOnlyDb}`, () => {
-        const [saved, draft] = [effectiveRules(input.saved, origin), effectiveRules(input.draft, origin)];
-        const key = JSON.stringify([origin.readOnlyDb, saved.map(({ id }) => id), draft.map(({ id }) => id)]);
-        return remember(byRules, key, () => backtest.compare(saved, draft));
-      });
+      remember(byOrigin, origin, () =>
+        remember(byScopes, `${origin.readOnlyDb} ${scopes.map((scope) => isInScope(scope, origin))}`, () =>
+          backtest.compare(effectiveRules(input.saved, origin), effectiveRules(input.draft, origin)),
+        ),
+      );
     await visitPastCalls(
       input.source,
       (call, origin) => backtest.add(call, origin.world, comparisonFor(origin)),
@@ -59,9 +64,3 @@ export const JOBS = {
   },
 };
 export type Jobs = typeof JOBS;
-
-function remember<Value>(known: Map<string, Value>, key: string, make: () => Value): Value {
-  const value = known.get(key) ?? make();
-  known.set(key, value);
-  return value;
-}

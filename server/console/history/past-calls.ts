@@ -7,6 +7,7 @@ import type { World } from '@/guard/world';
 import type { Whose } from '../policy/effective';
 import type { EventData } from '../sessions/event-types';
 import { pastCallOf, worldOfSession } from './recorded';
+import { remember } from './remember';
 
 /** Short reads, since an open one keeps the write-ahead log from being folded back. */
 const ROWS_AT_ONCE = 2000;
@@ -61,10 +62,7 @@ export async function visitPastCalls(
       for (const { data, sessionId, at } of rows) {
         const stored: PastCall & EventData['tool_call'] = JSON.parse(data);
         const call = sessionId ? pastCallOf(stored, sessionId, new Date(at)) : stored;
-        visit(
-          call,
-          (sessionId && originOf(sessionId)) || { personId: null, projectId: null, world: worldAround(call.cwd) },
-        );
+        visit(call, originOf(sessionId, call.cwd));
       }
       done += rows.length;
     }
@@ -72,14 +70,16 @@ export async function visitPastCalls(
   db.close();
 }
 
-function originFinder(db: Database.Database, homes: string): (sessionId: string) => Origin | undefined {
+/** One object for each session, and for each folder of the imported calls. */
+function originFinder(db: Database.Database, homes: string): (sessionId: string | undefined, cwd: string) => Origin {
   const select = db.prepare<[string], SessionRow>(
     'SELECT personId, projectId, readOnlyDb, account, folder FROM Session WHERE id = ?',
   );
   const known = new Map<string, Origin>();
-  return (sessionId) => {
-    const row = known.has(sessionId) ? undefined : select.get(sessionId);
-    if (row) known.set(sessionId, { ...row, readOnlyDb: Boolean(row.readOnlyDb), world: worldOfSession(homes, row) });
-    return known.get(sessionId);
-  };
+  return (sessionId, cwd) =>
+    remember(known, sessionId ?? cwd, () => {
+      const row = sessionId && select.get(sessionId);
+      if (!row) return { personId: null, projectId: null, world: worldAround(cwd) };
+      return { ...row, readOnlyDb: Boolean(row.readOnlyDb), world: worldOfSession(homes, row) };
+    });
 }

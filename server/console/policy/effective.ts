@@ -58,7 +58,7 @@ export function toolRule(approved: ApprovedTool): ExpandedRule {
 }
 
 /** Each list names sessions: those in any of its projects, and those of any of its people. */
-function isInScope({ only, except }: Scope, { personId, projectId }: Whose): boolean {
+export function isInScope({ only, except }: Scope, { personId, projectId }: Whose): boolean {
   const names = ({ people = [], projects = [] }: Scope['only'] = {}): boolean =>
     people.some((id) => id === personId) || projects.some((id) => id === projectId);
   return (!only || names(only)) && !names(except);
