@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
+import { MAX_LINE_BYTES } from '../../lines';
 import { historyFault } from './faults';
-import { MAX_LINE_BYTES } from './lines';
 import { type HistoryCall, HistoryReader } from './read';
 
 /** The fixtures are what the real CLIs wrote for one scripted task, less their instructions to the model. */

@@ -38,7 +38,9 @@ export function visibleTo(actor: Actor): Prisma.InboxItemWhereInput[] {
 }
 
 export async function findItem(tx: Tx, actor: Actor, id: string): Promise<Row> {
-  const item = await tx.inboxItem.findFirst({ where: { id, OR: visibleTo(actor).map((filter) => ({ ...filter, id })) } });
+  const item = await tx.inboxItem.findFirst({
+    where: { id, OR: visibleTo(actor).map((filter) => ({ ...filter, id })) },
+  });
   if (!item) throw new Refusal('not_found', 'There is no such item.');
   return item;
 }
