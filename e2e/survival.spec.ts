@@ -6,6 +6,7 @@ import fc from 'fast-check';
 import { eventually } from './support/client';
 import { ROOT, TestConsole } from './support/console';
 import { inDatabase } from './support/database';
+import { blockForbidden } from './support/main-job';
 import { expect, test } from './support/test';
 import { callHook, startTraffic } from './support/traffic';
 
@@ -25,15 +26,7 @@ async function expectWhole(session, calls) {
 }
 
 async function guardedSession(app) {
-  const { revision } = await app.owner.get('/api/guardrails');
-  const rule = {
-    id: 'no-forbidden',
-    action: 'block',
-    any: ['forbidden'],
-    message: 'Not that.',
-    meta: { why: 'A test.' },
-  };
-  await app.owner.put('/api/guardrails', { revision, extends: ['recommended'], rules: [rule] });
+  await blockForbidden(app.owner);
   const session = await app.owner.launch({ projectId: await app.addProject() });
   await session.waitForState('idle');
   return session;

@@ -1,8 +1,8 @@
 import { expect } from '@playwright/test';
 import type { Client, SessionHandle } from './client';
 
-/** Saves a rule, launches a guarded shell that breaks it, and finds the block in all three places. */
-export async function doMainJob(owner: Client): Promise<SessionHandle> {
+/** Saves the rule `no-forbidden`, which blocks any command with that word. */
+export async function blockForbidden(owner: Client): Promise<void> {
   const { revision } = await owner.get('/api/guardrails');
   const rule = {
     id: 'no-forbidden',
@@ -12,6 +12,11 @@ export async function doMainJob(owner: Client): Promise<SessionHandle> {
     meta: { why: 'A test.' },
   };
   await owner.put('/api/guardrails', { revision, extends: ['recommended'], rules: [rule] });
+}
+
+/** Saves a rule, launches a guarded shell that breaks it, and finds the block in all three places. */
+export async function doMainJob(owner: Client): Promise<SessionHandle> {
+  await blockForbidden(owner);
   const { id: projectId } = await owner.post('/api/projects', { name: 'main job' });
   const session = await owner.launch({
     projectId,

@@ -76,6 +76,11 @@ function copyNode(node: string, prefix: string): void {
   for (const part of ['lib/node_modules/npm', 'include/node'].filter((name) => existsSync(path.join(source, name)))) {
     cpSync(path.join(source, part), path.join(prefix, part), { recursive: true, verbatimSymlinks: true });
   }
+  // Some builds, such as conda's, keep their libraries beside them.
+  const { sharedObjects } = process.report.getReport() as { sharedObjects: string[] };
+  for (const library of sharedObjects.filter((file) => path.normalize(file).startsWith(`${source}/lib/`))) {
+    cpSync(realpathSync(library), path.join(prefix, path.relative(source, library)));
+  }
   for (const name of ['npm', 'npx'])
     symlinkSync(`../lib/node_modules/npm/bin/${name}-cli.js`, path.join(prefix, 'bin', name));
 }
