@@ -38,16 +38,19 @@ export async function readHealth({ app: { db }, actor }: Context, days: number):
     const since = record?.inForceSince ?? new Date(now);
     const watchedDays = Math.max(Math.floor((now - since.getTime()) / DAY_MS), 0);
     const disputes = reports.filter(({ key }) => key.startsWith(`${id} `)).length;
-    return {
-      ...{ id, action, pack, title: meta?.title, why: meta?.why, ...counts },
+    const evidence = Object.assign({ days, watchedDays, traffic: { calls }, disputes }, counts);
+    // With hundreds of rules, spreading objects here would take a fifth of the request's time.
+    return Object.assign(counts, {
+      id,
+      action,
+      pack,
+      title: meta?.title,
+      why: meta?.why,
       added: new Date((!pack && Date.parse(meta?.added ?? '')) || since).toISOString(),
       lastHitAt: record?.lastHitAt?.toISOString() ?? null,
       dailyHits: spread(row?.daily, firstDay, days),
-      advice: advise(
-        { action, pack, scope: scopes.get(id) },
-        { ...counts, days, watchedDays, traffic: { calls }, disputes },
-      ),
-    };
+      advice: advise({ action, pack, scope: scopes.get(id) }, evidence),
+    });
   });
   return {
     from: new Date(firstDay * DAY_MS).toISOString(),
