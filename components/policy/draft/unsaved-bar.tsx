@@ -1,7 +1,7 @@
 'use client';
 
-import { type ReactNode, useMemo, useState } from 'react';
-import { Button } from '@/components/ui';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import { Button, Kbd } from '@/components/ui';
 import type { Catalog } from '@/server/console/policy/schemas';
 import { useCatalog } from '../hooks';
 import { ReviewDialog } from './review-dialog';
@@ -30,6 +30,16 @@ function Bar<Content>(props: BarProps<Content> & { unsaved: StoredDraft<Content>
   const { spec, conflict } = draft;
   const [isReviewing, setReviewing] = useState(false);
   const changes = useMemo(() => spec.compare(unsaved.base.content, unsaved.content, catalog), [spec, unsaved, catalog]);
+  // Tab reaches the bar only after every rule in the list.
+  useEffect(() => {
+    function onKey(event: KeyboardEvent): void {
+      if (event.key !== 's' || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      if (!document.querySelector('[role=dialog]')) setReviewing(true);
+    }
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  }, []);
   return (
     <section
       aria-label="Unsaved changes"
@@ -42,8 +52,11 @@ function Bar<Content>(props: BarProps<Content> & { unsaved: StoredDraft<Content>
         </p>
       </div>
       <Button onClick={() => draft.replace(undefined, 'The draft was discarded.')}>Discard</Button>
-      <Button variant="primary" onClick={() => setReviewing(true)}>
+      <Button variant="primary" aria-keyshortcuts="Control+S Meta+S" onClick={() => setReviewing(true)}>
         Save
+        <span aria-hidden className="flex not-pointer-fine:hidden">
+          <Kbd>Ctrl S</Kbd>
+        </span>
       </Button>
       {isReviewing && <ReviewDialog {...props} changes={changes} onClose={() => setReviewing(false)} />}
     </section>
