@@ -122,7 +122,9 @@ try {
 
   const keepers = await Promise.all(viewers.slice(0, 5).map(({ session }) => app.keeperPid(session.id)));
   report('Private memory of a keeper', Math.max(...keepers.map(privateMb)), 'MB', { atMost: 50 });
-  await callHook(app, viewerAt(0).session.id, `psql shop -c 'DELETE FROM carts WHERE id = 1'`);
+  // Plainer statements are judged without the parser.
+  const sql = 'WITH gone AS (DELETE FROM carts WHERE id = 1 RETURNING id) SELECT count(*) FROM gone';
+  await callHook(app, viewerAt(0).session.id, `psql shop -c '${sql}'`);
   report('Private memory of a keeper, with the SQL parser', privateMb(keepers[0] as number), 'MB', { atMost: 70 });
   for (const { socket } of [...viewers, typist]) socket.terminate();
 } finally {

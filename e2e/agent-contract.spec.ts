@@ -1,12 +1,13 @@
 // One contract for every agent CLI: the real CLI, launched by the real console, against a scripted model.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { AGENT_IDS, AGENTS, type AgentId } from '@/guard/agents';
 import type { SessionHandle } from './support/client';
 import type { TestConsole } from './support/console';
 import { bash, MOCK_KEY, type MockModel, startMockModel, subagent, tool, write } from './support/mock-model';
 import { test as base, expect } from './support/test';
+import { callHook } from './support/traffic';
 
 const test = base.extend<{ model: MockModel }>({
   model: async ({ app: _ }, use) => {
@@ -250,4 +251,23 @@ test('Codex cannot type past the hook into a shell that it started', async ({ ap
     expect.stringContaining('stdin is closed'),
   ]);
   expect(await filesOf(session)).toEqual([]);
+});
+
+test('a prompt that no hook reports raises "Guard not reporting", until one does', async ({ app, model, open }) => {
+  const projectId = await prepare(app, model, 'codex', { 'README.md': 'Demo' });
+  // Codex says nothing until its first prompt, so its hook can be cut off before it has ever reported.
+  const session = await app.owner.launch({ projectId, agent: 'codex' });
+  await session.waitForState('idle');
+  const { hookSocket } = app.layout.session(session.id);
+  renameSync(hookSocket, `${hookSocket}.away`);
+  const page = await open(app.owner, `/sessions/${session.id}`);
+  await session.type('\x1b[200~Say hello\x1b[201~');
+  await session.waitForScreen('Say hello');
+  await session.type('\r');
+
+  await expect(page.getByText('Guard not reporting').first()).toBeVisible({ timeout: 40_000 });
+  expect(await app.owner.inbox()).toMatchObject([{ kind: 'guard_silent', sessionId: session.id }]);
+  renameSync(`${hookSocket}.away`, hookSocket);
+  await callHook(app, session.id, 'ls');
+  await expect(page.getByText('Guard not reporting')).toHaveCount(0);
 });
