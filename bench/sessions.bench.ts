@@ -1,4 +1,5 @@
-// A hundred guarded shells, each typed into through its terminal socket. Run `npm run build` first, as root.
+// A hundred guarded shells under load, while someone types into another and searches the list.
+// Run `npm run build` first, as root.
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
@@ -9,10 +10,14 @@ import { eventually, type SessionHandle } from '@/e2e/support/client';
 import { TestConsole } from '@/e2e/support/console';
 import { callHook } from '@/e2e/support/traffic';
 import { millisecondsOf, percentile, report } from './report';
+import { prepareAgent } from './support/agent';
 
 const SESSIONS = 100;
 const CALLS_PER_SECOND = 150;
 const SECONDS = 30;
+const LOAD = { sessions: SESSIONS, callsPerSecond: CALLS_PER_SECOND, seconds: SECONDS };
+/** For every shell to start its script. */
+const START_MS = 8000;
 
 interface Viewer {
   session: SessionHandle;
@@ -49,18 +54,6 @@ async function echoTimes(socket: WebSocket, keys: number): Promise<number[]> {
   return times;
 }
 
-/** Calls `act` at a steady rate, without waiting for the last to finish. */
-async function steadily<Result>(perSecond: number, act: (index: number) => Result): Promise<Awaited<Result>[]> {
-  const begun = performance.now();
-  const results: Result[] = [];
-  for (let index = 0; index < perSecond * SECONDS; index++) {
-    const wait = begun + (index * 1000) / perSecond - performance.now();
-    if (wait > 0) await setTimeout(wait);
-    results.push(act(index));
-  }
-  return Promise.all(results);
-}
-
 const app = await TestConsole.start({ env: { AGENT_GUARD_MAX_SESSIONS: String(SESSIONS + 1) } });
 const browser = await chromium.launch(launchOptions);
 try {
@@ -83,7 +76,6 @@ try {
   const viewerAt = (index: number): Viewer => viewers[index % SESSIONS] as Viewer;
   report('Keystroke echo, quiet, p95', percentile(await echoTimes(typist.socket, 100), 95), 'ms', { atMost: 30 });
 
-  const commands: string[] = JSON.parse(readFileSync('bench/fixtures/commands.json', 'utf8'));
   const page = await pageOf(browser, app.owner);
   await page.goto('/sessions');
   const usePage = async (): Promise<number[]> => {
@@ -101,15 +93,22 @@ try {
     }
     return times;
   };
+  const agents = await Promise.all(viewers.map(({ session }, index) => prepareAgent(app, session, { index, ...LOAD })));
+  const startAt = Date.now() + START_MS;
+  for (const { socket } of viewers) type(socket, `bash agent.sh ${startAt}\r`);
+  await setTimeout(startAt - Date.now());
   const [calls, echoes, searches] = await Promise.all([
-    steadily(CALLS_PER_SECOND, (index) =>
-      callHook(app, viewerAt(index).session.id, commands[index % commands.length] ?? ''),
+    Promise.all(viewers.map(({ socket }) => shows(socket, 'Agent finished'))).then(() =>
+      agents.flatMap((agent) => agent.calls()),
     ),
     echoTimes(typist.socket, SECONDS * 10),
     usePage(),
   ]);
   const load = `${SESSIONS} sessions, ${CALLS_PER_SECOND} calls a second`;
   const times = calls.map(({ ms }) => ms);
+  const seconds = (Math.max(...calls.map(({ at }) => at)) - startAt) / 1000;
+  report(`${load}: calls really made`, calls.length / seconds, '/s');
+  report(`${load}: calls not checked`, calls.filter(({ checked }) => !checked).length, '', { atMost: 0 });
   report(`${load}: hook, median`, percentile(times, 50), 'ms');
   report(`${load}: hook, p99`, percentile(times, 99), 'ms', { atMost: 50 });
   report(`${load}: keystroke echo, p95`, percentile(echoes, 95), 'ms', { atMost: 30 });
@@ -117,8 +116,10 @@ try {
 
   const stored = async (): Promise<number> =>
     (await Promise.all(viewers.map(({ session }) => session.events('tool_call')))).flat().length;
-  await eventually('every event', async () => (await stored()) >= calls.length, 20_000).catch(() => {});
-  report(`${load}: events lost or doubled`, Math.abs(calls.length - (await stored())), '', { atMost: 0 });
+  // Each shell's own line is a call too.
+  const made = calls.length + SESSIONS;
+  await eventually('every event', async () => (await stored()) >= made, 20_000).catch(() => {});
+  report(`${load}: events lost or doubled`, Math.abs(made - (await stored())), '', { atMost: 0 });
 
   const keepers = await Promise.all(viewers.slice(0, 5).map(({ session }) => app.keeperPid(session.id)));
   report('Private memory of a keeper', Math.max(...keepers.map(privateMb)), 'MB', { atMost: 50 });

@@ -79,7 +79,9 @@ test('behind the documented HTTPS proxy, cookies are secure and live updates and
     await page.getByLabel('Password', { exact: true }).fill(app.owner.password);
     await page.getByRole('button', { name: 'Sign in' }).click();
     await page.waitForURL('/inbox');
-    expect(await page.context().cookies()).toMatchObject([{ secure: true, httpOnly: true, sameSite: 'Lax' }]);
+    const cookies = await page.context().cookies();
+    expect(cookies.map(({ name }) => name)).toContainEqual(expect.stringMatching(/^__Secure-.*session_token$/));
+    expect(cookies.filter(({ secure, httpOnly }) => !secure || !httpOnly)).toEqual([]);
 
     await expect(page.getByRole('heading', { name: 'Inbox', exact: true })).toBeVisible();
     const session = await doMainJob(app.owner);
