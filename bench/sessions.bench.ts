@@ -15,6 +15,7 @@ import { prepareAgent } from './support/agent';
 const SESSIONS = 100;
 const CALLS_PER_SECOND = 150;
 const SECONDS = 30;
+const WARM_CALLS = 3;
 const LOAD = { sessions: SESSIONS, callsPerSecond: CALLS_PER_SECOND, seconds: SECONDS };
 /** For every shell to start its script. */
 const START_MS = 8000;
@@ -93,33 +94,45 @@ try {
     }
     return times;
   };
-  const agents = await Promise.all(viewers.map(({ session }, index) => prepareAgent(app, session, { index, ...LOAD })));
-  const startAt = Date.now() + START_MS;
-  for (const { socket } of viewers) type(socket, `bash agent.sh ${startAt}\r`);
-  await setTimeout(startAt - Date.now());
-  const [calls, echoes, searches] = await Promise.all([
-    Promise.all(viewers.map(({ socket }) => shows(socket, 'Agent finished'))).then(() =>
-      agents.flatMap((agent) => agent.calls()),
-    ),
-    echoTimes(typist.socket, SECONDS * 10),
-    usePage(),
-  ]);
-  const load = `${SESSIONS} sessions, ${CALLS_PER_SECOND} calls a second`;
-  const times = calls.map(({ ms }) => ms);
-  const seconds = (Math.max(...calls.map(({ at }) => at)) - startAt) / 1000;
-  report(`${load}: calls really made`, calls.length / seconds, '/s');
-  report(`${load}: calls not checked`, calls.filter(({ checked }) => !checked).length, '', { atMost: 0 });
-  report(`${load}: hook, median`, percentile(times, 50), 'ms');
-  report(`${load}: hook, p99`, percentile(times, 99), 'ms', { atMost: 50 });
-  report(`${load}: keystroke echo, p95`, percentile(echoes, 95), 'ms', { atMost: 30 });
-  report(`${load}: a search on the Sessions page, slowest`, Math.max(...searches), 'ms', { atMost: 1000 });
+  // A keeper that has sat idle since its launch is slower at first, so that is measured apart from the steady load.
+  const firsts: number[] = [];
+  for (let turn = 0; turn < WARM_CALLS * SESSIONS; turn++) {
+    firsts.push((await callHook(app, viewerAt(turn).session.id, `ls src/${turn} | head`)).ms);
+  }
+  report("Each keeper's first call, p99", percentile(firsts.slice(0, SESSIONS), 99), 'ms', { atMost: 50 });
 
-  const stored = async (): Promise<number> =>
-    (await Promise.all(viewers.map(({ session }) => session.events('tool_call')))).flat().length;
-  // Each shell's own line is a call too.
-  const made = calls.length + SESSIONS;
-  await eventually('every event', async () => (await stored()) >= made, 20_000).catch(() => {});
-  report(`${load}: events lost or doubled`, Math.abs(made - (await stored())), '', { atMost: 0 });
+  let made = firsts.length;
+  for (const reportsResults of [false, true]) {
+    const agents = await Promise.all(
+      viewers.map(({ session }, index) => prepareAgent(app, session, { index, ...LOAD, reportsResults })),
+    );
+    const startAt = Date.now() + START_MS;
+    for (const { socket } of viewers) type(socket, `bash agent.sh ${startAt}\r`);
+    await setTimeout(startAt - Date.now());
+    const [calls, echoes, searches] = await Promise.all([
+      Promise.all(viewers.map(({ socket }) => shows(socket, 'Agent finished'))).then(() =>
+        agents.flatMap((agent) => agent.calls()),
+      ),
+      echoTimes(typist.socket, SECONDS * 10),
+      usePage(),
+    ]);
+    const load = `${SESSIONS} sessions, ${CALLS_PER_SECOND} calls a second${reportsResults ? ', results too' : ''}`;
+    const times = calls.map(({ ms }) => ms);
+    const seconds = (Math.max(...calls.map(({ at }) => at)) - startAt) / 1000;
+    report(`${load}: calls really made`, calls.length / seconds, '/s');
+    report(`${load}: calls not checked`, calls.filter(({ checked }) => !checked).length, '', { atMost: 0 });
+    report(`${load}: hook, median`, percentile(times, 50), 'ms');
+    report(`${load}: hook, p99`, percentile(times, 99), 'ms', { atMost: 50 });
+    report(`${load}: keystroke echo, p95`, percentile(echoes, 95), 'ms', { atMost: 30 });
+    report(`${load}: a search on the Sessions page, slowest`, Math.max(...searches), 'ms', { atMost: 1000 });
+
+    const stored = async (): Promise<number> =>
+      (await Promise.all(viewers.map(({ session }) => session.events('tool_call')))).flat().length;
+    // Each shell's own line is a call too.
+    made += calls.length + SESSIONS;
+    await eventually('every event', async () => (await stored()) >= made, 20_000).catch(() => {});
+    report(`${load}: events lost or doubled`, Math.abs(made - (await stored())), '', { atMost: 0 });
+  }
 
   const keepers = await Promise.all(viewers.slice(0, 5).map(({ session }) => app.keeperPid(session.id)));
   report('Private memory of a keeper', Math.max(...keepers.map(privateMb)), 'MB', { atMost: 50 });

@@ -1,5 +1,6 @@
-// Stands for an agent inside a session: it runs the hook before and after each call, and runs no command.
+// Stands for an agent inside a session: it runs the hook before each call and perhaps after it, and runs no command.
 // Each session makes its own calls, as one Node process cannot start 300 hooks a second.
+import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { quote } from 'shlex';
@@ -13,6 +14,7 @@ export interface Share {
   sessions: number;
   callsPerSecond: number;
   seconds: number;
+  reportsResults: boolean;
 }
 
 export interface TimedCall {
@@ -23,6 +25,7 @@ export interface TimedCall {
 
 /** Times are in microseconds. `read` waits without starting a process. */
 const scriptFor = (hook: string): string => `
+: > times
 while IFS=$'\\t' read -r -u 3 due before after; do
   wait=$(( $1 * 1000 + due - \${EPOCHREALTIME/./} ))
   if (( wait > 0 )); then printf -v pause %d.%06d $((wait / 1000000)) $((wait % 1000000)); read -t $pause; fi
@@ -31,7 +34,7 @@ while IFS=$'\\t' read -r -u 3 due before after; do
   ended=\${EPOCHREALTIME/./}
   read -r answer < answer
   echo "$begun $ended $answer" >> times
-  /bin/sh -c ${quote(hook)} <<< "$after" > /dev/null
+  [[ -z $after ]] || /bin/sh -c ${quote(hook)} <<< "$after" > /dev/null
 done 3< calls
 echo Agent finished
 `;
@@ -50,10 +53,12 @@ export async function prepareAgent(
     const call = {
       cwd,
       tool_name: 'Bash',
-      tool_use_id: `call-${turn}`,
+      tool_use_id: randomUUID(),
       tool_input: { command: commands[turn % commands.length] },
     };
-    const payloads = ['PreToolUse', 'PostToolUse'].map((name) => JSON.stringify({ hook_event_name: name, ...call }));
+    const payloads = ['PreToolUse', ...(share.reportsResults ? ['PostToolUse'] : [])].map((name) =>
+      JSON.stringify({ hook_event_name: name, ...call }),
+    );
     lines.push(`${[Math.round((turn * 1e6) / share.callsPerSecond), ...payloads].join('\t')}\n`);
   }
   writeFileSync(path.join(cwd, 'calls'), lines.join(''));

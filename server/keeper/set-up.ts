@@ -44,7 +44,8 @@ export async function setUpAsRoot(start: KeeperStart): Promise<Opened> {
   // Only root can make namespaces, so the terminal's process starts now. It waits on this pipe to be told what to run.
   execFileSync('mkfifo', ['--mode=600', paths.startScript]);
   chownSync(paths.startScript, account.uid, account.uid);
-  const waitForScript = [...asUser(account.uid), '/bin/sh', paths.startScript];
+  // With a lower priority, so that agents' builds cannot starve the keepers and the console.
+  const waitForScript = [...asUser(account.uid), 'nice', '/bin/sh', paths.startScript];
   const terminal = new Terminal(
     namespaces ? inOwnProcesses(waitForScript, layout, paths, program) : waitForScript,
     account.uid,
