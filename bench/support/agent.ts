@@ -36,6 +36,7 @@ while IFS=$'\\t' read -r -u 3 due before after; do
   echo "$begun $ended $answer" >> times
   [[ -z $after ]] || /bin/sh -c ${quote(hook)} <<< "$after" > /dev/null
 done 3< calls
+read -t 2 # until the others have made their last calls
 echo Agent finished
 `;
 

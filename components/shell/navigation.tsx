@@ -3,7 +3,7 @@
 import { Menu } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
-import { type ComponentProps, type ReactNode, use, useState } from 'react';
+import { type ComponentProps, type ReactNode, use, useEffect, useState } from 'react';
 import { useCan } from '@/components/api/me';
 import { Dialog } from '@/components/ui/dialog';
 import { InboxCountContext } from '@/components/ui/title';
@@ -17,13 +17,21 @@ const LIST_LINK =
 const TAB =
   'relative flex flex-1 flex-col items-center justify-center gap-0.5 font-medium text-[0.6875rem] text-muted -outline-offset-2 aria-[current]:text-accent [&>span]:absolute [&>span]:top-1 [&>span]:left-1/2 [&>span]:ml-1 [&>svg]:size-5';
 
+/** Fetching every other page's code at once would hold up the page that was asked for. */
+const PREFETCH_AFTER_MS = 1500;
+
 function NavLink({ href, label, icon: Icon, needs, ...props }: Destination & ComponentProps<'a'>): ReactNode {
   const current = usePathname().startsWith(href);
   const count = use(InboxCountContext);
   const can = useCan();
+  const [prefetch, setPrefetch] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setPrefetch(true), PREFETCH_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, []);
   if (needs && !can(needs)) return null;
   return (
-    <Link href={href} aria-current={current ? 'page' : undefined} {...props}>
+    <Link href={href} prefetch={prefetch && 'auto'} aria-current={current ? 'page' : undefined} {...props}>
       <Icon />
       {label}
       {href === '/inbox' && count > 0 && (

@@ -1,9 +1,11 @@
+import { randomInt } from 'node:crypto';
 import type { Link } from './link';
 import type { Recorder } from './recorder';
 import type { Reporter } from './reporter';
 import type { Terminal } from './terminal';
 
-const SCREEN_EVERY_MS = 10_000;
+/** About ten seconds, at random, so that sessions which print together do not all do this work together. */
+const nextScreenMs = (): number => randomInt(5000, 15_000);
 
 /** Joins the terminal to the console, which fans it out. Output is sent only while someone watches. */
 export function serveViewers(terminal: Terminal, link: Link, recorder: Recorder): void {
@@ -32,7 +34,7 @@ export function serveViewers(terminal: Terminal, link: Link, recorder: Recorder)
 
 /** A keeper that is killed cannot hand over its last screen, so it reports the visible part now and then. */
 export function reportScreens(terminal: Terminal, reporter: Reporter, recorder: Recorder): void {
-  const afterNextOutput = (): void => void terminal.once('output', () => setTimeout(report, SCREEN_EVERY_MS));
+  const afterNextOutput = (): void => void terminal.once('output', () => setTimeout(report, nextScreenMs()));
   async function report(): Promise<void> {
     afterNextOutput();
     reporter.report({ type: 'screen', screen: recorder.screen(await terminal.screen({ scrollback: false })) });
