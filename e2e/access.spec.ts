@@ -20,9 +20,12 @@ function stored(app: TestConsole) {
   return inDatabase(app, (db) => {
     const tables = db.prepare<[], string>(`SELECT name FROM sqlite_master WHERE type = 'table'`).pluck().all();
     const rowsOf = (table: string) => db.prepare<[], any>(`SELECT * FROM "${table}"`).all();
-    return tables
-      .filter((table) => !ROLLED_UP.includes(table))
-      .map((table) => [table, rowsOf(table).map(({ lastUsedAt: _, ...row }) => row)]);
+    return (
+      tables
+        // Keepers report their screens by a timer of their own.
+        .filter((table) => !ROLLED_UP.includes(table) && table !== 'LastScreen')
+        .map((table) => [table, rowsOf(table).map(({ lastUsedAt: _, lastSeq: __, ...row }) => row)])
+    );
   });
 }
 

@@ -17,3 +17,9 @@ test('a screen keeps its colours unless they could hide a secret', () => {
   expect(screenOf('fine', '\x1b[31mfine').ansi).toBe('\x1b[31mfine');
   expect(screenOf(KEY, `${KEY.slice(0, 5)}\x1b[31m${KEY.slice(5)}`).ansi).toBe('[redacted]');
 });
+
+test('the end of a secret that has partly scrolled off is masked', () => {
+  const text = `${KEY.slice(10)}\nnext`;
+  const screen = recorder.screen({ text, ansi: text, cols: 20, rows: 2 }, `gone\n${KEY.slice(0, 10)}\n${text}`);
+  expect(screen).toMatchObject({ text: '[redacted]\nnext', ansi: '[redacted]\r\nnext' });
+});

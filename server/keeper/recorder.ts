@@ -53,11 +53,15 @@ export class Recorder {
     return redact(joined, this.secrets);
   }
 
-  /** Colour codes can split a secret in two, so a screen that holds one is kept as plain text. */
-  screen(screen: Screen): Screen {
-    const text = this.screenText(screen.text);
-    const clean = text === screen.text && redact(screen.ansi, this.secrets) === screen.ansi;
-    return clean ? screen : { ...screen, text, ansi: text.replaceAll('\n', '\r\n') };
+  /**
+   * Colour codes can split a secret in two, so a screen that holds one is kept as plain text.
+   * `whole` adds the rows that have scrolled off, where a secret on the top row may begin.
+   */
+  screen(screen: Screen, whole: string = screen.text): Screen {
+    const masked = this.screenText(whole);
+    if (masked === whole && redact(screen.ansi, this.secrets) === screen.ansi) return screen;
+    const text = masked.split('\n').slice(-screen.text.split('\n').length).join('\n');
+    return { ...screen, text, ansi: text.replaceAll('\n', '\r\n') };
   }
 }
 

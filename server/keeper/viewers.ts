@@ -37,7 +37,8 @@ export function reportScreens(terminal: Terminal, reporter: Reporter, recorder: 
   const afterNextOutput = (): void => void terminal.once('output', () => setTimeout(report, nextScreenMs()));
   async function report(): Promise<void> {
     afterNextOutput();
-    reporter.report({ type: 'screen', screen: recorder.screen(await terminal.screen({ scrollback: false })) });
+    const visible = await terminal.screen({ scrollback: false });
+    reporter.report({ type: 'screen', screen: recorder.screen(visible, terminal.text({ scrollback: true })) });
   }
   afterNextOutput();
 }
