@@ -1,5 +1,4 @@
 import type { Prisma, Session } from '@/prisma/client/client';
-import type { App } from '../app';
 import type { Tx } from '../database/client';
 import type { Change } from '../live/schemas';
 import type { EventData, EventType } from '../sessions/event-types';
@@ -12,8 +11,6 @@ export class Batch {
   readonly #update: Partial<Session> = {};
   /** What pages must fetch again besides the session itself. Everyone hears of these. */
   readonly changes: Change[] = [];
-  /** What to do once the transaction has committed. */
-  readonly afterwards: ((app: App) => void)[] = [];
 
   constructor(
     readonly tx: Tx,

@@ -18,6 +18,5 @@ export async function changeSession<Result>(
   });
   app.changes.publish([...batch.changes, ['sessions'], ['session', sessionId]], batch.session.personId);
   app.changes.publish(batch.changes);
-  for (const work of batch.afterwards) work(app);
   return result;
 }
