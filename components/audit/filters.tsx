@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { DAY_MS } from '@/guard/lifecycle/types';
-import { AUDIT_ACTIONS } from '@/server/console/audit/schemas';
+import { AUDIT_ACTIONS } from '@/server/console/audit/names';
 import { usePeople } from '../people/queries';
 import { Button, Input, SearchInput, Select } from '../ui';
 import type { Filter } from './hooks';

@@ -2,7 +2,7 @@
 
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useRef } from 'react';
-import { headlineOf } from '@/server/console/inbox/schemas';
+import { headlineOf } from '@/server/console/inbox/words';
 import { useStored } from '../api/stored';
 import { InboxCountContext } from '../ui/title';
 import { useInbox, useOpenCount } from './hooks';

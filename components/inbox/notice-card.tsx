@@ -2,7 +2,8 @@
 
 import { Check, Clock, Flag, type LucideIcon, ShieldAlert, ShieldOff, TriangleAlert, Unplug } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { headlineOf, type InboxItem, type InboxItemOf } from '@/server/console/inbox/schemas';
+import type { InboxItem, InboxItemOf } from '@/server/console/inbox/schemas';
+import { headlineOf } from '@/server/console/inbox/words';
 import { useCan } from '../api/me';
 import { WasWrongButton } from '../mistakes/buttons';
 import { Button, Code, Command, ConfirmDialog, Facts, Untrusted } from '../ui';

@@ -3,7 +3,8 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { ApiError, faultAt } from '@/components/api/client';
 import { ErrorCallout, Field, Input } from '@/components/ui';
-import { MIN_PASSWORD, type Profile } from '@/server/console/people/schemas';
+import { MIN_PASSWORD } from '@/server/console/people/limits';
+import type { Profile } from '@/server/console/people/schemas';
 
 export function textOf(values: FormData, name: string): string {
   return String(values.get(name) ?? '');

@@ -18,7 +18,8 @@ import {
 } from '@/components/ui';
 import type { ExpandedRule } from '@/guard/rules/schemas';
 import { ACTIONS } from '@/guard/types';
-import { type Catalog, TOOL_RULE_PREFIX } from '@/server/console/policy/schemas';
+import { TOOL_RULE_PREFIX } from '@/server/console/policy/names';
+import type { Catalog } from '@/server/console/policy/schemas';
 import { FactTable } from './draft/change-list';
 import { useCatalog } from './hooks';
 import { RowButton } from './row-button';

@@ -17,7 +17,8 @@ import {
   Untrusted,
 } from '@/components/ui';
 import type { ExpandedRule } from '@/guard/rules/schemas';
-import { MAIN_FIELDS, type Named, type Trial, type TrialView } from '@/server/console/policy/schemas';
+import { MAIN_FIELDS } from '@/server/console/policy/names';
+import type { Named, Trial, TrialView } from '@/server/console/policy/schemas';
 import { APPROVALS } from './approvals/draft';
 import { Disclosure } from './disclosure';
 import { useDraft } from './draft/use-draft';

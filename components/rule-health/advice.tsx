@@ -2,7 +2,7 @@ import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Advice } from '@/guard/lifecycle/types';
 import type { RuleHealth } from '@/server/console/health/schemas';
-import { TOOL_RULE_PREFIX } from '@/server/console/policy/schemas';
+import { TOOL_RULE_PREFIX } from '@/server/console/policy/names';
 import type { GuardrailsDraft } from '../policy/guardrails-draft';
 import { Badge, Button, ButtonLink } from '../ui';
 

@@ -19,16 +19,9 @@ import {
   Switch,
   Untrusted,
 } from '@/components/ui';
-import {
-  type Approvals,
-  type ApprovedTool,
-  type Catalog,
-  INSTALLS_PACK,
-  MAX_WAIT_SECONDS,
-  POLICY_LIMITS,
-  toolName,
-  toolRuleId,
-} from '@/server/console/policy/schemas';
+import { MAX_WAIT_SECONDS, POLICY_LIMITS } from '@/server/console/policy/limits';
+import { INSTALLS_PACK, toolName, toolRuleId } from '@/server/console/policy/names';
+import type { Approvals, ApprovedTool, Catalog } from '@/server/console/policy/schemas';
 import { type Draft, useDraft } from '../draft/use-draft';
 import { DeciderField, ScopeField } from '../fields/scope-field';
 import { useGuardrailsDraft } from '../guardrails-draft';

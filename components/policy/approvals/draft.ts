@@ -1,13 +1,6 @@
 import { api, call } from '@/components/api/client';
-import {
-  type Approvals,
-  type ApprovedTool,
-  type Catalog,
-  MAIN_FIELDS,
-  type Saved,
-  toolName,
-  toolRuleId,
-} from '@/server/console/policy/schemas';
+import { MAIN_FIELDS, toolName, toolRuleId } from '@/server/console/policy/names';
+import type { Approvals, ApprovedTool, Catalog, Saved } from '@/server/console/policy/schemas';
 import { compareItems, itemsUnder, type PartSpec } from '../draft/part';
 import { weakerDecider, weakerScope } from '../rules/weaker';
 import { DECIDER_WORDS, describeScope, whenItFires } from '../rules/words';

@@ -1,13 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { ErrorCallout, Field, FormDialog, Input, Segmented } from '@/components/ui';
-import {
-  type Approvals,
-  type ApprovedTool,
-  type Catalog,
-  MAIN_FIELDS,
-  toolName,
-  toolRuleId,
-} from '@/server/console/policy/schemas';
+import { MAIN_FIELDS, toolName, toolRuleId } from '@/server/console/policy/names';
+import type { Approvals, ApprovedTool, Catalog } from '@/server/console/policy/schemas';
 import { PatternInput } from '../fields/pattern-input';
 import { DeciderField, ScopeField } from '../fields/scope-field';
 import { useSubmit } from '../fields/use-submit';

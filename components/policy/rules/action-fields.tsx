@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Button, Callout, Field, Segmented, Textarea } from '@/components/ui';
 import { ACTIONS } from '@/guard/types';
-import { INSTALLS_PACK, SYSTEM_INSTALL } from '@/server/console/policy/schemas';
+import { INSTALLS_PACK, SYSTEM_INSTALL } from '@/server/console/policy/names';
 import { Disclosure } from '../disclosure';
 import { DeciderField } from '../fields/scope-field';
 import { NUDGE_LIMIT, nudgeLength, recommend, warningsFor } from './advice';

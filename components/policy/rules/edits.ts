@@ -1,7 +1,8 @@
 // Pure edits of a rules file. A pack's rule is stored as only what differs from the pack.
 import { override } from '@/guard/rules/override';
 import type { ExpandedRule, Rule } from '@/guard/rules/schemas';
-import { type Catalog, type Guardrails, INSTALLS_PACK } from '@/server/console/policy/schemas';
+import { INSTALLS_PACK } from '@/server/console/policy/names';
+import type { Catalog, Guardrails } from '@/server/console/policy/schemas';
 import { same } from '../draft/merge';
 
 /** The rules of the packs in use, by id. */

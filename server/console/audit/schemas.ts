@@ -1,40 +1,6 @@
 import * as z from 'zod';
 import { numberedPageQuerySchema } from '../http/schemas';
 
-export const AUDIT_ACTIONS = [
-  'call.judged',
-  'request.decided',
-  'deny.allowed',
-  'policy.saved',
-  'session.launched',
-  'session.resumed',
-  'session.stopped',
-  'session.typed',
-  'session.pushed',
-  'session.restored',
-  'session.deleted',
-  'project.added',
-  'project.changed',
-  'project.removed',
-  'value.stored',
-  'value.removed',
-  'agent.installed',
-  'webhook.changed',
-  'person.joined',
-  'person.invited',
-  'person.invite_revoked',
-  'person.role_changed',
-  'person.removed',
-  'person.profile_changed',
-  'person.reset_link_made',
-  'person.password_changed',
-  'person.token_created',
-  'person.token_revoked',
-  'history.imported',
-  'history.deleted',
-] as const;
-export type AuditAction = (typeof AUDIT_ACTIONS)[number];
-
 export const auditFilterSchema = z.object({
   /** Text in the summary, the actor's name or the details; or an entry's whole hash. */
   q: z.string().trim().max(200).optional(),

@@ -4,7 +4,7 @@ import { Refusal } from '../../errors';
 import { authorize } from '../access/authorize';
 import type { App, Context } from '../app';
 import { sourceOf, startJob } from '../history/child';
-import { RECENT_CALLS } from '../history/schemas';
+import { RECENT_CALLS } from '../history/limits';
 import { currentPolicy } from '../policy/revisions';
 import { parsePart } from '../policy/validate';
 import type { BacktestInput, BacktestState, BacktestView } from './schemas';

@@ -1,9 +1,6 @@
 import * as z from 'zod';
 import type { LineCounts } from '@/guard/lifecycle/types';
 
-/** How many of Activity's latest calls are read unless all are asked for, and how many of the imported. */
-export const RECENT_CALLS = 100_000;
-
 export interface Progress {
   done: number;
   total: number;

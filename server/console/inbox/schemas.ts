@@ -70,19 +70,6 @@ export type DecisionInput = z.infer<typeof decisionSchema>;
 /** Names the call that the owner saw, since the item moves on to each newer one. */
 export const allowSchema = z.object({ fingerprint: z.string().max(200) });
 
-/** What happened, in words that are safe to show outside the console. */
-export function headlineOf(item: InboxItem): string {
-  if (item.kind === 'block') return item.hit.action === 'deny' ? 'Call denied' : 'Call blocked';
-  return {
-    approval: 'Approval needed',
-    dispute: 'A rule may be wrong',
-    guard_error: 'Guard error',
-    guard_silent: 'Guard not reporting',
-    interrupted: 'Session interrupted',
-    unanswered: 'Nobody answered',
-  }[item.kind];
-}
-
 export const webhookSchema = z.object({
   url: z
     .url({ protocol: /^https?$/, error: 'Must be an address such as https://hooks.slack.com/services/…', abort: true })

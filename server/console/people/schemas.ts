@@ -1,9 +1,7 @@
 import * as z from 'zod';
 import { ROLES, type Role } from '../access/permissions';
 import { lineSchema } from '../http/schemas';
-
-export const MIN_PASSWORD = 8;
-const MAX_PASSWORD = 128;
+import { MAX_PASSWORD, MIN_PASSWORD } from './limits';
 
 const emailSchema = z
   .string('Required')

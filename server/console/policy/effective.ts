@@ -1,15 +1,7 @@
 import { expandRules, packRules } from '@/guard/rules/expand';
 import type { ExpandedRule, Scope } from '@/guard/rules/schemas';
-import {
-  type ApprovedTool,
-  type Guardrails,
-  INSTALLS_PACK,
-  MAIN_FIELDS,
-  type Policy,
-  SYSTEM_INSTALL,
-  toolName,
-  toolRuleId,
-} from './schemas';
+import { INSTALLS_PACK, MAIN_FIELDS, SYSTEM_INSTALL, toolName, toolRuleId } from './names';
+import type { ApprovedTool, Guardrails, Policy } from './schemas';
 
 export interface Whose {
   personId: string | null;

@@ -2,20 +2,10 @@ import * as z from 'zod';
 import { type ExpandedRule, type Fault, type Rule, scopeSchema } from '@/guard/rules/schemas';
 import { DECIDERS, type Verdict } from '@/guard/types';
 import { lineSchema, numberedPageQuerySchema } from '../http/schemas';
+import { MAX_WAIT_SECONDS, POLICY_LIMITS } from './limits';
 
 export const PARTS = ['guardrails', 'approvals'] as const;
 export type Part = (typeof PARTS)[number];
-
-/** With the packs, they leave a snapshot within the limits of a rules file. */
-export const POLICY_LIMITS = { rules: 800, rulesBytes: 1.5 * 2 ** 20, tools: 100 } as const;
-/** The agents' own time limit for a hook is a day. */
-export const MAX_WAIT_SECONDS = 23 * 3600;
-
-/** Tool approvals alone decides whether this pack asks, whatever `extends` says. */
-export const INSTALLS_PACK = 'tool-installs';
-/** Only an owner's approval can carry one out, so no exemption covers it. */
-export const SYSTEM_INSTALL = 'system-install';
-export const TOOL_RULE_PREFIX = 'approval:';
 
 export interface Guardrails {
   extends: string[];
@@ -46,24 +36,6 @@ export type Approvals = z.infer<typeof approvalsSchema>;
 export interface Policy {
   guardrails: Guardrails;
   approvals: Approvals;
-}
-
-/** The argument that says most about a call of each common tool. */
-export const MAIN_FIELDS: ReadonlyMap<string, string> = new Map([
-  ['Bash', 'command'],
-  ['Read', 'file_path'],
-  ['Write', 'file_path'],
-  ['Edit', 'file_path'],
-  ['WebFetch', 'url'],
-  ['WebSearch', 'query'],
-]);
-
-export function toolName({ name, tool, pattern }: ApprovedTool): string {
-  return name ?? (pattern ? `${tool} ${pattern}` : tool).slice(0, 180);
-}
-
-export function toolRuleId(tool: ApprovedTool): string {
-  return TOOL_RULE_PREFIX + toolName(tool).replace(/[\s\p{C}]+/gu, '-');
 }
 
 /** The rest of the body is read as a rules file is. */

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { packRules } from '@/guard/rules/expand';
-import { INSTALLS_PACK, type Part, type Policy, toolName } from './schemas';
+import { INSTALLS_PACK, toolName } from './names';
+import type { Part, Policy } from './schemas';
 
 const NAMES_IN_SUMMARY = 3;
 

@@ -3,17 +3,10 @@ import { faultsOf, shapeFaults } from '@/guard/rules/shape';
 import { invalid } from '../../errors';
 import type { Tx } from '../database/client';
 import { toolRule, withInstallsPack } from './effective';
+import { POLICY_LIMITS } from './limits';
+import { MAIN_FIELDS, TOOL_RULE_PREFIX } from './names';
 import { partAt } from './revisions';
-import {
-  type Approvals,
-  approvalsSchema,
-  type Guardrails,
-  MAIN_FIELDS,
-  type Part,
-  POLICY_LIMITS,
-  type Policy,
-  TOOL_RULE_PREFIX,
-} from './schemas';
+import { type Approvals, approvalsSchema, type Guardrails, type Part, type Policy } from './schemas';
 import { inWorker } from './worker';
 
 const MAX_FAULTS = 200;

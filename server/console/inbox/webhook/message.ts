@@ -1,4 +1,5 @@
-import { headlineOf, type InboxItem } from '../schemas';
+import type { InboxItem } from '../schemas';
+import { headlineOf } from '../words';
 
 export interface SlackMessage {
   text: string;
