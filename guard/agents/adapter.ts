@@ -1,12 +1,18 @@
 import type { ToolCall } from '../types';
 
+/** How a call that ran has ended. It is `unknown` where the CLI reports a success and a failure alike. */
+export interface Ending {
+  outcome: 'ok' | 'failed' | 'unknown';
+  error?: string;
+}
+
 /** A hook payload, freed of its CLI's spelling. A start names no conversation: none is saved before its first prompt. */
 export type HookEvent = { conversationId?: string } & (
   | { kind: 'session_start' }
   | { kind: 'prompt'; text: string }
   /** Where the CLI gives no call id, a call and its result still get the same one, as do identical calls. */
   | { kind: 'call'; call: ToolCall; callId: string }
-  | { kind: 'result'; call: ToolCall; callId: string; error?: string; durationMs?: number }
+  | ({ kind: 'result'; call: ToolCall; callId: string; durationMs?: number } & Ending)
   /** The CLI's own permission dialog, which the hook may answer. */
   | { kind: 'permission_request'; call: ToolCall }
   /** The CLI waits for something that only its terminal can answer. */

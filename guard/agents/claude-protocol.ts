@@ -1,5 +1,5 @@
 import type { Answer, HookEvent, HookReply } from './adapter';
-import { blockReply, callIdOf, fieldsOf, jsonReply, openPayload, readCall, textOf } from './payload';
+import { blockReply, callIdOf, failure, fieldsOf, jsonReply, openPayload, readCall, textOf } from './payload';
 
 // Claude Code's hook protocol, which Codex also speaks.
 
@@ -22,7 +22,7 @@ export function readClaudeEvent(payload: unknown, folder?: string): HookEvent {
         kind: 'result',
         call: readCall(fields, folder),
         callId: callIdOf(fields),
-        error: event === 'PostToolUse' ? undefined : textOf(fields.error) || 'The call failed.',
+        ...(event === 'PostToolUse' ? { outcome: 'ok' } : failure(fields.error)),
         durationMs: typeof fields.duration_ms === 'number' ? fields.duration_ms : undefined,
       };
     case 'PermissionRequest': {

@@ -4,7 +4,7 @@ import type { AgentAdapter, HookEvent, Launch, Wiring } from './adapter';
 import { claudeReply, readClaudeEvent } from './claude-protocol';
 import { decidingFile, hasKey, readState, updateState } from './home';
 import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
-import { fieldsOf, textOf } from './payload';
+import { failure, fieldsOf, textOf } from './payload';
 
 const EVENTS = [
   'PreToolUse',
@@ -33,7 +33,7 @@ function readEvent(payload: unknown, folder?: string): HookEvent {
   // In a supervised terminal a failed call comes as a plain PostToolUse, with the error's text in place of a response.
   const response = textOf(fieldsOf(payload).tool_response);
   return event.kind === 'result' && response?.startsWith('Error: ')
-    ? { ...event, error: response.slice('Error: '.length) }
+    ? { ...event, ...failure(response.slice('Error: '.length)) }
     : event;
 }
 

@@ -26,6 +26,8 @@ function readEvent(payload: unknown, folder?: string): HookEvent {
   if (event.kind === 'permission_request') {
     return { conversationId: event.conversationId, kind: 'waiting', text: 'Codex needs your permission' };
   }
+  // A command's result holds its output, but no exit code.
+  if (event.kind === 'result' && event.call.tool === 'Bash') return { ...event, outcome: 'unknown' };
   return 'call' in event ? { ...event, call: translate(event.call, TOOLS.get(event.call.tool)) } : event;
 }
 

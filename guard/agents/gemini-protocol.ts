@@ -1,12 +1,14 @@
 import { resolve } from 'node:path';
 import { isRecord } from '../json';
 import type { ToolCall } from '../types';
-import type { Answer, HookEvent, HookReply } from './adapter';
+import type { Answer, Ending, HookEvent, HookReply } from './adapter';
 import {
   blockReply,
   callIdOf,
   type Equivalent,
   type Fields,
+  failure,
+  fieldsOf,
   jsonReply,
   openPayload,
   readCall,
@@ -45,15 +47,13 @@ function readGeminiCall(fields: Fields, folder: string | undefined): ToolCall {
   return call;
 }
 
-function errorOf({ tool_name: tool, tool_response: response }: Fields): string | undefined {
-  if (!isRecord(response)) return undefined;
-  if (isRecord(response.error)) return textOf(response.error.message) || 'The call failed.';
-  if (tool !== 'run_shell_command') return undefined;
+function endingOf({ tool_name: tool, tool_response: response }: Fields): Ending {
+  const { error, llmContent, returnDisplay } = fieldsOf(response);
+  if (isRecord(error)) return failure(error.message);
   // A command's exit code is only in the text for the model, after the output.
-  const code = textOf(response.llmContent)
-    ?.slice(-300)
-    .match(/^Exit Code: ([1-9]\d*)$/m)?.[1];
-  return code && `Exit code ${code}\n${textOf(response.returnDisplay) ?? ''}`.trimEnd();
+  const end = tool === 'run_shell_command' ? textOf(llmContent)?.slice(-300) : undefined;
+  const code = end?.match(/^Exit Code: ([1-9]\d*)$/m)?.[1];
+  return code ? failure(`Exit code ${code}\n${textOf(returnDisplay) ?? ''}`.trimEnd()) : { outcome: 'ok' };
 }
 
 export function readGeminiEvent(payload: unknown, folder?: string): HookEvent {
@@ -64,7 +64,7 @@ export function readGeminiEvent(payload: unknown, folder?: string): HookEvent {
       return { conversationId, kind: 'call', call: readGeminiCall(fields, folder), callId: callIdOf(fields) };
     case 'AfterTool': {
       const call = readGeminiCall(fields, folder);
-      return { conversationId, kind: 'result', call, callId: callIdOf(fields), error: errorOf(fields) };
+      return { conversationId, kind: 'result', call, callId: callIdOf(fields), ...endingOf(fields) };
     }
     case 'SessionStart':
       return { kind: 'session_start' };

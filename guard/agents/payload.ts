@@ -1,7 +1,7 @@
 import { hashOf } from '../audit/chain';
 import { isRecord } from '../json';
 import type { ToolCall } from '../types';
-import type { HookReply } from './adapter';
+import type { Ending, HookReply } from './adapter';
 
 // Payloads are checked without a schema library: the one-shot hook would load it on every call.
 
@@ -37,6 +37,10 @@ export function readCall(fields: Fields, folder: string | undefined): ToolCall {
 
 export function callIdOf(fields: Fields): string {
   return textOf(fields.tool_use_id) || hashOf([fields.tool_name, fields.tool_input]).slice(0, 32);
+}
+
+export function failure(error: unknown): Ending {
+  return { outcome: 'failed', error: textOf(error) || 'The call failed.' };
 }
 
 /** A tool's name in Claude Code, and Claude Code's names for its input fields, keyed by the CLI's own. */

@@ -24,7 +24,7 @@ describe.each(AGENT_IDS)('%s', (id) => {
       kind: 'call',
       call: { tool: 'Bash', input: { command: 'echo hi' }, cwd: '/home/agent/project' },
     });
-    expect(result).toMatchObject({ kind: 'result', callId: call.callId, error: undefined });
+    expect(result).toMatchObject({ kind: 'result', callId: call.callId, outcome: id === 'codex' ? 'unknown' : 'ok' });
     expect(events(id)[4].callId).not.toBe(call.callId);
     expect(first(id, 'turn_end')).toBeDefined();
   });
@@ -134,6 +134,13 @@ test.each(AGENT_IDS)('%s: deeply nested input is still a call to judge', (id) =>
 
 test('Claude Code can report a failure as the text of a response', () => {
   const payload = { hook_event_name: 'PostToolUse', tool_name: 'Bash', tool_response: 'Error: Exit code 2\nls: no' };
-  expect(AGENTS.claude.readEvent(payload)).toMatchObject({ kind: 'result', error: 'Exit code 2\nls: no' });
-  expect(AGENTS.codex.readEvent(payload)).toMatchObject({ kind: 'result', error: undefined });
+  expect(AGENTS.claude.readEvent(payload)).toMatchObject({ outcome: 'failed', error: 'Exit code 2\nls: no' });
+  expect(AGENTS.codex.readEvent(payload)).toMatchObject({ outcome: 'unknown' });
+});
+
+test('Codex tells how a patch ended, but not a command', () => {
+  const results = events('codex').filter(({ kind }) => kind === 'result');
+  const outcomes = (tool: string) =>
+    new Set(results.flatMap(({ call, outcome }) => (call.tool === tool ? outcome : [])));
+  expect([outcomes('apply_patch'), outcomes('Bash')]).toEqual([new Set(['ok']), new Set(['unknown'])]);
 });
