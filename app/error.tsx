@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { Doorway } from '@/components/shell/doorway';
+import { Doorway } from '@/components/doorway/doorway';
 import { Button } from '@/components/ui/button';
 
 export default function ErrorPage(): ReactNode {

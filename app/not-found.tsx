@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Doorway } from '@/components/shell/doorway';
+import { Doorway } from '@/components/doorway/doorway';
 import { ButtonLink } from '@/components/ui/button';
 
 export default function NotFound(): ReactNode {

@@ -1,1 +1,1 @@
-export { InvitePage as default } from '@/components/people/invite-page';
+export { InviteScreen as default } from '@/components/doorway/invite-screen';

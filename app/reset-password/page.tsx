@@ -1,1 +1,1 @@
-export { ResetPasswordPage as default } from '@/components/people/reset-password-page';
+export { ResetPasswordScreen as default } from '@/components/doorway/reset-password-screen';

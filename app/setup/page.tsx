@@ -1,1 +1,1 @@
-export { SetupPage as default } from '@/components/people/setup-page';
+export { SetupScreen as default } from '@/components/doorway/setup-screen';

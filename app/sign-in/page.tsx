@@ -1,1 +1,1 @@
-export { SignInPage as default } from '@/components/people/sign-in-page';
+export { SignInScreen as default } from '@/components/doorway/sign-in-screen';

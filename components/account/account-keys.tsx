@@ -1,8 +1,13 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { Form, FormError, profileOf, TextField } from '@/components/people/form';
-import { Button, Card, QueryState, Section, toast } from '@/components/ui';
+import { Form, FormError, TextField } from '@/components/api/form';
+import { profileOf } from '@/components/people/fields';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Section } from '@/components/ui/page';
+import { QueryState } from '@/components/ui/query-state';
+import { toast } from '@/components/ui/toast';
 import type { GitAuthor } from '@/server/console/account/schemas';
 import { removeGitToken, storeGitToken, useGit, useSaveGitAuthor, useVariables } from './hooks';
 import { OWN_VARIABLE, SignInsSection } from './sign-ins';

@@ -4,7 +4,9 @@ import { useMutation } from '@tanstack/react-query';
 import { KeyRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { faultAt } from '@/components/api/client';
-import { Button, Callout, Field } from '@/components/ui';
+import { Button } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { Field } from '@/components/ui/field';
 import { storeGitToken } from './hooks';
 import { SecretInput } from './secret-input';
 

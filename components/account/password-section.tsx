@@ -3,8 +3,12 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api, call } from '@/components/api/client';
-import { FormError, NewPasswordField, TextField, textOf } from '@/components/people/form';
-import { Button, FormDialog, Section, toast } from '@/components/ui';
+import { FormError, TextField, textOf } from '@/components/api/form';
+import { NewPasswordField } from '@/components/people/fields';
+import { Button } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/dialog';
+import { Section } from '@/components/ui/page';
+import { toast } from '@/components/ui/toast';
 
 export function PasswordSection(): ReactNode {
   const [changing, setChanging] = useState(false);

@@ -3,9 +3,14 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, call } from '@/components/api/client';
+import { Form, FormError, TextField } from '@/components/api/form';
 import { useMe } from '@/components/api/me';
-import { EmailField, Form, FormError, profileOf, TextField } from '@/components/people/form';
-import { Button, Card, QueryState, Section, toast } from '@/components/ui';
+import { EmailField, profileOf } from '@/components/people/fields';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Section } from '@/components/ui/page';
+import { QueryState } from '@/components/ui/query-state';
+import { toast } from '@/components/ui/toast';
 
 export function ProfileSection(): ReactNode {
   const me = useMe();

@@ -2,7 +2,15 @@
 
 import { KeyRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Badge, Button, Callout, Field, List, QueryState, Row, RowText, Section, Select, toast } from '@/components/ui';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { List, Row, RowText } from '@/components/ui/card';
+import { Field } from '@/components/ui/field';
+import { Select } from '@/components/ui/input';
+import { Section } from '@/components/ui/page';
+import { QueryState } from '@/components/ui/query-state';
+import { toast } from '@/components/ui/toast';
 import type { AgentSignIn } from '@/server/console/account/schemas';
 import { removeVariable, storeVariable, useSignIns, useSignInTerminal, useVariables } from './hooks';
 import { VARIABLE_WORDS, ValueDialog, type ValueKind } from './stored-values';

@@ -4,22 +4,15 @@ import { useMutation } from '@tanstack/react-query';
 import { Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { faultAt } from '@/components/api/client';
-import { FormError, textOf } from '@/components/people/form';
-import {
-  Button,
-  ConfirmDialog,
-  Field,
-  FormDialog,
-  IconButton,
-  Input,
-  List,
-  RelativeTime,
-  Row,
-  RowText,
-  Section,
-  Textarea,
-  toast,
-} from '@/components/ui';
+import { FormError, textOf } from '@/components/api/form';
+import { Button, IconButton } from '@/components/ui/button';
+import { List, Row, RowText } from '@/components/ui/card';
+import { ConfirmDialog, FormDialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { Input, Textarea } from '@/components/ui/input';
+import { Section } from '@/components/ui/page';
+import { RelativeTime } from '@/components/ui/time';
+import { toast } from '@/components/ui/toast';
 import type { StoredName } from '@/server/console/vault/schemas';
 import { SecretInput } from './secret-input';
 

@@ -4,21 +4,16 @@ import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, call } from '@/components/api/client';
-import { FormError, TextField, textOf } from '@/components/people/form';
-import { SecretDialog } from '@/components/people/secret-dialog';
-import {
-  Button,
-  Command,
-  ConfirmDialog,
-  EmptyState,
-  FormDialog,
-  List,
-  QueryState,
-  RelativeTime,
-  Row,
-  RowText,
-  Section,
-} from '@/components/ui';
+import { FormError, TextField, textOf } from '@/components/api/form';
+import { Button } from '@/components/ui/button';
+import { List, Row, RowText } from '@/components/ui/card';
+import { Command } from '@/components/ui/code';
+import { ConfirmDialog, FormDialog } from '@/components/ui/dialog';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Section } from '@/components/ui/page';
+import { QueryState } from '@/components/ui/query-state';
+import { SecretDialog } from '@/components/ui/secret-dialog';
+import { RelativeTime } from '@/components/ui/time';
 import type { TokenView } from '@/server/console/people/schemas';
 
 const queryKey = ['tokens'];

@@ -1,9 +1,14 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { useCan } from '@/components/api/me';
+import { Badge } from '@/components/ui/badge';
+import { Callout } from '@/components/ui/callout';
+import { List, Row, RowText } from '@/components/ui/card';
+import { Command } from '@/components/ui/code';
+import { Page } from '@/components/ui/page';
+import { QueryState } from '@/components/ui/query-state';
 import type { AgentView } from '@/server/console/agents/schemas';
-import { useCan } from '../api/me';
-import { Badge, Callout, Command, List, Page, QueryState, Row, RowText } from '../ui';
 import { useAgents } from './hooks';
 import { InstallControls } from './install';
 

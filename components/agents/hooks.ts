@@ -1,6 +1,6 @@
 import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from '@tanstack/react-query';
+import { api, call } from '@/components/api/client';
 import type { AgentView } from '@/server/console/agents/schemas';
-import { api, call } from '../api/client';
 
 export function useAgents(): UseQueryResult<AgentView[]> {
   return useQuery({ queryKey: ['agents'], queryFn: async () => (await call(api.agents.$get())).items });

@@ -2,9 +2,11 @@
 
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useCan } from '@/components/api/me';
+import { Button, Spinner } from '@/components/ui/button';
+import { formatDuration, useNow } from '@/components/ui/time';
+import { toast } from '@/components/ui/toast';
 import type { AgentView } from '@/server/console/agents/schemas';
-import { useCan } from '../api/me';
-import { Button, formatDuration, Spinner, toast, useNow } from '../ui';
 import { useInstallAgent } from './hooks';
 
 /** The buttons that install or update a CLI, or the progress of doing so. */

@@ -1,6 +1,6 @@
 import { type UseQueryResult, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { toast } from '@/components/ui/toast';
 import type { Page } from '@/server/console/http/schemas';
-import { toast } from '../ui';
 import { type FetchPage, type Identified, joinPages, readHead } from './feed-pages';
 
 const OLDER_PAGE = '500';

@@ -1,8 +1,9 @@
 import clsx from 'clsx';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { Facts } from '@/components/ui/card';
+import { Code, Command, Untrusted } from '@/components/ui/code';
 import type { AuditView } from '@/server/console/audit/schemas';
-import { Code, Command, Facts, Untrusted } from '../ui';
 
 const MOMENT = new Intl.DateTimeFormat(undefined, {
   month: 'short',

@@ -1,9 +1,10 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { usePeople } from '@/components/people/hooks';
+import { Button } from '@/components/ui/button';
+import { Input, SearchInput, Select } from '@/components/ui/input';
 import { DAY_MS } from '@/guard/lifecycle/types';
 import { AUDIT_ACTIONS } from '@/server/console/audit/names';
-import { usePeople } from '../people/queries';
-import { Button, Input, SearchInput, Select } from '../ui';
 import type { Filter } from './hooks';
 
 const TYPING_MS = 250;

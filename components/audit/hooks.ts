@@ -1,8 +1,8 @@
 import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
+import { api, call } from '@/components/api/client';
+import { type Feed, useFeed } from '@/components/api/feed';
 import type { AuditFilter, AuditHead, AuditView, Verification } from '@/server/console/audit/schemas';
-import { api, call } from '../api/client';
-import { type Feed, useFeed } from '../api/feed';
 
 const FULL_SCREEN = 50;
 

@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
+import { api, call } from '@/components/api/client';
 import type { BacktestInput, BacktestView } from '@/server/console/backtests/schemas';
-import { api, call } from '../api/client';
 
 /** Progress is pushed. Asking as well notices a console that has restarted. */
 const POLL_MS = 2000;

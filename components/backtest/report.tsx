@@ -1,5 +1,8 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Callout } from '@/components/ui/callout';
+import { Code, Untrusted } from '@/components/ui/code';
+import { RelativeTime } from '@/components/ui/time';
 import {
   type BacktestReport,
   type BacktestSample,
@@ -9,7 +12,6 @@ import {
   type VerdictChange,
 } from '@/guard/lifecycle/types';
 import { counted, percent } from '@/guard/lifecycle/words';
-import { Callout, Code, RelativeTime, Untrusted } from '../ui';
 
 const CHANGES: Record<VerdictChange, string> = {
   stopped: 'Newly stopped',

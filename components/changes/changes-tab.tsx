@@ -3,20 +3,16 @@
 import { Download, FileDiff, GitPullRequestArrow, RefreshCw, Upload } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCan } from '@/components/api/me';
-import {
-  Badge,
-  Button,
-  ButtonLink,
-  Code,
-  EmptyState,
-  ErrorCallout,
-  IconButton,
-  QueryState,
-  Untrusted,
-} from '@/components/ui';
+import { Badge } from '@/components/ui/badge';
+import { Button, ButtonLink, IconButton } from '@/components/ui/button';
+import { ErrorCallout } from '@/components/ui/callout';
+import { Code, Untrusted } from '@/components/ui/code';
+import { EmptyState } from '@/components/ui/empty-state';
+import { QueryState } from '@/components/ui/query-state';
+import { counted } from '@/guard/lifecycle/words';
 import type { ChangesView } from '@/server/console/changes/schemas';
 import type { SessionView } from '@/server/console/sessions/schemas';
-import { countOf, FileChanges, LineCounts } from './file-changes';
+import { FileChanges, LineCounts } from './file-changes';
 import { useChanges, useDownloadPatch } from './hooks';
 import { PushDialog } from './push-dialog';
 
@@ -69,7 +65,7 @@ function Changes({ session }: { session: SessionView }): ReactNode {
             {changes.commits.length > 0 && (
               <details className="text-muted">
                 <summary className="w-fit cursor-pointer rounded-sm py-0.5">
-                  {countOf(changes.commits.length, 'commit')}
+                  {counted(changes.commits.length, 'commit')}
                 </summary>
                 <ul className="wrap-anywhere mt-1 space-y-0.5 pl-4 text-fg">
                   {changes.commits.map((subject, index) => (
@@ -109,7 +105,7 @@ function Summary({ session, changes }: PartProps): ReactNode {
   return (
     <div className="min-w-0 flex-1 basis-64">
       <p className="flex flex-wrap items-center gap-2 font-medium">
-        {countOf(changes.fileCount, 'file')} changed
+        {counted(changes.fileCount, 'file')} changed
         <LineCounts files={changes.files} />
         {changes.remote && (isAllPushed(changes) ? <Badge tone="success">Pushed</Badge> : <Badge>Not pushed</Badge>)}
       </p>

@@ -3,7 +3,12 @@
 import { Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCan } from '@/components/api/me';
-import { Button, Callout, Command, ConfirmDialog, QueryState, toast, Untrusted } from '@/components/ui';
+import { Button } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { Command, Untrusted } from '@/components/ui/code';
+import { ConfirmDialog } from '@/components/ui/dialog';
+import { QueryState } from '@/components/ui/query-state';
+import { toast } from '@/components/ui/toast';
 import type { EventOf, SessionView } from '@/server/console/sessions/schemas';
 import { FileChanges } from './file-changes';
 import { useCheckpoint, useRestore } from './hooks';

@@ -4,7 +4,11 @@ import { Trash2 } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { useCan } from '@/components/api/me';
-import { Callout, ConfirmDialog, IconButton, toast, Untrusted } from '@/components/ui';
+import { IconButton } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { Untrusted } from '@/components/ui/code';
+import { ConfirmDialog } from '@/components/ui/dialog';
+import { toast } from '@/components/ui/toast';
 import type { SessionView } from '@/server/console/sessions/schemas';
 import { useDeleteSession, useUnsavedWork } from './hooks';
 

@@ -2,7 +2,12 @@
 
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Badge, Diff, List, type Tone, Untrusted } from '@/components/ui';
+import { Badge } from '@/components/ui/badge';
+import { List } from '@/components/ui/card';
+import { Untrusted } from '@/components/ui/code';
+import { Diff } from '@/components/ui/diff';
+import type { Tone } from '@/components/ui/tone';
+import { counted } from '@/guard/lifecycle/words';
 import type { DiffView, FileChange } from '@/server/console/changes/schemas';
 
 const STATUS_TONES: Record<FileChange['status'], Tone> = {
@@ -13,10 +18,6 @@ const STATUS_TONES: Record<FileChange['status'], Tone> = {
 };
 /** The first files start open, unless they are long. */
 const OPEN = { files: 20, lines: 300 };
-
-export function countOf(count: number, noun: string): string {
-  return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 export function LineCounts({ files }: { files: FileChange[] }): ReactNode {
   const sum = (kind: 'added' | 'removed'): string =>
@@ -35,7 +36,7 @@ export function FileChanges({ files, fileCount }: DiffView): ReactNode {
         <File key={file.path} file={file} early={index < OPEN.files} />
       ))}
       {fileCount > files.length && (
-        <li className="px-4 py-2.5 text-muted">And {countOf(fileCount - files.length, 'more file')}</li>
+        <li className="px-4 py-2.5 text-muted">And {counted(fileCount - files.length, 'more file')}</li>
       )}
     </List>
   );

@@ -3,9 +3,14 @@
 import type { ReactNode } from 'react';
 import { GitTokenPrompt } from '@/components/account/git-token-prompt';
 import { faultAt } from '@/components/api/client';
+import { textOf } from '@/components/api/form';
 import { useMe } from '@/components/api/me';
-import { textOf } from '@/components/people/form';
-import { Code, ErrorCallout, Field, FormDialog, Textarea, toast } from '@/components/ui';
+import { ErrorCallout } from '@/components/ui/callout';
+import { Code } from '@/components/ui/code';
+import { FormDialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { Textarea } from '@/components/ui/input';
+import { toast } from '@/components/ui/toast';
 import type { SessionView } from '@/server/console/sessions/schemas';
 import { usePush } from './hooks';
 

@@ -1,8 +1,9 @@
 'use client';
 
 import { type ReactNode, useMemo } from 'react';
+import { Command, Untrusted } from '@/components/ui/code';
+import { Diff } from '@/components/ui/diff';
 import type { RecordedCall } from '@/server/console/inbox/schemas';
-import { Command, Diff, Untrusted } from '../ui';
 import { inputParts } from './input-parts';
 
 /** Up to this long, a field fits beside its name. */

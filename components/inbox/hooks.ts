@@ -6,9 +6,9 @@ import {
   useMutation,
   useQuery,
 } from '@tanstack/react-query';
+import { api, call } from '@/components/api/client';
+import { toast } from '@/components/ui/toast';
 import type { DecisionInput, InboxItem, InboxQuery, WebhookView } from '@/server/console/inbox/schemas';
-import { api, call } from '../api/client';
-import { toast } from '../ui';
 
 const one = api.inbox[':id'];
 const onError = (error: Error): unknown => toast.error(error.message);

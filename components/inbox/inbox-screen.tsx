@@ -3,9 +3,15 @@
 import { Bell, CheckCheck, Inbox } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useEffect, useState } from 'react';
+import { ApiError } from '@/components/api/client';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { Segmented } from '@/components/ui/choice';
+import { Kbd } from '@/components/ui/code';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Page } from '@/components/ui/page';
+import { QueryState } from '@/components/ui/query-state';
 import type { InboxQuery } from '@/server/console/inbox/schemas';
-import { ApiError } from '../api/client';
-import { Button, ButtonLink, Callout, EmptyState, Kbd, Page, QueryState, Segmented } from '../ui';
 import { useAcknowledge, useInbox, useItem, useOpenCount } from './hooks';
 import { ItemCard, ItemList } from './item-list';
 import { useCardKeys } from './keyboard';

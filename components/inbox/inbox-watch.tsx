@@ -2,9 +2,9 @@
 
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useRef } from 'react';
+import { useStored } from '@/components/api/stored';
+import { InboxCountContext } from '@/components/ui/title';
 import { headlineOf } from '@/server/console/inbox/words';
-import { useStored } from '../api/stored';
-import { InboxCountContext } from '../ui/title';
 import { useInbox, useOpenCount } from './hooks';
 
 /** Of a burst of items, only the first few are worth a notification each. */

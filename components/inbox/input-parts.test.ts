@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { diffLines } from '../ui/diff-lines';
+import { diffLines } from '@/components/ui/diff-lines';
 import { inputParts } from './input-parts';
 
 test('a field that has no layout of its own is still shown', () => {

@@ -4,10 +4,12 @@ import clsx from 'clsx';
 import type { LucideIcon } from 'lucide-react';
 import Link from 'next/link';
 import type { ComponentProps, ReactNode } from 'react';
+import { useCan } from '@/components/api/me';
+import { DryRunBadge } from '@/components/sessions/status';
+import { Badge } from '@/components/ui/badge';
+import { Untrusted } from '@/components/ui/code';
+import { RelativeTime } from '@/components/ui/time';
 import type { InboxItem } from '@/server/console/inbox/schemas';
-import { useCan } from '../api/me';
-import { DryRunBadge } from '../sessions/status';
-import { Badge, RelativeTime, Untrusted } from '../ui';
 import { OUTCOMES } from './outcomes';
 
 interface ItemFrameProps extends Omit<ComponentProps<'article'>, 'title'> {

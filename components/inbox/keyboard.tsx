@@ -1,7 +1,7 @@
 'use client';
 
 import { type ReactNode, useEffect } from 'react';
-import { Kbd } from '../ui';
+import { Kbd } from '@/components/ui/code';
 
 /** Shown on the selected card only, since that is the one a key would act on. */
 export function KeyHint({ children }: { children: string }): ReactNode {

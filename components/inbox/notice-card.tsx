@@ -2,11 +2,14 @@
 
 import { Check, Clock, Flag, type LucideIcon, ShieldAlert, ShieldOff, TriangleAlert, Unplug } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useCan } from '@/components/api/me';
+import { WasWrongButton } from '@/components/mistakes/buttons';
+import { Button } from '@/components/ui/button';
+import { Facts } from '@/components/ui/card';
+import { Code, Command, Untrusted } from '@/components/ui/code';
+import { ConfirmDialog } from '@/components/ui/dialog';
 import type { InboxItem, InboxItemOf } from '@/server/console/inbox/schemas';
 import { headlineOf } from '@/server/console/inbox/words';
-import { useCan } from '../api/me';
-import { WasWrongButton } from '../mistakes/buttons';
-import { Button, Code, Command, ConfirmDialog, Facts, Untrusted } from '../ui';
 import { CallInput } from './call-input';
 import { useAcknowledge, useAllow } from './hooks';
 import { ItemFrame } from './item-frame';

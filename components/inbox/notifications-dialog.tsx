@@ -1,10 +1,17 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
+import { faultAt } from '@/components/api/client';
+import { useCan } from '@/components/api/me';
+import { Button } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { Switch } from '@/components/ui/choice';
+import { Dialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { Input } from '@/components/ui/input';
+import { QueryState } from '@/components/ui/query-state';
+import { RelativeTime } from '@/components/ui/time';
 import type { WebhookView } from '@/server/console/inbox/schemas';
-import { faultAt } from '../api/client';
-import { useCan } from '../api/me';
-import { Button, Callout, Dialog, Field, Input, QueryState, RelativeTime, Switch } from '../ui';
 import { useRemoveWebhook, useSetWebhook, useTestWebhook, useWebhook } from './hooks';
 import { useNotifying } from './inbox-watch';
 

@@ -1,6 +1,6 @@
 import { Check, CircleSlash, Clock, Hand, type LucideIcon, ShieldCheck, SquareTerminal, X } from 'lucide-react';
+import type { Tone } from '@/components/ui/tone';
 import type { InboxStatus } from '@/server/console/inbox/schemas';
-import type { Tone } from '../ui';
 
 export const OUTCOMES: Record<InboxStatus, { label: string; icon: LucideIcon; tone: Tone }> = {
   open: { label: 'Waiting', icon: Hand, tone: 'guard' },

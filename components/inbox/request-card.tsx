@@ -2,10 +2,15 @@
 
 import { Check, Hand, Package, X } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
+import { useAgentName } from '@/components/agents/hooks';
+import { useCan } from '@/components/api/me';
+import { Button } from '@/components/ui/button';
+import { Callout, ErrorCallout } from '@/components/ui/callout';
+import { Facts } from '@/components/ui/card';
+import { Code, Untrusted } from '@/components/ui/code';
+import { Textarea } from '@/components/ui/input';
+import { formatDuration, useNow } from '@/components/ui/time';
 import type { InboxItemOf } from '@/server/console/inbox/schemas';
-import { useAgentName } from '../agents/hooks';
-import { useCan } from '../api/me';
-import { Button, Callout, Code, ErrorCallout, Facts, formatDuration, Textarea, Untrusted, useNow } from '../ui';
 import { CallInput } from './call-input';
 import { useDecide } from './hooks';
 import { ItemFrame } from './item-frame';

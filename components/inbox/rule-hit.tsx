@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { Code, Untrusted } from '@/components/ui/code';
 import type { RecordedHit } from '@/server/console/inbox/schemas';
-import { Code, Untrusted } from '../ui';
 
 /** A rule that fired: what it saw, what it says, and why it exists. */
 export function RuleHit({ hit: { ruleId, title, message, why, details } }: { hit: RecordedHit }): ReactNode {

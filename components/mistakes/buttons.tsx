@@ -3,14 +3,21 @@
 import { Flag, Plus } from 'lucide-react';
 import dynamic from 'next/dynamic';
 import { type ReactNode, useState } from 'react';
+import { useCan } from '@/components/api/me';
+import { Button } from '@/components/ui/button';
+import { ErrorCallout } from '@/components/ui/callout';
+import { FormDialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { Textarea } from '@/components/ui/input';
+import { toast } from '@/components/ui/toast';
 import type { CallRef, HitRef } from '@/server/console/mistakes/schemas';
-import { useCan } from '../api/me';
-import { Button, ErrorCallout, Field, FormDialog, Textarea, toast } from '../ui';
 import { useDispute, useDraftToast, useRuleFromCall } from './hooks';
 
 // These bring the whole rule editor with them.
 const ExceptionDialog = dynamic(async () => (await import('./exception-dialog')).ExceptionDialog, { ssr: false });
-const RuleDialog = dynamic(async () => (await import('../policy/rule-dialog')).RuleDialog, { ssr: false });
+const RuleDialog = dynamic(async () => (await import('@/components/policy/rule-form/rule-dialog')).RuleDialog, {
+  ssr: false,
+});
 
 interface Look {
   size?: 'sm' | 'md';

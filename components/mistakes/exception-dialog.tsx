@@ -1,8 +1,12 @@
 import type { ReactNode } from 'react';
+import { useGuardrailsDraft } from '@/components/policy/guardrails/draft';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { Code, Command } from '@/components/ui/code';
+import { Dialog } from '@/components/ui/dialog';
+import { Skeleton } from '@/components/ui/query-state';
 import type { RuleException } from '@/guard/lifecycle/types';
 import type { HitRef } from '@/server/console/mistakes/schemas';
-import { useGuardrailsDraft } from '../policy/guardrails-draft';
-import { Button, ButtonLink, Callout, Code, Command, Dialog, Skeleton } from '../ui';
 import { useDraftToast, useExceptions } from './hooks';
 
 export function ExceptionDialog({ hit, onClose }: { hit: HitRef; onClose: () => void }): ReactNode {

@@ -1,11 +1,11 @@
 import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
+import { api, call } from '@/components/api/client';
+import { toast } from '@/components/ui/toast';
 import type { Exceptions } from '@/guard/lifecycle/types';
 import type { Rule } from '@/guard/rules/schemas';
 import type { CallRef, DisputeInput, HitRef } from '@/server/console/mistakes/schemas';
 import type { Guardrails } from '@/server/console/policy/schemas';
-import { api, call } from '../api/client';
-import { toast } from '../ui';
 
 export function useExceptions(hit: HitRef, guardrails: Guardrails | undefined): UseQueryResult<Exceptions> {
   return useQuery({

@@ -3,12 +3,15 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api, call, faultAt } from '@/components/api/client';
-import { Field, FormDialog, Input, RadioGroup } from '@/components/ui';
+import { FormError, textOf } from '@/components/api/form';
+import { RadioGroup } from '@/components/ui/choice';
+import { FormDialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { Input } from '@/components/ui/input';
+import { SecretDialog } from '@/components/ui/secret-dialog';
 import type { Role } from '@/server/console/access/permissions';
-import { FormError, textOf } from './form';
 import { LocalOnlyNotice } from './local-only-notice';
 import { ROLE_WORDS } from './roles';
-import { SecretDialog } from './secret-dialog';
 
 const OPTIONS = (['member', 'owner'] as const).map((value) => ({ value, ...ROLE_WORDS[value] }));
 

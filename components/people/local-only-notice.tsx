@@ -1,8 +1,9 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { Callout, Command } from '@/components/ui';
-import { useInvites } from './queries';
+import { Callout } from '@/components/ui/callout';
+import { Command } from '@/components/ui/code';
+import { useInvites } from './hooks';
 
 export function LocalOnlyNotice(): ReactNode {
   const fix = useInvites().data?.localOnlyFix;

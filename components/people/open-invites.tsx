@@ -3,8 +3,14 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, call } from '@/components/api/client';
-import { Badge, Button, List, QueryState, RelativeTime, Row, RowText, Section, toast } from '@/components/ui';
-import { useInvites } from './queries';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { List, Row, RowText } from '@/components/ui/card';
+import { Section } from '@/components/ui/page';
+import { QueryState } from '@/components/ui/query-state';
+import { RelativeTime } from '@/components/ui/time';
+import { toast } from '@/components/ui/toast';
+import { useInvites } from './hooks';
 import { ROLE_WORDS } from './roles';
 
 export function OpenInvites(): ReactNode {

@@ -4,11 +4,13 @@ import { useMutation } from '@tanstack/react-query';
 import { KeyRound, UserCog, UserMinus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, call } from '@/components/api/client';
-import { ConfirmDialog, Menu, MenuItem, MenuSeparator, toast } from '@/components/ui';
+import { ConfirmDialog } from '@/components/ui/dialog';
+import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu';
+import { SecretDialog } from '@/components/ui/secret-dialog';
+import { toast } from '@/components/ui/toast';
 import type { PersonView } from '@/server/console/people/schemas';
 import { LocalOnlyNotice } from './local-only-notice';
 import { ROLE_WORDS } from './roles';
-import { SecretDialog } from './secret-dialog';
 
 export function PersonMenu({ person, lastOwner }: { person: PersonView; lastOwner: boolean }): ReactNode {
   const [dialog, setDialog] = useState<'role' | 'remove'>();

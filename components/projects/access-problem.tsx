@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { GitTokenPrompt } from '@/components/account/git-token-prompt';
-import { Button, Callout } from '@/components/ui';
+import { Button } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
 import type { RepositoryAccess } from '@/server/console/projects/schemas';
 
 interface AccessProblemProps {

@@ -2,8 +2,12 @@
 
 import { type ReactNode, useState } from 'react';
 import { faultAt } from '@/components/api/client';
-import { FormError } from '@/components/people/form';
-import { Button, Dialog, Field, Input, Segmented } from '@/components/ui';
+import { FormError } from '@/components/api/form';
+import { Button } from '@/components/ui/button';
+import { Segmented } from '@/components/ui/choice';
+import { Dialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { Input } from '@/components/ui/input';
 import type { ProjectSource } from '@/server/console/projects/schemas';
 import { AccessProblem } from './access-problem';
 import { useAddProject } from './hooks';

@@ -1,7 +1,7 @@
 import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from '@tanstack/react-query';
+import type { ValueKind } from '@/components/account/stored-values';
 import { api, call } from '@/components/api/client';
 import type { ProjectSetUp, ProjectView, RepositoryAccess } from '@/server/console/projects/schemas';
-import type { ValueKind } from '../account/stored-values';
 
 const one = api.projects[':id'];
 

@@ -5,11 +5,11 @@ import {
   useMutation,
   useQuery,
 } from '@tanstack/react-query';
+import { api, call } from '@/components/api/client';
+import { toast } from '@/components/ui/toast';
 import type { HealthView } from '@/server/console/health/schemas';
 import type { ImportReport } from '@/server/console/history/schemas';
 import type { Dismissal, SuggestionsView } from '@/server/console/suggestions/schemas';
-import { api, call } from '../api/client';
-import { toast } from '../ui';
 
 export function useHealth(days: string): UseQueryResult<HealthView> {
   return useQuery({

@@ -1,9 +1,12 @@
 import { useMutation } from '@tanstack/react-query';
 import { Upload } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
+import { Button, Spinner } from '@/components/ui/button';
+import { Facts, List, Row, RowText } from '@/components/ui/card';
+import { Code, Untrusted } from '@/components/ui/code';
+import { ConfirmDialog, Dialog } from '@/components/ui/dialog';
 import { counted } from '@/guard/lifecycle/words';
 import type { ImportReport } from '@/server/console/history/schemas';
-import { Button, Code, ConfirmDialog, Dialog, Facts, List, Row, RowText, Spinner, Untrusted } from '../ui';
 import { uploadHistory, useDeleteImported, useImported } from './hooks';
 
 interface Outcome {

@@ -1,9 +1,15 @@
 import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
+import type { GuardrailsDraft } from '@/components/policy/guardrails/draft';
+import { ActionBadge } from '@/components/ui/badge';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { Facts } from '@/components/ui/card';
+import { Code, Untrusted } from '@/components/ui/code';
+import { Dialog } from '@/components/ui/dialog';
+import { RelativeTime } from '@/components/ui/time';
 import { counted, percent } from '@/guard/lifecycle/words';
 import type { RuleHealth } from '@/server/console/health/schemas';
-import type { GuardrailsDraft } from '../policy/guardrails-draft';
-import { ActionBadge, Button, ButtonLink, Callout, Code, Dialog, Facts, RelativeTime, Untrusted } from '../ui';
 import { ADVICE_LOOKS, AdviceButton } from './advice';
 
 const HitsChart = dynamic(async () => (await import('./charts')).HitsChart, { ssr: false });

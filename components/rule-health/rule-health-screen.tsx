@@ -3,9 +3,12 @@
 import { Upload } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
-import { UnsavedBar } from '../policy/draft/unsaved-bar';
-import { useGuardrailsDraft } from '../policy/guardrails-draft';
-import { Button, Page, QueryState, TabPanel, Tabs } from '../ui';
+import { UnsavedBar } from '@/components/policy/draft/unsaved-bar';
+import { useGuardrailsDraft } from '@/components/policy/guardrails/draft';
+import { Button } from '@/components/ui/button';
+import { Page } from '@/components/ui/page';
+import { QueryState } from '@/components/ui/query-state';
+import { TabPanel, Tabs } from '@/components/ui/tabs';
 import { useHealth, useSuggestions } from './hooks';
 import { ImportDialog } from './import-dialog';
 import { Library } from './library';

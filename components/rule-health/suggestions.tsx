@@ -1,11 +1,18 @@
 import { Sparkles, Upload } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import type { GuardrailsDraft } from '@/components/policy/guardrails/draft';
+import { RuleDialog } from '@/components/policy/rule-form/rule-dialog';
+import { Badge } from '@/components/ui/badge';
+import { Button, Spinner } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { List } from '@/components/ui/card';
+import { Checkbox } from '@/components/ui/choice';
+import { Code, Untrusted } from '@/components/ui/code';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Skeleton } from '@/components/ui/query-state';
 import { MIN_ATTEMPTS } from '@/guard/lifecycle/types';
 import { counted, percent } from '@/guard/lifecycle/words';
 import type { SuggestionsView } from '@/server/console/suggestions/schemas';
-import type { GuardrailsDraft } from '../policy/guardrails-draft';
-import { RuleDialog } from '../policy/rule-dialog';
-import { Badge, Button, Callout, Checkbox, Code, EmptyState, List, Skeleton, Spinner, Untrusted } from '../ui';
 import { InDraft } from './advice';
 import { useDismissal } from './hooks';
 

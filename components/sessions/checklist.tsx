@@ -3,11 +3,15 @@
 import clsx from 'clsx';
 import { Check, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { useCan, useStatus } from '../api/me';
-import { useStored } from '../api/stored';
-import { AddProjectDialog } from '../projects/add-project-dialog';
-import { useProjects } from '../projects/hooks';
-import { Button, Code, ErrorCallout, IconButton, List, Row, RowText, Section } from '../ui';
+import { useCan, useStatus } from '@/components/api/me';
+import { useStored } from '@/components/api/stored';
+import { AddProjectDialog } from '@/components/projects/add-project-dialog';
+import { useProjects } from '@/components/projects/hooks';
+import { Button, IconButton } from '@/components/ui/button';
+import { ErrorCallout } from '@/components/ui/callout';
+import { List, Row, RowText } from '@/components/ui/card';
+import { Code } from '@/components/ui/code';
+import { Section } from '@/components/ui/page';
 import { useLaunch } from './hooks';
 
 /** Blocked as a recursive delete outside the workspace. Harmless if it ran: no account may write there. */

@@ -2,9 +2,12 @@
 
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { RuleList } from '@/components/policy/rules/rule-list';
+import { Card, Facts } from '@/components/ui/card';
+import { Code } from '@/components/ui/code';
+import { QueryState } from '@/components/ui/query-state';
+import { formatDuration } from '@/components/ui/time';
 import type { SessionView } from '@/server/console/sessions/schemas';
-import { RuleList } from '../policy/rule-list';
-import { Card, Code, Facts, formatDuration, QueryState } from '../ui';
 import { useSnapshot } from './hooks';
 
 export function GuardrailsTab({ session }: { session: SessionView }): ReactNode {

@@ -7,9 +7,9 @@ import {
 } from '@tanstack/react-query';
 import type { InferRequestType } from 'hono/client';
 import { useRouter } from 'next/navigation';
+import { api, call } from '@/components/api/client';
+import { type Feed, useFeed } from '@/components/api/feed';
 import type { SessionEvent, SessionQuery, SessionView, Snapshot } from '@/server/console/sessions/schemas';
-import { api, call } from '../api/client';
-import { type Feed, useFeed } from '../api/feed';
 
 export type SessionFilters = Pick<SessionQuery, 'search' | 'projectId' | 'personId' | 'agent'>;
 export type Launch = InferRequestType<typeof api.sessions.$post>['json'];

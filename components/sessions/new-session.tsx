@@ -2,28 +2,22 @@
 
 import { FolderGit2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { SignedOutNotice } from '../account/sign-ins';
-import { useAgents } from '../agents/hooks';
-import { InstallControls } from '../agents/install';
-import { faultAt } from '../api/client';
-import { useCan } from '../api/me';
-import { useStored } from '../api/stored';
-import { AccessProblem } from '../projects/access-problem';
-import { useAccess, useProjects } from '../projects/hooks';
-import {
-  Button,
-  ButtonLink,
-  Callout,
-  Checkbox,
-  Dialog,
-  EmptyState,
-  ErrorCallout,
-  Field,
-  Input,
-  QueryState,
-  Select,
-  Textarea,
-} from '../ui';
+import { SignedOutNotice } from '@/components/account/sign-ins';
+import { useAgents } from '@/components/agents/hooks';
+import { InstallControls } from '@/components/agents/install';
+import { faultAt } from '@/components/api/client';
+import { useCan } from '@/components/api/me';
+import { useStored } from '@/components/api/stored';
+import { AccessProblem } from '@/components/projects/access-problem';
+import { useAccess, useProjects } from '@/components/projects/hooks';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Callout, ErrorCallout } from '@/components/ui/callout';
+import { Checkbox } from '@/components/ui/choice';
+import { Dialog } from '@/components/ui/dialog';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Field } from '@/components/ui/field';
+import { Input, Select, Textarea } from '@/components/ui/input';
+import { QueryState } from '@/components/ui/query-state';
 import { type Launch, useLaunch } from './hooks';
 
 export const PERMISSION_MODE_LABELS: Record<NonNullable<Launch['permissionMode']>, string> = {

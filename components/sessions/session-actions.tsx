@@ -2,10 +2,14 @@
 
 import { CircleStop, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useCan } from '@/components/api/me';
+import { DeleteSessionButton } from '@/components/changes/delete-session';
+import { Button } from '@/components/ui/button';
+import { ErrorCallout } from '@/components/ui/callout';
+import { ConfirmDialog, Dialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { Textarea } from '@/components/ui/input';
 import type { SessionView } from '@/server/console/sessions/schemas';
-import { useCan } from '../api/me';
-import { DeleteSessionButton } from '../changes/delete-session';
-import { Button, ConfirmDialog, Dialog, ErrorCallout, Field, Textarea } from '../ui';
 import { useResume, useStop } from './hooks';
 
 export function SessionActions({ session }: { session: SessionView }): ReactNode {

@@ -1,11 +1,11 @@
 'use client';
 
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
-import { useAgentName, useAgents } from '../agents/hooks';
-import { useCan } from '../api/me';
-import { usePeople } from '../people/queries';
-import { useProjects } from '../projects/hooks';
-import { SearchInput, Select } from '../ui';
+import { useAgentName, useAgents } from '@/components/agents/hooks';
+import { useCan } from '@/components/api/me';
+import { usePeople } from '@/components/people/hooks';
+import { useProjects } from '@/components/projects/hooks';
+import { SearchInput, Select } from '@/components/ui/input';
 import type { SessionFilters } from './hooks';
 
 const TYPING_PAUSE_MS = 200;

@@ -2,8 +2,9 @@
 
 import { FlaskConical, History } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { ButtonLink } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
 import type { SessionView } from '@/server/console/sessions/schemas';
-import { ButtonLink, Callout } from '../ui';
 import { ResumeButton } from './session-actions';
 
 /** What a person should know about a running session before reading on. */

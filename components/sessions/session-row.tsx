@@ -3,8 +3,11 @@
 import clsx from 'clsx';
 import { Shield } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { RowLink } from '@/components/ui/card';
+import { Untrusted } from '@/components/ui/code';
+import { RelativeTime } from '@/components/ui/time';
 import type { SessionView } from '@/server/console/sessions/schemas';
-import { Badge, RelativeTime, RowLink, Untrusted } from '../ui';
 import { DoingNowNote, DryRunBadge, StateBadge } from './status';
 
 export const SessionRow = memo(function SessionRow({

@@ -3,9 +3,14 @@
 import { Plus, SearchX, SquareTerminal } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useMemo, useState } from 'react';
+import { useAgentName } from '@/components/agents/hooks';
+import { Button } from '@/components/ui/button';
+import { List } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Page } from '@/components/ui/page';
+import { QueryState } from '@/components/ui/query-state';
+import { VirtualList } from '@/components/ui/virtual-list';
 import type { SessionState, SessionView } from '@/server/console/sessions/schemas';
-import { useAgentName } from '../agents/hooks';
-import { Button, EmptyState, List, Page, QueryState, VirtualList } from '../ui';
 import { Checklist } from './checklist';
 import { type SessionFilters, useEndedSessions, useRunningSessions } from './hooks';
 import { NewSessionDialog } from './new-session';

@@ -3,8 +3,11 @@
 import clsx from 'clsx';
 import { FlaskConical, ShieldAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { Untrusted } from '@/components/ui/code';
+import { RelativeTime } from '@/components/ui/time';
+import type { Tone } from '@/components/ui/tone';
 import type { DoingNow, SessionState } from '@/server/console/sessions/schemas';
-import { Badge, RelativeTime, type Tone, Untrusted } from '../ui';
 
 const STATES: Record<SessionState, [label: string, Tone]> = {
   starting: ['Starting', 'accent'],

@@ -29,6 +29,11 @@ export function RowLink({ className, ...props }: ComponentProps<typeof Link>): R
   return <Link data-row-link {...props} className={clsx('after:absolute after:inset-0', className)} />;
 }
 
+/** Makes its whole Row a button. The row's other controls must be positioned, to stay clickable. */
+export function RowButton(props: ComponentProps<'button'>): ReactNode {
+  return <button type="button" data-row-link {...props} className="text-left after:absolute after:inset-0" />;
+}
+
 /** A row's main text, with a quieter line under it. */
 export function RowText({ title, children }: { title: ReactNode; children?: ReactNode }): ReactNode {
   return (

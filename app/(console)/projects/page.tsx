@@ -1,10 +1,10 @@
 import { type ReactNode, Suspense } from 'react';
-import { ProjectsPage } from '@/components/projects/projects-page';
+import { ProjectsScreen } from '@/components/projects/projects-screen';
 
-export default function Projects(): ReactNode {
+export default function ProjectsPage(): ReactNode {
   return (
     <Suspense>
-      <ProjectsPage />
+      <ProjectsScreen />
     </Suspense>
   );
 }

@@ -1,5 +1,9 @@
 import { type ReactNode, useState } from 'react';
-import { ErrorCallout, Field, FormDialog, Input, Segmented } from '@/components/ui';
+import { ErrorCallout } from '@/components/ui/callout';
+import { Segmented } from '@/components/ui/choice';
+import { FormDialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { Input } from '@/components/ui/input';
 import { MAIN_FIELDS, toolName, toolRuleId } from '@/server/console/policy/names';
 import type { Approvals, ApprovedTool, Catalog } from '@/server/console/policy/schemas';
 import { PatternInput } from '../fields/pattern-input';

@@ -1,6 +1,9 @@
 import { ArrowRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Badge, Button, List, Untrusted } from '@/components/ui';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { List } from '@/components/ui/card';
+import { Untrusted } from '@/components/ui/code';
 import type { Change, Facts } from './part';
 
 const SHOWN_AT_FIRST = 30;

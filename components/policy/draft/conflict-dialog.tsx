@@ -1,5 +1,10 @@
 import { type ReactNode, useState } from 'react';
-import { Button, Card, Dialog, RelativeTime, Section, Segmented } from '@/components/ui';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Segmented } from '@/components/ui/choice';
+import { Dialog } from '@/components/ui/dialog';
+import { Section } from '@/components/ui/page';
+import { RelativeTime } from '@/components/ui/time';
 import type { Catalog, RevisionView } from '@/server/console/policy/schemas';
 import { ChangeList, FactTable } from './change-list';
 import { merge, type Side } from './merge';

@@ -2,9 +2,14 @@ import { useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { ChevronRight, History } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, call } from '@/components/api/client';
-import { Badge, Button, Dialog, EmptyState, List, QueryState, RelativeTime, Row, RowText } from '@/components/ui';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { List, Row, RowButton, RowText } from '@/components/ui/card';
+import { Dialog } from '@/components/ui/dialog';
+import { EmptyState } from '@/components/ui/empty-state';
+import { QueryState } from '@/components/ui/query-state';
+import { RelativeTime } from '@/components/ui/time';
 import { useCatalog } from '../hooks';
-import { RowButton } from '../row-button';
 import { ChangeList } from './change-list';
 import type { Draft } from './use-draft';
 

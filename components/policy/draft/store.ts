@@ -1,4 +1,4 @@
-import { toast } from '@/components/ui';
+import { toast } from '@/components/ui/toast';
 
 export interface StoredDraft<Content> {
   /** What was saved when the draft began. */

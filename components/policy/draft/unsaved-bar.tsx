@@ -1,7 +1,8 @@
 'use client';
 
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
-import { Button, Kbd } from '@/components/ui';
+import { Button } from '@/components/ui/button';
+import { Kbd } from '@/components/ui/code';
 import type { Catalog } from '@/server/console/policy/schemas';
 import { useCatalog } from '../hooks';
 import { ReviewDialog } from './review-dialog';

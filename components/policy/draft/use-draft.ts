@@ -1,7 +1,7 @@
 import { type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useMemo, useSyncExternalStore } from 'react';
 import { useCan, useMe } from '@/components/api/me';
-import { toast } from '@/components/ui';
+import { toast } from '@/components/ui/toast';
 import type { RevisionView, Saved } from '@/server/console/policy/schemas';
 import { sameItems } from './merge';
 import type { PartSpec } from './part';

@@ -1,6 +1,6 @@
 import { Plus, X } from 'lucide-react';
 import { type ReactNode, useId, useState } from 'react';
-import { Button, IconButton } from '@/components/ui';
+import { Button, IconButton } from '@/components/ui/button';
 import { sentenceCase } from '../rules/words';
 
 /** What ties a row's control to its name and its fault. */

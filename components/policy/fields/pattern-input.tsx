@@ -1,5 +1,5 @@
 import { type ComponentProps, type ReactNode, useState } from 'react';
-import { Input, Select } from '@/components/ui';
+import { Input, Select } from '@/components/ui/input';
 import { PHRASE_KINDS, type Phrase, toPhrase, toRegex } from '../rules/phrases';
 import { ListField, type ListFieldProps } from './list-field';
 

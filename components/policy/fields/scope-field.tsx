@@ -1,6 +1,7 @@
 import { FolderGit2, User, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Field, Select } from '@/components/ui';
+import { Field } from '@/components/ui/field';
+import { Select } from '@/components/ui/input';
 import type { Scope } from '@/guard/rules/schemas';
 import { DECIDERS, type Decider } from '@/guard/types';
 import type { Catalog } from '@/server/console/policy/schemas';

@@ -2,8 +2,12 @@
 
 import { ArrowUp, ListTree } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo, useState, useSyncExternalStore } from 'react';
+import { Button } from '@/components/ui/button';
+import { Segmented } from '@/components/ui/choice';
+import { EmptyState } from '@/components/ui/empty-state';
+import { QueryState } from '@/components/ui/query-state';
+import { VirtualList } from '@/components/ui/virtual-list';
 import type { EventType, SessionEvent, SessionView } from '@/server/console/sessions/schemas';
-import { Button, EmptyState, QueryState, Segmented, VirtualList } from '../../ui';
 import { useEvents } from '../hooks';
 import { EventRow } from './event-row';
 

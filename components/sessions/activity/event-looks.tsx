@@ -17,14 +17,17 @@ import {
   Wrench,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Checkpoint } from '@/components/changes/checkpoint';
+import { CallInput } from '@/components/inbox/call-input';
+import { OUTCOMES } from '@/components/inbox/outcomes';
+import { RuleHit } from '@/components/inbox/rule-hit';
+import { EventActions } from '@/components/mistakes/buttons';
+import { Facts } from '@/components/ui/card';
+import { Command, Untrusted } from '@/components/ui/code';
+import { formatDuration } from '@/components/ui/time';
+import type { Tone } from '@/components/ui/tone';
 import type { Action } from '@/guard/types';
 import type { EventOf, EventType, RuleEvent, SessionEvent, SessionView } from '@/server/console/sessions/schemas';
-import { Checkpoint } from '../../changes/checkpoint';
-import { CallInput } from '../../inbox/call-input';
-import { OUTCOMES } from '../../inbox/outcomes';
-import { RuleHit } from '../../inbox/rule-hit';
-import { EventActions } from '../../mistakes/buttons';
-import { Command, Facts, formatDuration, type Tone, Untrusted } from '../../ui';
 
 export interface Look {
   icon: LucideIcon;

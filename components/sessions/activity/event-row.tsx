@@ -3,8 +3,9 @@
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { Untrusted } from '@/components/ui/code';
+import type { Tone } from '@/components/ui/tone';
 import type { SessionEvent, SessionView } from '@/server/console/sessions/schemas';
-import { type Tone, Untrusted } from '../../ui';
 import { lookOf } from './event-looks';
 
 const COLOURS: Record<Tone, string> = {

@@ -1,8 +1,8 @@
 import { FitAddon } from '@xterm/addon-fit';
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import { Terminal } from '@xterm/xterm';
+import { socketUrl } from '@/components/api/client';
 import type { TerminalInput, TerminalMessage } from '@/server/console/sessions/schemas';
-import { socketUrl } from '../../api/client';
 import { isFocusReport, leaveQueriesUnanswered } from './queries';
 import { scrollByTouch } from './touch';
 

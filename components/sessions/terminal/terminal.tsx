@@ -3,9 +3,9 @@
 import '@xterm/xterm/css/xterm.css';
 import { Maximize } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { useMe } from '@/components/api/me';
+import { Button } from '@/components/ui/button';
 import type { SessionView } from '@/server/console/sessions/schemas';
-import { useMe } from '../../api/me';
-import { Button } from '../../ui';
 import { Connection, type Phase } from './connection';
 
 /** What a phone's keyboard lacks. */

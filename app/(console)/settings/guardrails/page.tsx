@@ -1,1 +1,1 @@
-export { GuardrailsPage as default } from '@/components/policy/guardrails-page';
+export { GuardrailsScreen as default } from '@/components/policy/guardrails/guardrails-screen';

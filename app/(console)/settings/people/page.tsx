@@ -1,1 +1,1 @@
-export { PeoplePage as default } from '@/components/people/people-page';
+export { PeopleScreen as default } from '@/components/people/people-screen';

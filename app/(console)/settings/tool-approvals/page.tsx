@@ -1,1 +1,1 @@
-export { ApprovalsPage as default } from '@/components/policy/approvals/approvals-page';
+export { ApprovalsScreen as default } from '@/components/policy/approvals/approvals-screen';

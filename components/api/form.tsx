@@ -1,17 +1,15 @@
 'use client';
 
 import type { ComponentProps, ReactNode } from 'react';
-import { ApiError, faultAt } from '@/components/api/client';
-import { ErrorCallout, Field, Input } from '@/components/ui';
-import { MIN_PASSWORD } from '@/server/console/people/limits';
-import type { Profile } from '@/server/console/people/schemas';
+import { ErrorCallout } from '@/components/ui/callout';
+import { Field } from '@/components/ui/field';
+import { Input } from '@/components/ui/input';
+import { ApiError, faultAt } from './client';
+
+export type Refused = { error: Error | null };
 
 export function textOf(values: FormData, name: string): string {
   return String(values.get(name) ?? '');
-}
-
-export function profileOf(values: FormData): Profile {
-  return { name: textOf(values, 'name'), email: textOf(values, 'email') };
 }
 
 export function Form({ onSubmit, children }: { onSubmit: (values: FormData) => void; children: ReactNode }): ReactNode {
@@ -30,8 +28,6 @@ export function Form({ onSubmit, children }: { onSubmit: (values: FormData) => v
   );
 }
 
-type Refused = { error: Error | null };
-
 /** The part of a refusal that belongs to no field. */
 export function FormError({ error }: Refused): ReactNode {
   return error instanceof ApiError && error.fields.length > 0 ? null : <ErrorCallout error={error} />;
@@ -49,13 +45,4 @@ export function TextField({
       <Input required {...props} />
     </Field>
   );
-}
-
-export function EmailField(props: ComponentProps<'input'> & Refused): ReactNode {
-  return <TextField label="Email" name="email" type="email" autoComplete="username" {...props} />;
-}
-
-export function NewPasswordField(props: ComponentProps<'input'> & Refused & { label: string }): ReactNode {
-  const hint = `At least ${MIN_PASSWORD} characters.`;
-  return <TextField name="password" type="password" autoComplete="new-password" hint={hint} {...props} />;
 }

@@ -3,15 +3,21 @@
 import { UserPlus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCan, useMe } from '@/components/api/me';
-import { Avatar, Badge, Button, EmptyState, List, Page, QueryState, Row, RowText } from '@/components/ui';
+import { Avatar } from '@/components/ui/avatar';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { List, Row, RowText } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Page } from '@/components/ui/page';
+import { QueryState } from '@/components/ui/query-state';
 import type { PersonView } from '@/server/console/people/schemas';
+import { usePeople } from './hooks';
 import { InviteDialog } from './invite-dialog';
 import { OpenInvites } from './open-invites';
 import { PersonMenu } from './person-menu';
-import { usePeople } from './queries';
 import { ROLE_WORDS } from './roles';
 
-export function PeoplePage(): ReactNode {
+export function PeopleScreen(): ReactNode {
   const people = usePeople();
   const manages = useCan()('people.manage');
   const [inviting, setInviting] = useState(false);

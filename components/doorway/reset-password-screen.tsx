@@ -2,12 +2,13 @@
 
 import type { ReactNode } from 'react';
 import { api, call } from '@/components/api/client';
-import { EmailField, NewPasswordField, textOf } from './form';
-import { LinkPage } from './link-page';
+import { textOf } from '@/components/api/form';
+import { EmailField, NewPasswordField } from '@/components/people/fields';
+import { LinkScreen } from './link-screen';
 
-export function ResetPasswordPage(): ReactNode {
+export function ResetPasswordScreen(): ReactNode {
   return (
-    <LinkPage
+    <LinkScreen
       title="Choose a new password"
       check={(token) => call(api['reset-password'].check.$post({ json: { token } }))}
       describe={() => 'You will be signed in here, and signed out everywhere else.'}

@@ -5,22 +5,26 @@ import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { useCan } from '@/components/api/me';
-import { countOf } from '@/components/changes/file-changes';
-import { Button, ButtonLink, EmptyState, List, Page, QueryState, Row, RowText } from '@/components/ui';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { List, Row, RowText } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Page } from '@/components/ui/page';
+import { QueryState } from '@/components/ui/query-state';
+import { counted } from '@/guard/lifecycle/words';
 import type { ProjectSource, ProjectView } from '@/server/console/projects/schemas';
 import { AddProjectDialog } from './add-project-dialog';
 import { useProjects } from './hooks';
-import { SetUpPage } from './set-up-page';
+import { SetUpScreen } from './set-up-screen';
 
 const ICONS: Record<ProjectSource, LucideIcon> = { remote: FolderGit2, local: FolderOpen, empty: Folder };
 
-export function ProjectsPage(): ReactNode {
+export function ProjectsScreen(): ReactNode {
   const projects = useProjects();
   const manages = useCan()('projects.manage');
   const [adding, setAdding] = useState(false);
   const chosenId = useSearchParams().get('set-up');
   const chosen = projects.data?.find(({ id }) => id === chosenId);
-  if (chosen && manages) return <SetUpPage project={chosen} />;
+  if (chosen && manages) return <SetUpScreen project={chosen} />;
 
   const add = manages && (
     <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
@@ -68,7 +72,7 @@ function ProjectRow({ project, manages }: { project: ProjectView; manages: boole
             href={`/sessions?project=${id}`}
             className="mr-1 rounded-sm py-1 text-muted text-xs hover:text-fg max-sm:order-last"
           >
-            {countOf(sessionCount, 'session')}
+            {counted(sessionCount, 'session')}
           </Link>
         )}
         {manages && (

@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
-import { Field, Input, Select } from '@/components/ui';
+import { Field } from '@/components/ui/field';
+import { Input, Select } from '@/components/ui/input';
 import type { Rule } from '@/guard/rules/schemas';
 import { PatternList } from '../fields/pattern-input';
+import { toPhrase, toRegex } from '../rules/phrases';
+import { TARGETS, type Target, type TargetName, targetOf } from '../rules/targets';
 import { listFaults, type RuleForm } from './form';
 import { OptionFields } from './option-fields';
-import { toPhrase, toRegex } from './phrases';
-import { TARGETS, type Target, type TargetName, targetOf } from './targets';
 
 export type LooksAt = TargetName | 'tool' | 'check';
 

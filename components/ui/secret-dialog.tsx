@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
-import { Button, Command, Dialog } from '@/components/ui';
+import { Button } from './button';
+import { Command } from './code';
+import { Dialog } from './dialog';
 
 interface SecretDialogProps {
   title: string;

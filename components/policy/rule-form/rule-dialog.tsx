@@ -2,21 +2,24 @@
 
 import { type ReactNode, useState } from 'react';
 import { Backtest } from '@/components/backtest/backtest';
-import { Callout, ErrorCallout, Field, FormDialog, Input, Textarea } from '@/components/ui';
+import { Callout, ErrorCallout } from '@/components/ui/callout';
+import { FormDialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { Input, Textarea } from '@/components/ui/input';
 import { override } from '@/guard/rules/override';
 import type { ExpandedRule, Rule } from '@/guard/rules/schemas';
 import type { Catalog, Guardrails } from '@/server/console/policy/schemas';
-import { ScopeField } from './fields/scope-field';
-import { useSubmit } from './fields/use-submit';
-import { GUARDRAILS, type GuardrailsDraft, useGuardrailsDraft } from './guardrails-draft';
-import { faultsUnder, useFaults } from './hooks';
-import { ActionFields } from './rules/action-fields';
-import { NUDGE_LIMIT, nudgeLength } from './rules/advice';
-import { AdvancedFields, ExampleFields } from './rules/detail-fields';
-import { builtInRules, freeId, shortest, withRule } from './rules/edits';
-import type { RuleForm } from './rules/form';
-import { type LooksAt, looksAtOf, MatchFields } from './rules/match-fields';
-import { titleOf, whenItFires } from './rules/words';
+import { ScopeField } from '../fields/scope-field';
+import { useSubmit } from '../fields/use-submit';
+import { GUARDRAILS, type GuardrailsDraft, useGuardrailsDraft } from '../guardrails/draft';
+import { faultsUnder, useFaults } from '../hooks';
+import { NUDGE_LIMIT, nudgeLength } from '../rules/advice';
+import { builtInRules, freeId, shortest, withRule } from '../rules/edits';
+import { titleOf, whenItFires } from '../rules/words';
+import { ActionFields } from './action-fields';
+import { AdvancedFields, ExampleFields } from './detail-fields';
+import type { RuleForm } from './form';
+import { type LooksAt, looksAtOf, MatchFields } from './match-fields';
 
 /** Only a backtest can warn that a nudge is noisy, so one starts when typing rests. */
 const NUDGE_BACKTEST_MS = 1000;

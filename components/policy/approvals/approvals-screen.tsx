@@ -3,33 +3,26 @@
 import { BadgeCheck, Plus, Trash2 } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
-import {
-  Badge,
-  Button,
-  Callout,
-  Card,
-  EmptyState,
-  Field,
-  IconButton,
-  List,
-  Row,
-  RowText,
-  Section,
-  Select,
-  Switch,
-  Untrusted,
-} from '@/components/ui';
+import { Badge } from '@/components/ui/badge';
+import { Button, IconButton } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { Card, List, Row, RowButton, RowText } from '@/components/ui/card';
+import { Switch } from '@/components/ui/choice';
+import { Untrusted } from '@/components/ui/code';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Field } from '@/components/ui/field';
+import { Select } from '@/components/ui/input';
+import { Section } from '@/components/ui/page';
 import { MAX_WAIT_SECONDS, POLICY_LIMITS } from '@/server/console/policy/limits';
 import { INSTALLS_PACK, toolName, toolRuleId } from '@/server/console/policy/names';
 import type { Approvals, ApprovedTool, Catalog } from '@/server/console/policy/schemas';
 import { type Draft, useDraft } from '../draft/use-draft';
 import { DeciderField, ScopeField } from '../fields/scope-field';
-import { useGuardrailsDraft } from '../guardrails-draft';
+import { useGuardrailsDraft } from '../guardrails/draft';
 import { faultsUnder, useFaults } from '../hooks';
-import { PolicyPage } from '../policy-page';
-import { RowButton } from '../row-button';
+import { PolicyScreen } from '../policy-screen';
 import { DECIDER_WORDS, describeScope, titleOf } from '../rules/words';
-import { TestBox } from '../test-box';
+import { TestBox } from '../test-box/test-box';
 import { APPROVALS, describeWait, whenItAsks } from './draft';
 import { ToolDialog } from './tool-dialog';
 
@@ -41,10 +34,10 @@ interface SectionProps {
   catalog: Catalog;
 }
 
-export function ApprovalsPage(): ReactNode {
+export function ApprovalsScreen(): ReactNode {
   const draft = useDraft(APPROVALS);
   return (
-    <PolicyPage draft={draft} description="What an agent must ask for, who answers, and how long it waits.">
+    <PolicyScreen draft={draft} description="What an agent must ask for, who answers, and how long it waits.">
       {(approvals, catalog) => (
         <>
           <Installs {...{ draft, approvals, catalog }} />
@@ -53,7 +46,7 @@ export function ApprovalsPage(): ReactNode {
           <TestBox samples={['npm install -g typescript', 'npm install -D vitest', 'git push']} />
         </>
       )}
-    </PolicyPage>
+    </PolicyScreen>
   );
 }
 

@@ -1,12 +1,16 @@
 import { type ReactNode, useState } from 'react';
-import { Button, Callout, Field, Segmented, Textarea } from '@/components/ui';
+import { Button } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { Segmented } from '@/components/ui/choice';
+import { Disclosure } from '@/components/ui/disclosure';
+import { Field } from '@/components/ui/field';
+import { Textarea } from '@/components/ui/input';
 import { ACTIONS } from '@/guard/types';
 import { INSTALLS_PACK, SYSTEM_INSTALL } from '@/server/console/policy/names';
-import { Disclosure } from '../disclosure';
 import { DeciderField } from '../fields/scope-field';
-import { NUDGE_LIMIT, nudgeLength, recommend, warningsFor } from './advice';
+import { NUDGE_LIMIT, nudgeLength, recommend, warningsFor } from '../rules/advice';
+import { ACTION_WORDS, sentenceCase } from '../rules/words';
 import type { RuleForm } from './form';
-import { ACTION_WORDS, sentenceCase } from './words';
 
 const ACTION_OPTIONS = ACTIONS.map((value) => ({ value, label: sentenceCase(value) }));
 

@@ -2,26 +2,30 @@
 
 import { Download, Plus, ShieldPlus, Upload } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import { Badge, Button, ButtonLink, EmptyState, Menu, MenuItem, Switch } from '@/components/ui';
+import { Badge } from '@/components/ui/badge';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Switch } from '@/components/ui/choice';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Menu, MenuItem } from '@/components/ui/menu';
 import type { Rule } from '@/guard/rules/schemas';
 import { INSTALLS_PACK, SYSTEM_INSTALL } from '@/server/console/policy/names';
 import type { Catalog, Guardrails } from '@/server/console/policy/schemas';
-import { APPROVALS } from './approvals/draft';
-import { same } from './draft/merge';
-import { useDraft } from './draft/use-draft';
-import { GUARDRAILS, type GuardrailsDraft, useGuardrailsDraft } from './guardrails-draft';
-import { useFaults } from './hooks';
-import { PolicyPage } from './policy-page';
-import { RuleDialog } from './rule-dialog';
-import { RuleList, type RuleListEditor } from './rule-list';
-import { withPack } from './rules/edits';
-import { exportRules, ImportDialog } from './rules/files';
-import { RuleControls } from './rules/rule-controls';
-import { TestBox } from './test-box';
+import { APPROVALS } from '../approvals/draft';
+import { same } from '../draft/merge';
+import { useDraft } from '../draft/use-draft';
+import { useFaults } from '../hooks';
+import { PolicyScreen } from '../policy-screen';
+import { RuleDialog } from '../rule-form/rule-dialog';
+import { withPack } from '../rules/edits';
+import { RuleList, type RuleListEditor } from '../rules/rule-list';
+import { TestBox } from '../test-box/test-box';
+import { GUARDRAILS, type GuardrailsDraft, useGuardrailsDraft } from './draft';
+import { exportRules, ImportDialog } from './files';
+import { RuleControls } from './rule-controls';
 
 const SAMPLES = ['rm -rf ~', 'rm -rf build', 'git push --force origin main', 'cat .env'];
 
-export function GuardrailsPage(): ReactNode {
+export function GuardrailsScreen(): ReactNode {
   const draft = useGuardrailsDraft();
   const asksBeforeInstalls = useDraft(APPROVALS).content?.installs.enabled ?? true;
   const [opened, setOpened] = useState<Partial<Rule>>();
@@ -48,7 +52,7 @@ export function GuardrailsPage(): ReactNode {
     </>
   );
   return (
-    <PolicyPage draft={draft} actions={actions} description="Nudge when the model can recover. Block when it can’t.">
+    <PolicyScreen draft={draft} actions={actions} description="Nudge when the model can recover. Block when it can’t.">
       {(content, catalog) => (
         <>
           <TestBox samples={SAMPLES} />
@@ -57,7 +61,7 @@ export function GuardrailsPage(): ReactNode {
           {isImporting && <ImportDialog {...{ draft, content, catalog }} onClose={() => setImporting(false)} />}
         </>
       )}
-    </PolicyPage>
+    </PolicyScreen>
   );
 }
 

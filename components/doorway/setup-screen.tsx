@@ -2,11 +2,11 @@
 
 import type { ReactNode } from 'react';
 import { api, call } from '@/components/api/client';
-import { joinFields, joinInput, LinkPage } from './link-page';
+import { joinFields, joinInput, LinkScreen } from './link-screen';
 
-export function SetupPage(): ReactNode {
+export function SetupScreen(): ReactNode {
   return (
-    <LinkPage
+    <LinkScreen
       title="Create the first owner"
       check={(token) => call(api.setup.check.$post({ json: { token } }))}
       describe={() => 'Owners write the rules, add projects and invite the team. No mail is ever sent.'}

@@ -3,12 +3,14 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { ApiError } from '@/components/api/client';
-import { Doorway } from '@/components/shell/doorway';
-import { Button, ButtonLink, QueryState } from '@/components/ui';
+import { Form, FormError, TextField, textOf } from '@/components/api/form';
+import { EmailField, NewPasswordField, profileOf } from '@/components/people/fields';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { QueryState } from '@/components/ui/query-state';
 import type { JoinInput } from '@/server/console/people/schemas';
-import { EmailField, Form, FormError, NewPasswordField, profileOf, TextField, textOf } from './form';
+import { Doorway } from './doorway';
 
-interface LinkPageProps<Link> {
+interface LinkScreenProps<Link> {
   title: string;
   check: (token: string) => Promise<Link>;
   describe: (link: Link) => string;
@@ -20,14 +22,14 @@ interface LinkPageProps<Link> {
 const tokenInAddress = (): string => new URLSearchParams(location.search).get('token') ?? '';
 
 /** The page behind a one-time link. A dead link says so before anything is typed; a live one ends signed in. */
-export function LinkPage<Link>({
+export function LinkScreen<Link>({
   title,
   check,
   describe,
   fields,
   submitLabel,
   submit,
-}: LinkPageProps<Link>): ReactNode {
+}: LinkScreenProps<Link>): ReactNode {
   const link = useQuery({ queryKey: ['link'], queryFn: () => check(tokenInAddress()), staleTime: 'static' });
   const spend = useMutation({
     mutationFn: (values: FormData) => submit(tokenInAddress(), values),

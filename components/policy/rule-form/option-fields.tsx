@@ -1,9 +1,11 @@
 import { type ReactNode, useState } from 'react';
-import { Checkbox, Field, Input } from '@/components/ui';
+import { Checkbox } from '@/components/ui/choice';
+import { Field } from '@/components/ui/field';
+import { Input } from '@/components/ui/input';
 import type { OptionSchema } from '@/server/console/policy/schemas';
 import { same } from '../draft/merge';
+import { optionsOf, sentenceCase } from '../rules/words';
 import type { RuleForm } from './form';
-import { optionsOf, sentenceCase } from './words';
 
 /** A form for a check's options, built from their schema. */
 export function OptionFields({ rule, set, faults, catalog }: RuleForm): ReactNode {

@@ -2,29 +2,22 @@ import clsx from 'clsx';
 import { Check } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, call } from '@/components/api/client';
-import {
-  ActionBadge,
-  Badge,
-  Callout,
-  Card,
-  Code,
-  ErrorCallout,
-  Field,
-  Input,
-  Section,
-  Select,
-  Textarea,
-  Untrusted,
-} from '@/components/ui';
+import { ActionBadge, Badge } from '@/components/ui/badge';
+import { Callout, ErrorCallout } from '@/components/ui/callout';
+import { Card } from '@/components/ui/card';
+import { Code, Untrusted } from '@/components/ui/code';
+import { Disclosure } from '@/components/ui/disclosure';
+import { Field } from '@/components/ui/field';
+import { Input, Select, Textarea } from '@/components/ui/input';
+import { Section } from '@/components/ui/page';
 import type { ExpandedRule } from '@/guard/rules/schemas';
 import { MAIN_FIELDS } from '@/server/console/policy/names';
 import type { Named, Trial, TrialView } from '@/server/console/policy/schemas';
-import { APPROVALS } from './approvals/draft';
-import { Disclosure } from './disclosure';
-import { useDraft } from './draft/use-draft';
-import { useGuardrailsDraft } from './guardrails-draft';
-import { useLiveAnswer } from './hooks';
-import { ACTION_WORDS, DECIDER_WORDS, titleOf } from './rules/words';
+import { APPROVALS } from '../approvals/draft';
+import { useDraft } from '../draft/use-draft';
+import { useGuardrailsDraft } from '../guardrails/draft';
+import { useLiveAnswer } from '../hooks';
+import { ACTION_WORDS, DECIDER_WORDS, titleOf } from '../rules/words';
 
 const TOOLS = {
   Bash: { label: 'Run a command', placeholder: 'Type any command. It is never run.' },

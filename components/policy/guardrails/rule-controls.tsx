@@ -1,12 +1,15 @@
 import { Check, ChevronDown, Copy, Pencil, RotateCcw, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ActionBadge, Menu, MenuItem, Switch, toast } from '@/components/ui';
+import { ActionBadge } from '@/components/ui/badge';
+import { Switch } from '@/components/ui/choice';
+import { Menu, MenuItem } from '@/components/ui/menu';
+import { toast } from '@/components/ui/toast';
 import type { ExpandedRule, Rule } from '@/guard/rules/schemas';
 import { ACTIONS, type Action } from '@/guard/types';
-import type { GuardrailsDraft } from '../guardrails-draft';
-import { warningsFor } from './advice';
-import { withoutEntry } from './edits';
-import { ACTION_WORDS, sentenceCase, titleOf } from './words';
+import { warningsFor } from '../rules/advice';
+import { withoutEntry } from '../rules/edits';
+import { ACTION_WORDS, sentenceCase, titleOf } from '../rules/words';
+import type { GuardrailsDraft } from './draft';
 
 interface RuleControlsProps {
   rule: ExpandedRule;

@@ -1,14 +1,18 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api, call } from '@/components/api/client';
-import { Button, Dialog, ErrorCallout, Field, RadioGroup } from '@/components/ui';
+import { Button } from '@/components/ui/button';
+import { ErrorCallout } from '@/components/ui/callout';
+import { RadioGroup } from '@/components/ui/choice';
+import { Dialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
 import { RULE_LIMITS } from '@/guard/rules/schemas';
 import { INSTALLS_PACK } from '@/server/console/policy/names';
 import type { Catalog, Guardrails, ImportView } from '@/server/console/policy/schemas';
 import { ChangeList } from '../draft/change-list';
 import { FaultCallout } from '../draft/review-dialog';
-import { GUARDRAILS, type GuardrailsDraft } from '../guardrails-draft';
-import { builtInRules } from './edits';
+import { builtInRules } from '../rules/edits';
+import { GUARDRAILS, type GuardrailsDraft } from './draft';
 
 /** In a file, `extends` says what Tool approvals says here. */
 export function exportRules(content: Guardrails, catalog: Catalog, asksBeforeInstalls: boolean): void {

@@ -2,12 +2,12 @@
 
 import type { ReactNode } from 'react';
 import { api, call } from '@/components/api/client';
-import { joinFields, joinInput, LinkPage } from './link-page';
-import { ROLE_WORDS } from './roles';
+import { ROLE_WORDS } from '@/components/people/roles';
+import { joinFields, joinInput, LinkScreen } from './link-screen';
 
-export function InvitePage(): ReactNode {
+export function InviteScreen(): ReactNode {
   return (
-    <LinkPage
+    <LinkScreen
       title="Join your team"
       check={(token) => call(api.invites.check.$post({ json: { token } }))}
       describe={({ invitedBy, role }) => `${invitedBy} invited you as ${ROLE_WORDS[role].withArticle}.`}

@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react';
-import { Badge, Page, QueryState } from '@/components/ui';
+import { Badge } from '@/components/ui/badge';
+import { Page } from '@/components/ui/page';
+import { QueryState } from '@/components/ui/query-state';
 import type { Catalog } from '@/server/console/policy/schemas';
 import { HistoryButton } from './draft/history';
 import { UnsavedBar } from './draft/unsaved-bar';
 import type { Draft } from './draft/use-draft';
 import { useCatalog } from './hooks';
 
-interface PolicyPageProps<Content> {
+interface PolicyScreenProps<Content> {
   draft: Draft<Content>;
   description: string;
   actions?: ReactNode;
@@ -16,13 +18,13 @@ interface PolicyPageProps<Content> {
 }
 
 /** The frame of a page that edits a draft. */
-export function PolicyPage<Content>({
+export function PolicyScreen<Content>({
   draft,
   description,
   actions,
   review,
   children,
-}: PolicyPageProps<Content>): ReactNode {
+}: PolicyScreenProps<Content>): ReactNode {
   const catalog = useCatalog();
   const { spec, content, canEdit } = draft;
   return (

@@ -3,12 +3,14 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, call } from '@/components/api/client';
-import { Doorway } from '@/components/shell/doorway';
-import { Button, Code } from '@/components/ui';
-import { EmailField, Form, FormError, TextField, textOf } from './form';
+import { Form, FormError, TextField, textOf } from '@/components/api/form';
+import { EmailField } from '@/components/people/fields';
+import { Button } from '@/components/ui/button';
+import { Code } from '@/components/ui/code';
+import { Doorway } from './doorway';
 import { nextPage } from './next-page';
 
-export function SignInPage(): ReactNode {
+export function SignInScreen(): ReactNode {
   const setup = useQuery({ queryKey: ['setup'], queryFn: () => call(api.setup.$get()) });
   const signIn = useMutation({
     mutationFn: (values: FormData) =>

@@ -3,27 +3,21 @@
 import clsx from 'clsx';
 import { SearchX } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
-import {
-  ActionBadge,
-  Badge,
-  Button,
-  Dialog,
-  EmptyState,
-  List,
-  Row,
-  SearchInput,
-  Section,
-  Select,
-  Untrusted,
-} from '@/components/ui';
+import { ActionBadge, Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { List, Row, RowButton } from '@/components/ui/card';
+import { Untrusted } from '@/components/ui/code';
+import { Dialog } from '@/components/ui/dialog';
+import { EmptyState } from '@/components/ui/empty-state';
+import { SearchInput, Select } from '@/components/ui/input';
+import { Section } from '@/components/ui/page';
 import type { ExpandedRule } from '@/guard/rules/schemas';
 import { ACTIONS } from '@/guard/types';
 import { TOOL_RULE_PREFIX } from '@/server/console/policy/names';
 import type { Catalog } from '@/server/console/policy/schemas';
-import { FactTable } from './draft/change-list';
-import { useCatalog } from './hooks';
-import { RowButton } from './row-button';
-import { ACTION_WORDS, describeScope, ruleFacts, sentenceCase, titleOf, whenItFires } from './rules/words';
+import { FactTable } from '../draft/change-list';
+import { useCatalog } from '../hooks';
+import { ACTION_WORDS, describeScope, ruleFacts, sentenceCase, titleOf, whenItFires } from './words';
 
 const ROWS_PER_STEP = 50;
 const OWN = 'own';

@@ -2,12 +2,12 @@ import { useMemo } from 'react';
 import { api, call } from '@/components/api/client';
 import type { ExpandedRule, Rule } from '@/guard/rules/schemas';
 import type { Catalog, Guardrails, Saved } from '@/server/console/policy/schemas';
-import { compareItems, itemsUnder, type PartSpec } from './draft/part';
-import { type Draft, useDraft } from './draft/use-draft';
-import { useCatalog } from './hooks';
-import { builtInRules, expand, withoutEntry, withRule } from './rules/edits';
-import { weakerRule } from './rules/weaker';
-import { ruleFacts, titleOf } from './rules/words';
+import { compareItems, itemsUnder, type PartSpec } from '../draft/part';
+import { type Draft, useDraft } from '../draft/use-draft';
+import { useCatalog } from '../hooks';
+import { builtInRules, expand, withoutEntry, withRule } from '../rules/edits';
+import { weakerRule } from '../rules/weaker';
+import { ruleFacts, titleOf } from '../rules/words';
 
 export const GUARDRAILS: PartSpec<Guardrails> = {
   part: 'guardrails',

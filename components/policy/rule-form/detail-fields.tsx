@@ -1,8 +1,10 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Checkbox, Field, Input, Textarea } from '@/components/ui';
+import { Checkbox } from '@/components/ui/choice';
+import { Disclosure } from '@/components/ui/disclosure';
+import { Field } from '@/components/ui/field';
+import { Input, Textarea } from '@/components/ui/input';
 import type { Rule } from '@/guard/rules/schemas';
-import { Disclosure } from '../disclosure';
 import { ListField } from '../fields/list-field';
 import { listFaults, type RuleForm } from './form';
 

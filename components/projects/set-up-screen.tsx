@@ -4,15 +4,22 @@
 import { type ReactNode, useState } from 'react';
 import { StoredValues, VARIABLE_WORDS } from '@/components/account/stored-values';
 import { faultAt } from '@/components/api/client';
-import { Form, FormError, textOf } from '@/components/people/form';
-import { Button, Card, ConfirmDialog, Field, Page, QueryState, Section, Textarea, toast } from '@/components/ui';
+import { Form, FormError, textOf } from '@/components/api/form';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { ConfirmDialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { Textarea } from '@/components/ui/input';
+import { Page, Section } from '@/components/ui/page';
+import { QueryState } from '@/components/ui/query-state';
+import { toast } from '@/components/ui/toast';
 import type { ProjectView } from '@/server/console/projects/schemas';
 import { projectValues, useRemoveProject, useSaveSetUpCommand, useSetUp } from './hooks';
 
 const valueHint = '${SESSION_NAME} and ${SESSION_PORT_FIRST} are filled in for each session.';
 const FILE_WORDS = { noun: 'file', nameLabel: 'Path', namePlaceholder: '.env', valueLabel: 'Content', multiline: true };
 
-export function SetUpPage({ project }: { project: ProjectView }): ReactNode {
+export function SetUpScreen({ project }: { project: ProjectView }): ReactNode {
   const { id, name, repository } = project;
   return (
     <Page

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { Logo } from '@/components/shell/logo';
 import { DocumentTitle } from '@/components/ui/title';
-import { Logo } from './logo';
 
 interface DoorwayProps {
   title: string;

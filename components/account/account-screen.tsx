@@ -1,0 +1,17 @@
+import type { ReactNode } from 'react';
+import { Page } from '@/components/ui/page';
+import { AccountKeys } from './account-keys';
+import { PasswordSection } from './password-section';
+import { ProfileSection } from './profile-section';
+import { TokensSection } from './tokens-section';
+
+export function AccountScreen(): ReactNode {
+  return (
+    <Page title="Account" description="These settings are yours alone." width="narrow">
+      <AccountKeys />
+      <ProfileSection />
+      <PasswordSection />
+      <TokensSection />
+    </Page>
+  );
+}
