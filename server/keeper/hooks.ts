@@ -2,6 +2,7 @@ import type { Server } from 'node:net';
 import type { AgentAdapter, Answer, HookEvent, HookReply } from '@/guard/agents/adapter';
 import { messageOf } from '@/guard/errors';
 import { type HookRequest, serveHook } from '@/guard/hook/serve';
+import type { CallLog } from './call-log';
 import type { Gate } from './gate';
 import type { ProofOfLife } from './proof-of-life';
 import type { Recorder } from './recorder';
@@ -15,6 +16,7 @@ export interface HookParts {
   adapter: AgentAdapter;
   workspace: string;
   gate: Gate;
+  log: CallLog;
   proofOfLife: ProofOfLife;
   recorder: Recorder;
   reporter: Reporter;
@@ -24,7 +26,7 @@ export interface HookParts {
 
 /** Takes every event of the agent's hook. Calls go to the gate; the rest tell what the session is doing. */
 export function answerHooks(server: Server, parts: HookParts): void {
-  const { adapter, workspace, gate, proofOfLife, reporter } = parts;
+  const { adapter, workspace, log, proofOfLife, reporter } = parts;
   let conversationId: string | undefined;
 
   function handle(hook: HookRequest): HookReply | Promise<HookReply> {
@@ -45,7 +47,7 @@ export function answerHooks(server: Server, parts: HookParts): void {
 
   serveHook(server, handle, (error) => {
     // A syntax error quotes the payload, cut at a point where redaction could miss a secret.
-    gate.reportError(
+    log.fault(
       `The guard could not check a call: ${error instanceof SyntaxError ? 'its payload is not JSON' : messageOf(error)}`,
     );
   });

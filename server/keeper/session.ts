@@ -7,6 +7,7 @@ import type { Snapshot } from '../protocol/snapshot';
 import { gitEnvironment } from '../workspace/git-environment';
 import { Place } from '../workspace/place';
 import { begin } from './begin';
+import { CallLog } from './call-log';
 import { childRunners } from './children';
 import { Gate } from './gate';
 import { answerHooks } from './hooks';
@@ -19,6 +20,7 @@ import type { Opened } from './set-up';
 import { Status } from './status';
 import { Undo } from './undo';
 import { reportScreens, serveViewers } from './viewers';
+import { Waivers } from './waivers';
 
 const DRAIN_MS = 2000;
 const SAMPLE_COMMAND = 'cd "$PWD" && git log -1 | grep -n x > /tmp/log; npm test 2>&1 | tail; cat *.md; rm -f a.o';
@@ -42,6 +44,8 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const link = new Link(opened.consoleSocket, launch);
   const reporter = new Reporter(opened.journal, link);
   const recorder = new Recorder(launch.secrets, snapshot.rules);
+  const log = new CallLog(recorder, reporter);
+  const waivers = new Waivers();
   const status = new Status(reporter);
   const proofOfLife = new ProofOfLife(reporter);
   const requests = new Requests(link, reporter, status, snapshot.approvalWaitSeconds * 1000);
@@ -55,7 +59,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     run: runSync,
   });
   const policy = compilePolicy(snapshot);
-  const gate = new Gate({ adapter, policy, world, dryRun: launch.dryRun, recorder, reporter, requests, undo });
+  const gate = new Gate({ adapter, policy, world, dryRun: launch.dryRun, log, recorder, requests, undo, waivers });
   // Node compiles code on first use, which would make the agent's first call take ten times as long as the rest.
   setImmediate(() => {
     const call = { tool: 'Bash', input: { command: SAMPLE_COMMAND }, cwd: workspace };
@@ -63,17 +67,17 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     recorder.call(call);
   });
 
-  answerHooks(opened.hookServer, { adapter, workspace, gate, proofOfLife, recorder, reporter, requests, status });
+  answerHooks(opened.hookServer, { adapter, workspace, gate, log, proofOfLife, recorder, reporter, requests, status });
   serveViewers(terminal, link, recorder);
   reportScreens(terminal, reporter, recorder);
   reporter.report({ type: 'started', account: start.account.name, namespaces: start.namespaces });
-  link.on('allow', ({ fingerprint }) => gate.allow(fingerprint));
+  link.on('allow', ({ fingerprint }) => waivers.allowDespiteDeny(fingerprint));
   link.on('input', ({ data }) => {
     if (!proofOfLife.hasHeard && data.includes('\r') && cli?.isReady(terminal.text({ scrollback: false })))
       proofOfLife.prompted();
   });
   // A bug in the keeper must not end the agent's work.
-  process.on('uncaughtException', (error) => gate.reportError(`The keeper hit a fault: ${messageOf(error)}`));
+  process.on('uncaughtException', (error) => log.fault(`The keeper hit a fault: ${messageOf(error)}`));
 
   const ending = await new Promise<Ending>((end) => {
     link.on('stop', ({ reason }) => end({ state: 'stopped', reason }));

@@ -98,7 +98,7 @@ export const reportSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('result'),
     callId: z.string(),
-    outcome: z.enum(['ok', 'failed', 'stopped']),
+    outcome: z.enum(['ok', 'failed', 'unknown', 'stopped']),
     error: z.string().optional(),
     durationMs: z.number().optional(),
   }),
