@@ -6,6 +6,7 @@ import path from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { styleText } from 'node:util';
+import { wrap } from './wrap';
 
 /** As with an agent, only the folder carries over from one line to the next. The line gets no descriptor 3 to hold open. */
 const RUN_AND_TELL_FOLDER = 'trap "pwd >&3" EXIT; eval "set --; $1" 3>&-';
@@ -14,6 +15,10 @@ const SLOW_MS = 1000;
 interface HookOutput {
   systemMessage?: string;
   hookSpecificOutput?: { permissionDecision?: string; permissionDecisionReason?: string; additionalContext?: string };
+}
+
+export function say(style: 'dim' | 'cyan' | 'yellow' | 'red', message: string): void {
+  console.log(styleText(style, wrap(message, process.stdout.columns)));
 }
 
 /** Plays the part of an agent CLI: it speaks Claude Code's hook protocol and obeys the answers. */
@@ -49,17 +54,17 @@ export class GuardedShell {
     if (!existsSync(this.#cwd)) this.#cwd = existsSync(this.#workspace) ? this.#workspace : '/';
     const call = { tool_name: 'Bash', tool_input: { command }, tool_use_id: randomUUID() };
     const slow = setTimeout(
-      () => console.log(styleText('dim', 'Waiting for approval in the Inbox. Ctrl-C withdraws the request.')),
+      () => say('dim', 'Waiting for approval in the Inbox. Ctrl-C withdraws the request.'),
       SLOW_MS,
     );
     const { refusal, nudge } = await this.#hook({ hook_event_name: 'PreToolUse', ...call });
     clearTimeout(slow);
-    if (refusal) return console.log(styleText('yellow', refusal));
+    if (refusal) return say('yellow', refusal);
 
     const begun = performance.now();
     const exitCode = await this.#execute(command);
     const result = { ...call, duration_ms: Math.round(performance.now() - begun) };
-    if (nudge) console.log(styleText('cyan', nudge));
+    if (nudge) say('cyan', nudge);
     await this.#hook(
       exitCode === 0
         ? { hook_event_name: 'PostToolUse', ...result, tool_response: {} }
@@ -91,7 +96,7 @@ export class GuardedShell {
     const [stdout, stderr, [code]] = await Promise.all([text(hook.stdout), text(hook.stderr), once(hook, 'exit')]);
     if (code === 2 || code === null) return { refusal: stderr.trim() || 'Cancelled.' };
     const { systemMessage, hookSpecificOutput: output }: HookOutput = JSON.parse(stdout || '{}');
-    if (systemMessage) console.log(styleText('red', systemMessage));
+    if (systemMessage) say('red', systemMessage);
     return { refusal: output?.permissionDecision && output.permissionDecisionReason, nudge: output?.additionalContext };
   }
 }
