@@ -3,8 +3,9 @@ import { request } from 'node:http';
 import path from 'node:path';
 import type { WebSocket } from 'ws';
 import { api, SOCKET_ROUTES } from '@/server/console/api';
-import { CALLERS, type Caller, PAGES, ROUTES, type Row, SOCKETS } from './access/table';
-import { buildWorld, type World } from './access/world';
+import { prepare } from './access/request';
+import { CALLERS, type Caller, PAGES, ROUTES, SOCKETS } from './access/table';
+import { buildWorld } from './access/world';
 import { Client, SessionHandle } from './support/client';
 import { ROOT, type TestConsole } from './support/console';
 import { inDatabase } from './support/database';
@@ -27,17 +28,6 @@ function stored(app: TestConsole) {
         .map((table) => [table, rowsOf(table).map(({ lastUsedAt: _, lastSeq: __, ...row }) => row)])
     );
   });
-}
-
-/** Makes what the row's request needs, and returns that request. */
-async function prepare(world: World, route: string, row: Row) {
-  const [method = '', pattern = ''] = route.split(' ');
-  const params = await row.params?.(world);
-  const filled = pattern.replace(/\/(\w+)\/:id|:(\w+)/g, (_, kind, name) =>
-    kind ? `/${kind}/${params?.id ?? world.ids[kind]}` : encodeURIComponent(params?.[name] ?? ''),
-  );
-  const body = typeof row.body === 'function' ? await row.body(world) : row.body;
-  return { method, path: `/api${filled}${row.query ? `?${row.query}` : ''}`, body };
 }
 
 /** Sends exactly these headers, which `fetch` will not do for Host. */
