@@ -1,13 +1,12 @@
 import { X } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useState } from 'react';
+import { useTypingPause } from '@/components/browser/typing';
 import { usePeople } from '@/components/people/hooks';
 import { Button } from '@/components/ui/button';
 import { Input, SearchInput, Select } from '@/components/ui/input';
 import { DAY_MS } from '@/guard/lifecycle/types';
 import { AUDIT_ACTIONS } from '@/server/console/audit/names';
 import type { Filter } from './hooks';
-
-const TYPING_MS = 250;
 
 /** The address holds days in the viewer's own time, both included. */
 export function filterOf(params: URLSearchParams): Filter {
@@ -30,11 +29,7 @@ function setParam(name: string, value: string): void {
 export function Filters({ params }: { params: URLSearchParams }): ReactNode {
   const people = usePeople().data;
   const [typed, setTyped] = useState<string>();
-  useEffect(() => {
-    if (typed === undefined) return;
-    const timer = setTimeout(() => setParam('q', typed), TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
+  useTypingPause(typed, (text) => setParam('q', text));
   const bound = (name: string): { value: string; onChange(event: { target: { value: string } }): void } => ({
     value: params.get(name) ?? '',
     onChange: ({ target }) => setParam(name, target.value),

@@ -6,6 +6,7 @@ import {
   useQueryClient,
 } from '@tanstack/react-query';
 import { api, call } from '@/components/api/client';
+import { download } from '@/components/browser/download';
 import type { ChangesView, CheckpointView } from '@/server/console/changes/schemas';
 import type { SessionView } from '@/server/console/sessions/schemas';
 
@@ -38,9 +39,7 @@ export function useDownloadPatch({ id, branch }: SessionView): UseMutationResult
       const response = await request.catch(() => undefined);
       // `call` turns a refusal into an error in words.
       if (!response?.ok) return void (await call(request));
-      const href = URL.createObjectURL(await response.blob());
-      Object.assign(document.createElement('a'), { href, download: `${branch.split('/').pop()}.patch` }).click();
-      URL.revokeObjectURL(href);
+      download(`${branch.split('/').pop()}.patch`, await response.blob());
     },
   });
 }

@@ -2,7 +2,7 @@
 
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useRef } from 'react';
-import { useStored } from '@/components/api/stored';
+import { usePreference } from '@/components/api/preference';
 import { InboxCountContext } from '@/components/ui/title';
 import { headlineOf } from '@/server/console/inbox/words';
 import { useInbox, useOpenCount } from './hooks';
@@ -11,7 +11,7 @@ import { useInbox, useOpenCount } from './hooks';
 const MAX_AT_ONCE = 3;
 
 export function useNotifying(): [boolean, (on: boolean) => void] {
-  const [wanted, setWanted] = useStored('notifications', false);
+  const [wanted, setWanted] = usePreference('notifications', false);
   return [wanted && globalThis.Notification?.permission === 'granted', setWanted];
 }
 

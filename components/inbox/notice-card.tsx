@@ -1,17 +1,16 @@
 'use client';
 
 import { Check, Clock, Flag, type LucideIcon, ShieldAlert, ShieldOff, TriangleAlert, Unplug } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import { useCan } from '@/components/api/me';
+import type { ReactNode } from 'react';
 import { WasWrongButton } from '@/components/mistakes/buttons';
 import { Button } from '@/components/ui/button';
 import { Facts } from '@/components/ui/card';
-import { Code, Command, Untrusted } from '@/components/ui/code';
-import { ConfirmDialog } from '@/components/ui/dialog';
-import type { InboxItem, InboxItemOf } from '@/server/console/inbox/schemas';
+import { Command, Untrusted } from '@/components/ui/code';
+import type { InboxItem } from '@/server/console/inbox/schemas';
 import { headlineOf } from '@/server/console/inbox/words';
+import { AllowCall } from './allow-call';
 import { CallInput } from './call-input';
-import { useAcknowledge, useAllow } from './hooks';
+import { useAcknowledge } from './hooks';
 import { ItemFrame } from './item-frame';
 import { KeyHint } from './keyboard';
 import { RuleHit } from './rule-hit';
@@ -102,35 +101,4 @@ function Explanation({ item }: { item: Notice }): ReactNode {
         </>
       );
   }
-}
-
-function AllowCall({ item }: { item: InboxItemOf<'block'> }): ReactNode {
-  // The item moves on to each newer call, and the dialog must not.
-  const [shown, setShown] = useState<InboxItemOf<'block'>>();
-  const allow = useAllow(item.id);
-  const can = useCan();
-  if (!item.fingerprint || !item.session.running || item.status === 'allowed' || !can('deny.allow')) return null;
-  const close = (): void => {
-    setShown(undefined);
-    allow.reset();
-  };
-  return (
-    <>
-      <Button onClick={() => setShown(item)}>Allow this call</Button>
-      {shown && (
-        <ConfirmDialog
-          title="Allow this call?"
-          description={`This exact call, in this folder, will pass ${shown.hit.ruleId} until the session stops. Your name goes in the audit log.`}
-          confirmLabel="Allow for this session"
-          loading={allow.isPending}
-          error={allow.error}
-          onClose={close}
-          onConfirm={() => allow.mutate(shown.fingerprint ?? '', { onSuccess: close })}
-        >
-          <CallInput call={shown.call} />
-          <Facts facts={{ Folder: <Code>{shown.call.cwd}</Code> }} />
-        </ConfirmDialog>
-      )}
-    </>
-  );
 }

@@ -1,11 +1,10 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import { api, call } from '@/components/api/client';
+import { useTypingPause } from '@/components/browser/typing';
 import type { Fault } from '@/guard/rules/schemas';
 import type { Catalog } from '@/server/console/policy/schemas';
 import type { PartSpec } from './draft/part';
-
-const PAUSE_MS = 200;
 
 export function useCatalog(): UseQueryResult<Catalog> {
   // Projects and people come and go with no change to the policy.
@@ -20,10 +19,7 @@ export function useLiveAnswer<Input, Answer>(
 ): { answer?: Answer; error: Error | null; isCurrent: boolean } {
   const typed = input === undefined ? '' : JSON.stringify(input);
   const [settled, setSettled] = useState(typed);
-  useEffect(() => {
-    const timer = setTimeout(setSettled, PAUSE_MS, typed);
-    return () => clearTimeout(timer);
-  }, [typed]);
+  useTypingPause(typed, setSettled);
   const { data, error, isPlaceholderData } = useQuery({
     queryKey: ['policy', question, settled],
     queryFn: () => ask(JSON.parse(settled)),

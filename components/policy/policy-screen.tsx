@@ -12,8 +12,6 @@ interface PolicyScreenProps<Content> {
   draft: Draft<Content>;
   description: string;
   actions?: ReactNode;
-  /** Shown in the review of changes. */
-  review?: ReactNode;
   children(content: Content, catalog: Catalog): ReactNode;
 }
 
@@ -22,7 +20,6 @@ export function PolicyScreen<Content>({
   draft,
   description,
   actions,
-  review,
   children,
 }: PolicyScreenProps<Content>): ReactNode {
   const catalog = useCatalog();
@@ -42,7 +39,7 @@ export function PolicyScreen<Content>({
       <QueryState query={{ ...draft.saved, data: content }}>
         {(loaded) => <QueryState query={catalog}>{(names) => children(loaded, names)}</QueryState>}
       </QueryState>
-      <UnsavedBar draft={draft}>{review}</UnsavedBar>
+      <UnsavedBar draft={draft} />
     </Page>
   );
 }

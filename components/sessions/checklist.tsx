@@ -4,7 +4,7 @@ import clsx from 'clsx';
 import { Check, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCan, useStatus } from '@/components/api/me';
-import { useStored } from '@/components/api/stored';
+import { usePreference } from '@/components/api/preference';
 import { AddProjectDialog } from '@/components/projects/add-project-dialog';
 import { useProjects } from '@/components/projects/hooks';
 import { Button, IconButton } from '@/components/ui/button';
@@ -24,7 +24,7 @@ export function Checklist({ onNewSession }: { onNewSession: () => void }): React
   const launch = useLaunch();
   const can = useCan();
   const [adding, setAdding] = useState(false);
-  const [dismissed, setDismissed] = useStored('checklist-dismissed', false);
+  const [dismissed, setDismissed] = usePreference('checklist-dismissed', false);
   if (!done || dismissed || Object.values(done).every(Boolean)) return null;
 
   const tryBlock = (): void =>

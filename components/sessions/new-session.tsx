@@ -7,20 +7,20 @@ import { useAgents } from '@/components/agents/hooks';
 import { InstallControls } from '@/components/agents/install';
 import { faultAt } from '@/components/api/client';
 import { useCan } from '@/components/api/me';
-import { useStored } from '@/components/api/stored';
+import { usePreference } from '@/components/api/preference';
 import { AccessProblem } from '@/components/projects/access-problem';
 import { useAccess, useProjects } from '@/components/projects/hooks';
-import { Button, ButtonLink } from '@/components/ui/button';
+import { ButtonLink } from '@/components/ui/button';
 import { Callout, ErrorCallout } from '@/components/ui/callout';
 import { Checkbox } from '@/components/ui/choice';
-import { Dialog } from '@/components/ui/dialog';
+import { FormDialog } from '@/components/ui/dialog';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Field } from '@/components/ui/field';
 import { Input, Select, Textarea } from '@/components/ui/input';
 import { QueryState } from '@/components/ui/query-state';
 import { type Launch, useLaunch } from './hooks';
 
-export const PERMISSION_MODE_LABELS: Record<NonNullable<Launch['permissionMode']>, string> = {
+const PERMISSION_MODE_LABELS: Record<NonNullable<Launch['permissionMode']>, string> = {
   bypass: 'Only the guard asks',
   edits: 'Agent asks, except for edits',
   manual: 'Agent asks as usual',
@@ -34,7 +34,7 @@ export function NewSessionDialog({ projectId, onClose }: { projectId?: string; o
   const { data: agents = [] } = useAgents();
   const launch = useLaunch();
   const can = useCan();
-  const [last, remember] = useStored<Choices>('new-session', {});
+  const [last, remember] = usePreference<Choices>('new-session', {});
   const [edits, setEdits] = useState<Choices>({});
   const set = (changes: Choices): void => setEdits({ ...edits, ...changes });
 
@@ -71,17 +71,16 @@ export function NewSessionDialog({ projectId, onClose }: { projectId?: string; o
     value: choices[name] ?? '',
     onChange: (event: { target: { value: string } }) => set({ ...reset, [name]: event.target.value }),
   });
-  const footer = (
-    <>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" variant="primary" disabled={!ready} loading={launch.isPending || launch.isSuccess}>
-        Start session
-      </Button>
-    </>
-  );
 
   return (
-    <Dialog title="New session" onClose={onClose} onSubmit={submit} footer={footer}>
+    <FormDialog
+      title="New session"
+      onClose={onClose}
+      onSubmit={submit}
+      submitLabel="Start session"
+      disabled={!ready}
+      loading={launch.isPending || launch.isSuccess}
+    >
       <QueryState query={projects}>
         {(list) =>
           list.length === 0 ? (
@@ -181,7 +180,7 @@ export function NewSessionDialog({ projectId, onClose }: { projectId?: string; o
         }
       </QueryState>
       {!TEXT_FIELDS.some(fault) && <ErrorCallout error={launch.error} />}
-    </Dialog>
+    </FormDialog>
   );
 }
 

@@ -6,7 +6,7 @@ import { useCan } from '@/components/api/me';
 import { DeleteSessionButton } from '@/components/changes/delete-session';
 import { Button } from '@/components/ui/button';
 import { ErrorCallout } from '@/components/ui/callout';
-import { ConfirmDialog, Dialog } from '@/components/ui/dialog';
+import { ConfirmDialog, FormDialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
 import { Textarea } from '@/components/ui/input';
 import type { SessionView } from '@/server/console/sessions/schemas';
@@ -55,33 +55,26 @@ export function ResumeButton({ session, label }: { session: SessionView; label: 
 
   const verb = session.endedAt ? 'Resume' : 'Restart';
   const close = (): void => setAsking(false);
-  const footer = (
-    <>
-      <Button onClick={close}>Cancel</Button>
-      <Button type="submit" variant="primary" loading={resume.isPending}>
-        {verb} session
-      </Button>
-    </>
-  );
   return (
     <>
       <Button variant={session.endedAt ? 'primary' : 'secondary'} icon={Play} onClick={() => setAsking(true)}>
         {label}
       </Button>
-      <Dialog
+      <FormDialog
         open={asking}
         onClose={close}
         size="sm"
         title={`${verb} this session`}
         description={`${session.endedAt ? '' : 'What is running now will be stopped. '}The conversation continues in the same checkout, under the current rules (revision ${session.currentRevision}).`}
-        footer={footer}
+        submitLabel={`${verb} session`}
+        loading={resume.isPending}
         onSubmit={(values) => resume.mutate(`${values.get('prompt')}`.trim() || undefined, { onSuccess: close })}
       >
         <Field label={session.agent === 'shell' ? 'Commands' : 'Prompt'} optional>
           <Textarea name="prompt" mono={session.agent === 'shell'} placeholder="What to do next" />
         </Field>
         <ErrorCallout error={resume.error} />
-      </Dialog>
+      </FormDialog>
     </>
   );
 }

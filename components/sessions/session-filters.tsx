@@ -1,14 +1,13 @@
 'use client';
 
-import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useAgentName, useAgents } from '@/components/agents/hooks';
 import { useCan } from '@/components/api/me';
+import { useTypingPause } from '@/components/browser/typing';
 import { usePeople } from '@/components/people/hooks';
 import { useProjects } from '@/components/projects/hooks';
 import { SearchInput, Select } from '@/components/ui/input';
 import type { SessionFilters } from './hooks';
-
-const TYPING_PAUSE_MS = 200;
 
 interface FilterBarProps {
   filters: SessionFilters;
@@ -24,11 +23,7 @@ export function FilterBar({ filters, onChange }: FilterBarProps): ReactNode {
   const [typed, setTyped] = useState('');
   const set = (name: keyof SessionFilters, value: string): void => onChange({ ...filters, [name]: value || undefined });
 
-  const search = useEffectEvent((text: string) => set('search', text.trim()));
-  useEffect(() => {
-    const timer = setTimeout(() => search(typed), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
+  useTypingPause(typed, (text) => set('search', text.trim()));
 
   const choice = (name: keyof SessionFilters, label: string, all: string, options: { id: string; name: string }[]) => (
     <Select

@@ -99,15 +99,16 @@ function Body({ onSubmit, footer, children }: Pick<DialogProps, 'onSubmit' | 'fo
 
 interface FormDialogProps extends Omit<DialogProps, 'footer'> {
   submitLabel: string;
+  disabled?: boolean;
   loading?: boolean;
 }
 
 /** A dialog with Cancel and one button that submits it. */
-export function FormDialog({ submitLabel, loading, ...props }: FormDialogProps): ReactNode {
+export function FormDialog({ submitLabel, disabled, loading, ...props }: FormDialogProps): ReactNode {
   const footer = (
     <>
       <Button onClick={props.onClose}>Cancel</Button>
-      <Button type="submit" variant="primary" loading={loading}>
+      <Button type="submit" variant="primary" disabled={disabled} loading={loading}>
         {submitLabel}
       </Button>
     </>

@@ -9,8 +9,7 @@ import type { Catalog, RevisionView } from '@/server/console/policy/schemas';
 import { ChangeList, FactTable } from './change-list';
 import { merge, type Side } from './merge';
 import type { Change } from './part';
-import type { StoredDraft } from './store';
-import type { Draft } from './use-draft';
+import type { Draft, StoredDraft } from './use-draft';
 
 interface ConflictProps<Content> {
   draft: Draft<Content>;

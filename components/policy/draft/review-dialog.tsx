@@ -12,8 +12,7 @@ import { useFaults } from '../hooks';
 import { ChangeList } from './change-list';
 import { ConflictDialog } from './conflict-dialog';
 import type { Change, PartSpec } from './part';
-import type { StoredDraft } from './store';
-import type { Draft } from './use-draft';
+import type { Draft, StoredDraft } from './use-draft';
 
 const NAMED_AT_MOST = 5;
 
@@ -23,12 +22,10 @@ export interface ReviewProps<Content> {
   catalog: Catalog;
   changes: Change[];
   onClose(): void;
-  /** Shown under the changes. */
-  children?: ReactNode;
 }
 
 export function ReviewDialog<Content>(props: ReviewProps<Content>): ReactNode {
-  const { draft, unsaved, changes, onClose, children } = props;
+  const { draft, unsaved, changes, onClose } = props;
   const { faults } = useFaults(draft.spec, unsaved.content);
   const save = useMutation({
     mutationFn: draft.save,
@@ -67,7 +64,6 @@ export function ReviewDialog<Content>(props: ReviewProps<Content>): ReactNode {
       {faults.length === 0 && (
         <Backtest key={unsaved.base.revision} draft={{ [draft.spec.part]: unsaved.content }} startsAfterMs={0} />
       )}
-      {children}
     </Dialog>
   );
 }

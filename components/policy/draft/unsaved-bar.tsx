@@ -6,24 +6,17 @@ import { Kbd } from '@/components/ui/code';
 import type { Catalog } from '@/server/console/policy/schemas';
 import { useCatalog } from '../hooks';
 import { ReviewDialog } from './review-dialog';
-import type { StoredDraft } from './store';
-import type { Draft } from './use-draft';
+import type { Draft, StoredDraft } from './use-draft';
 
 interface BarProps<Content> {
   draft: Draft<Content>;
-  /** Shown in the review, under the changes. */
-  children?: ReactNode;
 }
 
 /** The last child of a Page. It shows nothing while there is no draft. */
-export function UnsavedBar<Content>({ draft, children }: BarProps<Content>): ReactNode {
+export function UnsavedBar<Content>({ draft }: BarProps<Content>): ReactNode {
   const catalog = useCatalog().data;
   if (!draft.unsaved || !draft.content || !catalog) return null;
-  return (
-    <Bar draft={draft} unsaved={draft.unsaved} catalog={catalog}>
-      {children}
-    </Bar>
-  );
+  return <Bar draft={draft} unsaved={draft.unsaved} catalog={catalog} />;
 }
 
 function Bar<Content>(props: BarProps<Content> & { unsaved: StoredDraft<Content>; catalog: Catalog }): ReactNode {

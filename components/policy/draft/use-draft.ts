@@ -1,11 +1,17 @@
 import { type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
-import { useMemo, useSyncExternalStore } from 'react';
+import { useMemo } from 'react';
 import { useCan, useMe } from '@/components/api/me';
+import { readStored, useStored, writeStored } from '@/components/browser/storage';
 import { toast } from '@/components/ui/toast';
 import type { RevisionView, Saved } from '@/server/console/policy/schemas';
 import { sameItems } from './merge';
 import type { PartSpec } from './part';
-import { readDraft, type StoredDraft, subscribeToDrafts, writeDraft } from './store';
+
+export interface StoredDraft<Content> {
+  /** What was saved when the draft began. */
+  base: { revision: number; content: Content };
+  content: Content;
+}
 
 export interface Draft<Content> {
   spec: PartSpec<Content>;
@@ -32,17 +38,15 @@ export function useDraft<Content>(spec: PartSpec<Content>): Draft<Content> {
   const queryKey = ['policy', spec.part, canEdit];
   const saved = useQuery({ queryKey, queryFn: () => spec.load(), enabled: me !== undefined });
   const key = `agent-guard.draft.${me?.id}.${spec.part}`;
-  const unsaved = useSyncExternalStore(
-    subscribeToDrafts,
-    () => (canEdit ? readDraft<Content>(key) : null),
-    () => null,
-  );
+  const stored = useStored<StoredDraft<Content>>(key);
+  const unsaved = canEdit ? stored : null;
+  const read = (): StoredDraft<Content> | null => readStored(key);
   const newest = useMemo(() => saved.data && baseOf(spec, saved.data), [spec, saved.data]);
   const lastSave = saved.data?.saved;
 
   function put(base: StoredDraft<Content>['base'] | undefined, content: Content | undefined): void {
     const differs = base && content && !sameItems(spec.toItems(base.content), spec.toItems(content));
-    writeDraft(key, differs ? { base, content } : null);
+    writeStored(key, differs ? { base, content } : null);
   }
 
   return {
@@ -53,13 +57,13 @@ export function useDraft<Content>(spec: PartSpec<Content>): Draft<Content> {
     unsaved,
     conflict: unsaved && lastSave && lastSave.revision > unsaved.base.revision ? lastSave : undefined,
     edit(change) {
-      const draft = readDraft<Content>(key);
+      const draft = read();
       if (canEdit && newest) put(draft?.base ?? newest, change((draft ?? newest).content));
     },
     replace(content, announcement) {
-      const before = readDraft<Content>(key);
+      const before = read();
       put(newest, content);
-      toast(announcement, { action: { label: 'Undo', onClick: () => writeDraft(key, before) } });
+      toast(announcement, { action: { label: 'Undo', onClick: () => writeStored(key, before) } });
     },
     async save() {
       if (!unsaved) throw new Error('There is nothing to save.');
@@ -69,7 +73,7 @@ export function useDraft<Content>(spec: PartSpec<Content>): Draft<Content> {
       });
       client.setQueryData(queryKey, result);
       // Another tab may have gone on editing meanwhile.
-      const latest = readDraft<Content>(key);
+      const latest = read();
       put(baseOf(spec, result), latest === unsaved ? undefined : latest?.content);
       return result.revision;
     },

@@ -20,7 +20,8 @@ import { withPack } from '../rules/edits';
 import { RuleList, type RuleListEditor } from '../rules/rule-list';
 import { TestBox } from '../test-box/test-box';
 import { GUARDRAILS, type GuardrailsDraft, useGuardrailsDraft } from './draft';
-import { exportRules, ImportDialog } from './files';
+import { exportRules } from './export';
+import { ImportDialog } from './import-dialog';
 import { RuleControls } from './rule-controls';
 
 const SAMPLES = ['rm -rf ~', 'rm -rf build', 'git push --force origin main', 'cat .env'];

@@ -1,23 +1,19 @@
 import clsx from 'clsx';
-import { Check } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, call } from '@/components/api/client';
-import { ActionBadge, Badge } from '@/components/ui/badge';
-import { Callout, ErrorCallout } from '@/components/ui/callout';
+import { ErrorCallout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
-import { Code, Untrusted } from '@/components/ui/code';
 import { Disclosure } from '@/components/ui/disclosure';
 import { Field } from '@/components/ui/field';
 import { Input, Select, Textarea } from '@/components/ui/input';
 import { Section } from '@/components/ui/page';
-import type { ExpandedRule } from '@/guard/rules/schemas';
 import { MAIN_FIELDS } from '@/server/console/policy/names';
 import type { Named, Trial, TrialView } from '@/server/console/policy/schemas';
 import { APPROVALS } from '../approvals/draft';
 import { useDraft } from '../draft/use-draft';
 import { useGuardrailsDraft } from '../guardrails/draft';
 import { useLiveAnswer } from '../hooks';
-import { ACTION_WORDS, DECIDER_WORDS, titleOf } from '../rules/words';
+import { Outcome } from './outcome';
 
 const TOOLS = {
   Bash: { label: 'Run a command', placeholder: 'Type any command. It is never run.' },
@@ -158,56 +154,5 @@ function Choice(props: { label: string; options?: Named[]; onChange(id: string |
         ))}
       </Select>
     </Field>
-  );
-}
-
-function Outcome({ verdict, typed, rules }: { verdict: TrialView; typed: string; rules: ExpandedRule[] }): ReactNode {
-  const { decision, hits, errors, commands } = verdict;
-  return (
-    <>
-      <p className="flex flex-wrap items-center gap-2 font-medium">
-        {decision === 'allow' ? (
-          <Badge tone="success" icon={Check}>
-            Allow
-          </Badge>
-        ) : (
-          <ActionBadge action={decision} />
-        )}
-        {hits[0] ? ACTION_WORDS[hits[0].action] : 'No rule fires, so the call runs.'}
-      </p>
-      {hits.map(({ ruleId, action, message, findings, decidedBy }) => {
-        const rule = rules.find(({ id }) => id === ruleId);
-        return (
-          <div key={ruleId} className="wrap-anywhere border-l-2 pl-3">
-            <p>
-              <span className="font-medium">{rule ? titleOf(rule) : 'Tool approvals'}</span>
-              <span className="text-muted">
-                {' '}
-                · {action}
-                {action === 'ask' && ` · ${DECIDER_WORDS[decidedBy].toLowerCase()}`}
-              </span>
-            </p>
-            <p className="text-muted">
-              <Untrusted>{[...new Set(findings.slice(0, 3).map(({ detail }) => detail)), message].join(' ')}</Untrusted>
-            </p>
-          </div>
-        );
-      })}
-      {commands.length > 0 && commands.join() !== typed.trim() && (
-        <p className="flex flex-wrap items-center gap-1.5 text-muted text-xs">
-          Read as
-          {[...new Set(commands)].map((command) => (
-            <Code key={command} truncate>
-              {command}
-            </Code>
-          ))}
-        </p>
-      )}
-      {errors[0] && (
-        <Callout tone="danger" title={`The rule ${errors[0].ruleId ?? ''} was skipped`}>
-          {errors[0].message.replace(/^rules\.\S+ /, '')}
-        </Callout>
-      )}
-    </>
   );
 }

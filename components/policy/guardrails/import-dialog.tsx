@@ -7,23 +7,10 @@ import { RadioGroup } from '@/components/ui/choice';
 import { Dialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
 import { RULE_LIMITS } from '@/guard/rules/schemas';
-import { INSTALLS_PACK } from '@/server/console/policy/names';
 import type { Catalog, Guardrails, ImportView } from '@/server/console/policy/schemas';
 import { ChangeList } from '../draft/change-list';
 import { FaultCallout } from '../draft/review-dialog';
-import { builtInRules } from '../rules/edits';
 import { GUARDRAILS, type GuardrailsDraft } from './draft';
-
-/** In a file, `extends` says what Tool approvals says here. */
-export function exportRules(content: Guardrails, catalog: Catalog, asksBeforeInstalls: boolean): void {
-  const builtIn = builtInRules(content, catalog);
-  const needsPack = asksBeforeInstalls || content.rules.some(({ id }) => builtIn.get(id)?.pack === INSTALLS_PACK);
-  const packs = [...content.extends.filter((pack) => pack !== INSTALLS_PACK), ...(needsPack ? [INSTALLS_PACK] : [])];
-  const text = `${JSON.stringify({ extends: packs, rules: content.rules }, null, 2)}\n`;
-  const href = URL.createObjectURL(new Blob([text], { type: 'application/json' }));
-  Object.assign(document.createElement('a'), { href, download: 'guardrails.json' }).click();
-  URL.revokeObjectURL(href);
-}
 
 const MODES = [
   { value: 'add', label: 'Add to the rules here', hint: 'A rule with the same id is replaced.' },

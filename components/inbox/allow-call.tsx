@@ -1,0 +1,40 @@
+import { type ReactNode, useState } from 'react';
+import { useCan } from '@/components/api/me';
+import { Button } from '@/components/ui/button';
+import { Facts } from '@/components/ui/card';
+import { Code } from '@/components/ui/code';
+import { ConfirmDialog } from '@/components/ui/dialog';
+import type { InboxItemOf } from '@/server/console/inbox/schemas';
+import { CallInput } from './call-input';
+import { useAllow } from './hooks';
+
+export function AllowCall({ item }: { item: InboxItemOf<'block'> }): ReactNode {
+  // The item moves on to each newer call, and the dialog must not.
+  const [shown, setShown] = useState<InboxItemOf<'block'>>();
+  const allow = useAllow(item.id);
+  const can = useCan();
+  if (!item.fingerprint || !item.session.running || item.status === 'allowed' || !can('deny.allow')) return null;
+  const close = (): void => {
+    setShown(undefined);
+    allow.reset();
+  };
+  return (
+    <>
+      <Button onClick={() => setShown(item)}>Allow this call</Button>
+      {shown && (
+        <ConfirmDialog
+          title="Allow this call?"
+          description={`This exact call, in this folder, will pass ${shown.hit.ruleId} until the session stops. Your name goes in the audit log.`}
+          confirmLabel="Allow for this session"
+          loading={allow.isPending}
+          error={allow.error}
+          onClose={close}
+          onConfirm={() => allow.mutate(shown.fingerprint ?? '', { onSuccess: close })}
+        >
+          <CallInput call={shown.call} />
+          <Facts facts={{ Folder: <Code>{shown.call.cwd}</Code> }} />
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,101 @@
+import { Check, X } from 'lucide-react';
+import { type ReactNode, useRef, useState } from 'react';
+import { Button } from '@/components/ui/button';
+import { Textarea } from '@/components/ui/input';
+import type { InboxItemOf } from '@/server/console/inbox/schemas';
+import type { useDecide } from './hooks';
+import { KeyHint } from './keyboard';
+import { useSettled } from './settled';
+
+type Request = InboxItemOf<'approval'>;
+
+export function Decision({ item, decide }: { item: Request; decide: ReturnType<typeof useDecide> }): ReactNode {
+  const [rejecting, setRejecting] = useState(false);
+  const busy = decide.isPending || decide.isSuccess;
+  if (!rejecting) {
+    return (
+      <Choices
+        item={item}
+        busy={busy}
+        onApprove={(remember) => decide.mutate({ decision: 'approve', remember })}
+        onReject={() => setRejecting(true)}
+      />
+    );
+  }
+
+  const leave = (form: HTMLFormElement | null): void => form?.closest('article')?.focus();
+  const cancel = (form: HTMLFormElement | null): void => {
+    leave(form);
+    setRejecting(false);
+  };
+  return (
+    <form
+      className="space-y-2"
+      onSubmit={(event) => {
+        event.preventDefault();
+        leave(event.currentTarget);
+        decide.mutate({ decision: 'reject', note: `${new FormData(event.currentTarget).get('note')}` });
+      }}
+    >
+      <Textarea
+        name="note"
+        aria-label="Note to the agent"
+        placeholder="Tell the agent why, or what to do instead (optional)"
+        rows={2}
+        maxLength={2000}
+        enterKeyHint="send"
+        autoFocus
+        onKeyDown={(event) => {
+          if (event.key === 'Escape') cancel(event.currentTarget.form);
+          if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+          event.preventDefault();
+          event.currentTarget.form?.requestSubmit();
+        }}
+      />
+      <div className="flex justify-end gap-2 max-sm:*:flex-1">
+        <Button onClick={(event) => cancel(event.currentTarget.form)}>Cancel</Button>
+        <Button type="submit" variant="danger" loading={busy}>
+          Send rejection
+        </Button>
+      </div>
+    </form>
+  );
+}
+
+interface ChoicesProps {
+  item: Request;
+  busy: boolean;
+  onApprove: (remember: boolean) => void;
+  onReject: () => void;
+}
+
+function Choices({ item, busy, onApprove, onReject }: ChoicesProps): ReactNode {
+  const row = useRef<HTMLDivElement>(null);
+  // A click or key meant for whatever was here a moment ago must not approve this.
+  const settled = useSettled(row);
+  const approval = (remember: boolean) => ({
+    disabled: busy,
+    'aria-disabled': !settled,
+    onClick: () => settled && onApprove(remember),
+  });
+  return (
+    <div ref={row} className="grid grid-cols-[2fr_3fr] gap-2 max-sm:*:h-11 sm:flex sm:justify-end">
+      <Button icon={X} disabled={busy} data-key="r" onClick={onReject}>
+        Reject <KeyHint>r</KeyHint>
+      </Button>
+      {item.rememberable && (
+        <Button
+          data-key="s"
+          title="This exact call, in this folder, will not ask again in this session"
+          className="max-sm:order-first max-sm:col-span-2"
+          {...approval(true)}
+        >
+          Approve for the session <KeyHint>s</KeyHint>
+        </Button>
+      )}
+      <Button variant="primary" icon={Check} data-key="a" {...approval(false)}>
+        {item.aptPackages ? 'Approve and install' : 'Approve once'} <KeyHint>a</KeyHint>
+      </Button>
+    </div>
+  );
+}

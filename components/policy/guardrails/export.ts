@@ -1,0 +1,13 @@
+import { download } from '@/components/browser/download';
+import { INSTALLS_PACK } from '@/server/console/policy/names';
+import type { Catalog, Guardrails } from '@/server/console/policy/schemas';
+import { builtInRules } from '../rules/edits';
+
+/** In a file, `extends` says what Tool approvals says here. */
+export function exportRules(content: Guardrails, catalog: Catalog, asksBeforeInstalls: boolean): void {
+  const builtIn = builtInRules(content, catalog);
+  const needsPack = asksBeforeInstalls || content.rules.some(({ id }) => builtIn.get(id)?.pack === INSTALLS_PACK);
+  const packs = [...content.extends.filter((pack) => pack !== INSTALLS_PACK), ...(needsPack ? [INSTALLS_PACK] : [])];
+  const text = `${JSON.stringify({ extends: packs, rules: content.rules }, null, 2)}\n`;
+  download('guardrails.json', new Blob([text], { type: 'application/json' }));
+}
