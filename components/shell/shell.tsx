@@ -1,8 +1,12 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { followChanges } from '@/components/api/live';
 import { Sidebar, TabBar } from './navigation';
 import { Problems } from './problems';
+
+// Before the first render, so that the socket is mostly open by the first fetch, which then need not be repeated.
+if (typeof window !== 'undefined') followChanges();
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   return (

@@ -3,7 +3,7 @@
 import clsx from 'clsx';
 import { Ellipsis, type LucideIcon } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
-import { type ComponentProps, type ReactNode, useState } from 'react';
+import { type ComponentProps, type ReactNode, useRef, useState } from 'react';
 import { IconButton } from './button';
 
 /** Opens from a "…" button named `label`, or from a `trigger` of your own. */
@@ -16,14 +16,15 @@ export function Menu({
   trigger?: ReactNode;
   children: ReactNode;
 }): ReactNode {
-  const [button, setButton] = useState<HTMLElement | null>(null);
+  const button = useRef<HTMLButtonElement>(null);
+  const [landmark, setLandmark] = useState<Element | null>();
   return (
-    <DropdownMenu.Root modal={false}>
-      <DropdownMenu.Trigger asChild ref={setButton}>
+    <DropdownMenu.Root modal={false} onOpenChange={() => setLandmark(button.current?.closest('main, [role=dialog]'))}>
+      <DropdownMenu.Trigger asChild ref={button}>
         {trigger ?? <IconButton icon={Ellipsis} label={label} />}
       </DropdownMenu.Trigger>
       {/* Inside a landmark, where a screen reader looks for it. */}
-      <DropdownMenu.Portal container={button?.closest('main, [role=dialog]')}>
+      <DropdownMenu.Portal container={landmark}>
         <DropdownMenu.Content
           align="end"
           sideOffset={4}

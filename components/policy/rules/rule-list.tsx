@@ -44,8 +44,12 @@ export function RuleList({ rules, editor }: RuleListProps): ReactNode {
   const [action, setAction] = useState('');
   const [opened, setOpened] = useState<ExpandedRule>();
   const words = useDeferredValue(search).toLowerCase().split(/\s+/).filter(Boolean);
-  const texts = useMemo(() => rules.map((rule) => searchText(rule, catalog)), [rules, catalog]);
-  const isFiltered = words.length > 0 || action !== '';
+  const isSearching = words.length > 0;
+  const texts = useMemo(
+    () => (isSearching ? rules.map((rule) => searchText(rule, catalog)) : []),
+    [isSearching, rules, catalog],
+  );
+  const isFiltered = isSearching || action !== '';
   const found = rules.filter(
     (rule, index) =>
       words.every((word) => texts[index]?.includes(word)) &&
