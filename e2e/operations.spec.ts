@@ -1,14 +1,27 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import https from 'node:https';
+import { type AddressInfo, connect } from 'node:net';
 import path from 'node:path';
+import { pipeline } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { chromium } from '@playwright/test';
 import { launchOptions } from './support/browser';
-import { eventually } from './support/client';
+import { Client, eventually } from './support/client';
 import { freePort, ROOT, TestConsole } from './support/console';
 import { doMainJob } from './support/main-job';
 import { expect, test } from './support/test';
 import { startTraffic } from './support/traffic';
+
+/** Writes HOST.key and HOST.crt. */
+function makeCertificate(folder: string, host: string) {
+  const [key, cert] = [path.join(folder, `${host}.key`), path.join(folder, `${host}.crt`)];
+  const options = ['-x509', '-newkey', 'rsa:2048', '-nodes', '-subj', `/CN=${host}`];
+  execFileSync('openssl', ['req', ...options, '-keyout', key, '-out', cert], { stdio: 'pipe' });
+  return { key: readFileSync(key), cert: readFileSync(cert) };
+}
 
 test('a backup made while sessions run restores the whole install', async ({ app }) => {
   const session = await doMainJob(app.owner);
@@ -49,12 +62,7 @@ test('behind the documented HTTPS proxy, cookies are secure and live updates and
   const url = `https://agents.example.com:${port}`;
   const app = await TestConsole.start({ env: { AGENT_GUARD_URL: url } });
   const at = (name) => path.join(app.scratch, name);
-  const certificate = ['-x509', '-newkey', 'rsa:2048', '-nodes', '-subj', '/CN=agents.example.com'];
-  execFileSync(
-    'openssl',
-    ['req', ...certificate, '-keyout', at('agents.example.com.key'), '-out', at('agents.example.com.crt')],
-    { stdio: 'pipe' },
-  );
+  const { cert } = makeCertificate(app.scratch, 'agents.example.com');
   const site = readFileSync(path.join(ROOT, 'docs/examples/nginx.conf'), 'utf8')
     .replace('listen 443', `listen 127.0.0.1:${port}`)
     .replace(':3000', `:${app.port}`)
@@ -91,10 +99,61 @@ test('behind the documented HTTPS proxy, cookies are secure and live updates and
     await page.locator('.xterm').click();
     await page.keyboard.type('echo "proxied $((1 + 1))"\n');
     await expect(page.locator('.xterm')).toContainText('proxied 2');
+
+    await test.step('wrong passwords count against the visitor, and not against the proxy', async () => {
+      const signInClaiming = async (claimed: string, password: string) => {
+        const headers = { host: 'agents.example.com', 'x-forwarded-for': claimed };
+        const to = { host: '127.0.0.1', port, path: '/api/sign-in', method: 'POST', ca: cert };
+        const request = https.request({ ...to, headers });
+        const [reply] = await once(request.end(JSON.stringify({ email: app.owner.email, password })), 'response');
+        return reply.resume().statusCode;
+      };
+      // All of 127/8 counts as one visitor, so the other one is named to the console as a proxy would name it.
+      for (let count = 0; count < 10; count++) await signInClaiming(`192.0.2.${count}`, 'a guess');
+      expect(await signInClaiming('192.0.2.99', app.owner.password)).toBe(429);
+      const { email, password } = app.owner;
+      const visitor = new Client(app.url, { 'x-forwarded-for': '192.0.2.1' });
+      expect((await visitor.request('POST', '/api/sign-in', { email, password })).status).toBe(200);
+    });
   } finally {
     await browser.close();
     nginx.kill();
     await app.remove();
+  }
+});
+
+test('the webhook goes through the proxy that the environment names, unless NO_PROXY says not', async ({ app }) => {
+  const seen: string[] = [];
+  const receive = (name: string) => async (request, response) => {
+    if ((await text(request)).includes('sent this test')) seen.push(`${name} ${request.url}`);
+    response.end();
+  };
+  const servers = [
+    createServer(receive('proxy')),
+    createServer(receive('direct')),
+    https.createServer(makeCertificate(app.scratch, 'hooks.test'), receive('secure')),
+  ];
+  await Promise.all(servers.map((server) => once(server.listen(0, '127.0.0.1').unref(), 'listening')));
+  const [proxy, direct, secure] = servers.map((server) => (server.address() as AddressInfo).port);
+  servers[0].on('connect', (request, socket) => {
+    seen.push(`tunnel ${request.url}`);
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    pipeline(socket, connect(secure, '127.0.0.1'), socket, () => {});
+  });
+  const address = `http://127.0.0.1:${proxy}`;
+  const NODE_EXTRA_CA_CERTS = path.join(app.scratch, 'hooks.test.crt');
+  const proxied = await TestConsole.start({
+    env: { HTTP_PROXY: address, HTTPS_PROXY: address, NO_PROXY: '127.0.0.1', NODE_EXTRA_CA_CERTS },
+  });
+  try {
+    for (const url of ['https://hooks.test/a', 'http://hooks.test/b', `http://127.0.0.1:${direct}/c`]) {
+      await proxied.owner.put('/api/webhook', { url });
+      expect(await proxied.owner.post('/api/webhook/test'), url).toEqual({ error: null });
+    }
+    expect(seen).toEqual(['tunnel hooks.test:443', 'secure /a', 'proxy http://hooks.test/b', 'direct /c']);
+  } finally {
+    await proxied.remove();
+    for (const server of servers) server.close();
   }
 });
 

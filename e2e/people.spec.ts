@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { request } from 'node:http';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
 import type { WebSocket } from 'ws';
@@ -218,6 +219,45 @@ test('a reset link works once and signs out everywhere else', async ({ app, open
 
   const { token } = await app.owner.post(`/api/people/${max.id}/reset-link`);
   expect((await Promise.all([reset(token), reset(token), reset(token)])).sort()).toEqual([200, 403, 403]);
+});
+
+test('a reset also ends tokens, links and requests that a thief could have made', async ({ app }) => {
+  const otto = await app.addPerson('Otto Other', 'owner');
+  const { token } = await otto.post('/api/tokens', { name: 'Stolen' });
+  const script = new Client(app.url, { authorization: `Bearer ${token}` });
+  const closed = await watch(script.socket('/api/live'));
+  const invite = await otto.post('/api/invites', { role: 'owner' });
+  const reset = await otto.post(`/api/people/${app.owner.id}/reset-link`);
+  const headers = { ...otto.headers, origin: app.url, expect: '100-continue' };
+  const unfinished = request(`${app.url}/api/projects`, { method: 'POST', headers });
+  await once(unfinished, 'continue');
+
+  const link = await app.owner.post(`/api/people/${otto.id}/reset-link`);
+  await stranger(app).post('/api/reset-password', { token: link.token, password: NEW_PASSWORD });
+  await expect.poll(closed).toBe(true);
+  expect(await statusOfMe(script)).toBe(401);
+  expect((await stranger(app).request('POST', '/api/invites/check', invite)).status).toBe(403);
+  expect((await stranger(app).request('POST', '/api/reset-password/check', reset)).status).toBe(403);
+  const [reply] = await once(unfinished.end('{"name": "Late"}'), 'response');
+  expect(reply.statusCode).toBe(401);
+});
+
+test('sockets end with the sign-in that opened them, and a change of password spares tokens', async ({ app }) => {
+  const { owner } = app;
+  const script = new Client(app.url, {
+    authorization: `Bearer ${(await owner.post('/api/tokens', { name: 'CI' })).token}`,
+  });
+  const lasting = stranger(app);
+  await signIn(lasting, owner);
+  const { path: session } = await owner.launch({ projectId: await app.addProject() });
+  const soon = new Date(Date.now() + 3000).toISOString().replace('Z', '+00:00');
+  inDatabase(app, (db) => db.prepare('UPDATE SignIn SET expiresAt = ? WHERE rowid = 1').run(soon));
+  const sockets = [owner.socket('/api/live'), owner.socket(`${session}/terminal`), lasting.socket('/api/live')];
+  const closed = await Promise.all(sockets.map(watch));
+  await expect.poll(() => closed.map((isClosed) => isClosed())).toEqual([true, true, false]);
+
+  await lasting.put('/api/me/password', { current: owner.password, password: NEW_PASSWORD });
+  expect(await statusOfMe(script)).toBe(200);
 });
 
 test('wrong passwords are limited, yet cannot keep the owner out', async ({ app }) => {

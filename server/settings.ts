@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import * as z from 'zod';
@@ -8,6 +9,8 @@ export interface Settings {
   host: string;
   /** The origin that people open. */
   url: string;
+  /** The addresses whose X-Forwarded-For is believed. */
+  trustedProxies: string[];
   data: string;
   sessionsPerPerson: number;
   processesPerAccount: number;
@@ -34,6 +37,11 @@ const environmentSchema = z.object({
   AGENT_GUARD_URL: z
     .url({ protocol: /^https?$/, error: 'must be an address such as https://agents.example.com', abort: true })
     .refine((url) => new URL(url).pathname === '/', 'must have no path: give the console a host name of its own')
+    .optional(),
+  AGENT_GUARD_TRUSTED_PROXIES: z
+    .string()
+    .transform((list) => (list === 'none' ? [] : list.split(',').map((address) => address.trim())))
+    .refine((addresses) => addresses.every(isIP), 'must be IP addresses split by commas, or none')
     .optional(),
   AGENT_GUARD_DATA: z.string().optional(),
   AGENT_GUARD_MAX_SESSIONS: wholeNumber(1000).default(30),
@@ -62,10 +70,13 @@ export function readSettings(): Settings {
   if (!env)
     throw new Refusal('invalid', error.issues.map((issue) => `${issue.path.join('.')} ${issue.message}`).join('\n'));
   const defaultData = isRoot() ? '/var/lib/agent-guard' : path.join(homedir(), '.local/share/agent-guard');
+  const url = new URL(env.AGENT_GUARD_URL ?? `http://${publicName(env.HOST) ?? DEFAULT_HOSTNAME}:${env.PORT}`).origin;
   return {
     port: env.PORT,
     host: env.HOST,
-    url: new URL(env.AGENT_GUARD_URL ?? `http://${publicName(env.HOST) ?? DEFAULT_HOSTNAME}:${env.PORT}`).origin,
+    url,
+    // The console speaks no TLS, so an https address means that there is a proxy.
+    trustedProxies: env.AGENT_GUARD_TRUSTED_PROXIES ?? (url.startsWith('https:') ? ['127.0.0.1', '::1'] : []),
     data: path.resolve(env.AGENT_GUARD_DATA ?? defaultData),
     sessionsPerPerson: env.AGENT_GUARD_MAX_SESSIONS,
     processesPerAccount: env.AGENT_GUARD_MAX_PROCESSES,

@@ -1,5 +1,5 @@
 import { Hono } from 'hono';
-import { requireActor } from './access/identify';
+import { requireCaller } from './access/identify';
 import { accountRoutes } from './account/routes';
 import { agentRoutes } from './agents/routes';
 import type { SocketRoute } from './app';
@@ -21,7 +21,13 @@ import { suggestionRoutes } from './suggestions/routes';
 
 const signedIn = new Hono<SignedIn>()
   .use(async (c, next) => {
-    c.set('actor', await requireActor(c.var.app, c.req.raw.headers, !['GET', 'HEAD'].includes(c.req.method)));
+    const { actor, signIn } = await requireCaller(
+      c.var.app,
+      c.req.raw.headers,
+      !['GET', 'HEAD'].includes(c.req.method),
+    );
+    c.set('actor', actor);
+    c.set('signIn', signIn);
     await next();
   })
   .route('/', statusRoutes)

@@ -36,6 +36,8 @@ export interface App {
 export interface Context {
   app: App;
   actor: Actor;
+  /** Absent for a token. */
+  signIn?: { id: string; expiresAt: Date };
 }
 
 export interface SocketRoute {

@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { isIP } from 'node:net';
 import { Refusal } from '../../errors';
 import { DEFAULT_HOSTNAME, type Settings } from '../../settings';
 
@@ -22,4 +23,10 @@ export function checkAddress({ url, host }: Settings, headers: IncomingHttpHeade
       `Requests from other sites are refused. The console's address (AGENT_GUARD_URL) is ${url}.`,
     );
   }
+}
+
+/** Only a trusted proxy is believed, and only for the last entry, which it wrote itself: the rest is the client's word. */
+export function clientAddress({ trustedProxies }: Settings, peer = '', forwardedFor = ''): string {
+  const forwarded = forwardedFor.split(',').at(-1)?.trim() ?? '';
+  return trustedProxies.includes(peer.replace(/^::ffff:/, '')) && isIP(forwarded) ? forwarded : peer;
 }

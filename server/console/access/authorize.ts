@@ -1,4 +1,6 @@
 import { Refusal } from '../../errors';
+import type { Context } from '../app';
+import type { Tx } from '../database/client';
 import { type Actor, can, type Permission, type Subject } from './permissions';
 
 export function authorize(actor: Actor, permission: Permission, subject?: Subject): void {
@@ -8,4 +10,15 @@ export function authorize(actor: Actor, permission: Permission, subject?: Subjec
     'forbidden',
     browserWouldDo ? 'A token can only read, launch and stop. Sign in to do this.' : 'Only an owner can do this.',
   );
+}
+
+/**
+ * For a change that grants access. The caller is read again inside its transaction, so that a request which was
+ * under way when they were demoted, removed or reset cannot leave them a way back in.
+ */
+export async function reauthorize(tx: Tx, { actor, signIn }: Context, permission: Permission): Promise<void> {
+  authorize(actor, permission);
+  const person = signIn && (await tx.signIn.findUnique({ where: { id: signIn.id } }).person());
+  if (!person) throw new Refusal('signed_out', 'Sign in first.');
+  authorize({ ...actor, role: person.role }, permission);
 }

@@ -2,6 +2,7 @@ import type { MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import type { z } from 'zod';
 import { invalid, Refusal } from '../../errors';
+import { requireCaller } from '../access/identify';
 import type { Context } from '../app';
 
 /** Routes behind sign-in: `c.var` is the context that services take. */
@@ -9,7 +10,7 @@ export interface SignedIn {
   Variables: Context;
 }
 export interface Anonymous {
-  Variables: Pick<Context, 'app'>;
+  Variables: Pick<Context, 'app'> & Partial<Context>;
 }
 
 const MAX_JSON_MB = 4;
@@ -42,6 +43,8 @@ export function json<Schema extends z.ZodType<object>>(
       const body: unknown = await c.req.json().catch((error: unknown) => {
         throw error instanceof SyntaxError ? new Refusal('invalid', 'The body must be JSON.') : error;
       });
+      // A body takes as long as its sender likes, and their access may have ended meanwhile.
+      if (c.var.actor) c.set('actor', (await requireCaller(c.var.app, c.req.raw.headers, true)).actor);
       c.req.addValidatedData('json', parseInput(schema, body));
       await next();
     });

@@ -6,7 +6,7 @@ import { Hono } from 'hono';
 import { WebSocketServer } from 'ws';
 import { Refusal } from '../../errors';
 import { checkAddress } from '../access/address';
-import { requireActor } from '../access/identify';
+import { requireCaller } from '../access/identify';
 import { api, SOCKET_ROUTES } from '../api';
 import type { App } from '../app';
 import { toFailure } from './failure';
@@ -78,14 +78,15 @@ async function upgrade(
 ): Promise<void> {
   checkAddress(app.settings, request.headers);
   const begun = performance.now();
-  const actor = await requireActor(app, fromNodeHeaders(request.headers), true);
+  const caller = await requireCaller(app, fromNodeHeaders(request.headers), true);
   for (const { path, accept } of SOCKET_ROUTES) {
     const match = request.url?.match(`^${path.replace(':id', '([\\w-]+)')}$`);
     if (!match) continue;
-    const serve = await accept({ app, actor }, match[1] ?? '');
-    if (app.browsers.changedSince(actor.id, begun)) throw new Refusal('conflict', 'Your access has just changed.');
+    const serve = await accept(caller, match[1] ?? '');
+    if (app.browsers.changedSince(caller.actor.id, begun))
+      throw new Refusal('conflict', 'Your access has just changed.');
     sockets.handleUpgrade(request, connection, head, (socket) => {
-      app.browsers.add(socket, actor);
+      app.browsers.add(socket, caller.actor, caller.signIn?.expiresAt);
       serve(socket);
     });
     return;

@@ -3,13 +3,18 @@ import type { Actor } from '../access/permissions';
 
 /** Under the minute after which proxies cut a quiet connection. */
 const PING_MS = 25_000;
+/** A longer timer would fire at once. A page that is cut off early reconnects. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Every open browser socket, so that a change to someone's access reaches those too. */
 export class Browsers {
   readonly #open = new Map<WebSocket, Actor>();
   readonly #changedAt = new Map<string, number>();
 
-  add(socket: WebSocket, actor: Actor): void {
+  /** The socket ends with the sign-in that opened it. */
+  add(socket: WebSocket, actor: Actor, expiresAt?: Date): void {
+    const expiry =
+      expiresAt && setTimeout(() => socket.terminate(), Math.min(expiresAt.getTime() - Date.now(), MAX_TIMER_MS));
     let answered = true;
     const pings = setInterval(() => {
       if (answered) socket.ping();
@@ -24,6 +29,7 @@ export class Browsers {
       .on('error', () => socket.terminate())
       .on('close', () => {
         clearInterval(pings);
+        clearTimeout(expiry);
         this.#open.delete(socket);
       });
   }

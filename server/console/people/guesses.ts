@@ -9,7 +9,7 @@ const perAccount = allowance(50);
 const perAddress = allowance(100);
 
 /**
- * A stranger is counted by the socket's address, never by a header. Someone who has proved who they are before
+ * A stranger is counted by their address. Someone who has proved who they are before
  * has an allowance of their own, which no stranger can use up.
  */
 export type Guesser = { email: string; address: string } | { known: string };

@@ -21,62 +21,80 @@ export function issueResetLink(context: Context, personId: string): Promise<OneT
     const credential = await tx.credential.update({ where: { id }, data: { updatedAt: new Date() } });
     const summary = `Made a password reset link for ${person.name}`;
     await audit(tx, { actor, action: 'person.reset_link_made', summary, details: { personId } });
-    return makeResetLink(app.settings.url, { personId, issuer: actor.id }, { secret: app.secret, credential });
+    const key = { secret: app.secret, credential, issuerPassword: (await findCredential(tx, actor.id)).password };
+    return makeResetLink(app.settings.url, { personId, issuer: actor.id }, key);
   });
 }
 
-/** A link lasts only as long as its maker is an owner. */
+/** A link lasts only as long as its maker is an owner and keeps their password. */
 export async function findReset({ db, secret }: App, token: string): Promise<PersonalCredential & { madeBy: string }> {
   const { personId, issuer } = partiesOf(token);
   const credential = await db.credential.findFirst({ where: { userId: personId }, include: { person: true } });
-  const madeBy =
-    issuer === COMMAND_LINE
-      ? 'the command line'
-      : (await db.person.findUnique({ where: { id: issuer, role: 'owner', removedAt: null } }))?.name;
-  if (!credential || !madeBy || !isValid(token, { secret, credential })) throw spentLink();
+  const maker = await db.credential.findFirst({
+    where: { userId: issuer, person: { role: 'owner', removedAt: null } },
+    include: { person: true },
+  });
+  const madeBy = issuer === COMMAND_LINE ? 'the command line' : maker?.person.name;
+  if (!credential || !madeBy || !isValid(token, { secret, credential, issuerPassword: maker?.password }))
+    throw spentLink();
   return { ...credential, madeBy };
 }
 
+/** A reset is the answer to a stolen account, so it also ends the ways back in that a thief could have made. */
 export async function resetPassword(app: App, token: string, password: string): Promise<Cookies> {
   const found = await findReset(app, token);
-  const summary = `Reset their password with a link from ${found.madeBy}`;
-  if (!(await replacePassword(app, found, { password, summary }))) throw spentLink();
-  return admit(app, { email: found.person.email, password });
+  const { id, name, email } = found.person;
+  const replaced = await replacePassword(app, found, password, async (tx) => {
+    await tx.signIn.deleteMany({ where: { userId: id } });
+    const tokens = await tx.apiToken.deleteMany({ where: { personId: id } });
+    const invites = await tx.invite.deleteMany({ where: { createdById: id } });
+    await audit(tx, {
+      actor: { id, name, via: 'browser' },
+      action: 'person.password_changed',
+      summary: `Reset their password with a link from ${found.madeBy}`,
+      details: { revokedTokens: tokens.count, revokedInvites: invites.count },
+    });
+  });
+  if (!replaced) throw spentLink();
+  app.changes.publish([['people']]);
+  return admit(app, { email, password });
 }
 
+/** Ends their other sign-ins. Tokens stay, so that a routine change breaks no script. */
 export async function changePassword(
-  { app, actor }: Context,
+  { app, actor, signIn }: Context,
   { current, password }: PasswordChange,
-  headers: Headers,
 ): Promise<Cookies> {
   authorize(actor, 'account.manage');
   const credential = await findCredential(app.db, actor.id);
   const wrong = invalid({ path: 'current', message: 'This is not your current password' });
   const check = (): Promise<boolean> => verifyPassword({ hash: credential.password ?? '', password: current });
   if (!(await limitGuesses({ known: actor.id }, check))) throw wrong;
-  const keep = (await app.auth.api.getSession({ headers }))?.session.id;
-  if (!(await replacePassword(app, credential, { password, summary: 'Changed their password', keep }))) throw wrong;
+  const replaced = await replacePassword(app, credential, password, async (tx) => {
+    await tx.signIn.deleteMany({ where: { userId: actor.id, id: { not: signIn?.id } } });
+    await audit(tx, { actor, action: 'person.password_changed', summary: 'Changed their password' });
+  });
+  if (!replaced) throw wrong;
   return rememberBrowser(app, credential.person.email);
 }
 
-/** Ends every sign-in but `keep`. Returns false if another request replaced the password first. */
+/** Returns false if another request replaced the password first. */
 async function replacePassword(
   app: App,
-  { person: { id, name }, password: oldHash }: PersonalCredential,
-  { password, summary, keep }: { password: string; summary: string; keep?: string },
+  { userId, password: oldHash }: Credential,
+  password: string,
+  alongside: (tx: Tx) => Promise<void>,
 ): Promise<boolean> {
   const hash = await hashPassword(password);
   const replaced = await app.db.$transaction(async (tx) => {
     const { count } = await tx.credential.updateMany({
-      where: { userId: id, password: oldHash },
+      where: { userId, password: oldHash },
       data: { password: hash },
     });
-    if (count === 0) return false;
-    await tx.signIn.deleteMany({ where: { userId: id, id: { not: keep } } });
-    await audit(tx, { actor: { id, name, via: 'browser' }, action: 'person.password_changed', summary });
-    return true;
+    if (count > 0) await alongside(tx);
+    return count > 0;
   });
-  app.browsers.disconnect(id);
+  app.browsers.disconnect(userId);
   return replaced;
 }
 

@@ -16,6 +16,8 @@ interface Parties {
 export interface SigningKey {
   secret: string;
   credential: { password: string | null; updatedAt: Date };
+  /** The hash of its maker's password, so that links made from a stolen sign-in end with that password. */
+  issuerPassword?: string | null;
 }
 
 export function makeResetLink(url: string, { personId, issuer }: Parties, key: SigningKey): OneTimeLink {
@@ -35,6 +37,7 @@ export function isValid(token: string, key: SigningKey): boolean {
   return sha256(token) === sha256(signed(claims, key)) && Number(claims[2]) > Date.now();
 }
 
-function signed(claims: string[], { secret, credential }: SigningKey): string {
-  return [...claims, sign(secret, ['reset link', claims, credential.password, credential.updatedAt])].join('.');
+function signed(claims: string[], { secret, credential, issuerPassword }: SigningKey): string {
+  const signature = sign(secret, ['reset link', claims, credential.password, credential.updatedAt, issuerPassword]);
+  return [...claims, signature].join('.');
 }

@@ -1,5 +1,6 @@
 import { getConnInfo } from '@hono/node-server/conninfo';
 import { Hono } from 'hono';
+import { clientAddress } from '../access/address';
 import { type Anonymous, json, type SignedIn } from '../http/input';
 import { readMe, saveProfile } from './account';
 import { findInvite, invite, listInvites, revokeInvite } from './invites';
@@ -50,7 +51,8 @@ export const doorRoutes = new Hono<Anonymous>()
     return c.json(OK, 200, { 'set-cookie': await resetPassword(c.var.app, token, password) });
   })
   .post('/sign-in', json(signInSchema), async (c) => {
-    const from = { address: getConnInfo(c).remote.address ?? '', cookie: c.req.header('cookie') };
+    const address = clientAddress(c.var.app.settings, getConnInfo(c).remote.address, c.req.header('x-forwarded-for'));
+    const from = { address, cookie: c.req.header('cookie') };
     return c.json(OK, 200, { 'set-cookie': await signIn(c.var.app, c.req.valid('json'), from) });
   });
 
@@ -62,7 +64,7 @@ export const peopleRoutes = new Hono<SignedIn>()
     return c.json(OK);
   })
   .put('/me/password', json(passwordChangeSchema), async (c) =>
-    c.json(OK, 200, { 'set-cookie': await changePassword(c.var, c.req.valid('json'), c.req.raw.headers) }),
+    c.json(OK, 200, { 'set-cookie': await changePassword(c.var, c.req.valid('json')) }),
   )
   .get('/tokens', async (c) => c.json(await listTokens(c.var)))
   .post('/tokens', json(newTokenSchema), async (c) => c.json(await createToken(c.var, c.req.valid('json').name)))

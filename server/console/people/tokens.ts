@@ -1,6 +1,6 @@
 import { Refusal } from '../../errors';
 import { newSecret, sha256 } from '../../secrets';
-import { authorize } from '../access/authorize';
+import { authorize, reauthorize } from '../access/authorize';
 import type { App, Context } from '../app';
 import { audit } from '../audit/write';
 import type { Page } from '../http/schemas';
@@ -24,10 +24,11 @@ export async function listTokens({ app, actor }: Context): Promise<Page<TokenVie
   return { items, next: null };
 }
 
-export async function createToken({ app, actor }: Context, name: string): Promise<{ id: string; token: string }> {
-  authorize(actor, 'account.manage');
+export async function createToken(context: Context, name: string): Promise<{ id: string; token: string }> {
+  const { app, actor } = context;
   const token = PREFIX + newSecret();
   const id = await app.db.$transaction(async (tx) => {
+    await reauthorize(tx, context, 'account.manage');
     if ((await tx.apiToken.count({ where: { personId: actor.id } })) >= MAX_TOKENS) {
       throw new Refusal('conflict', `One person can have ${MAX_TOKENS} tokens. Revoke one first.`);
     }

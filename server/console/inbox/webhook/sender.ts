@@ -9,7 +9,6 @@ export const SEALED_AS = ['webhook'];
 /** Slack takes one message a second, so what arrives within that goes together. */
 const PACE_MS = 1000;
 const MAX_RETRY_MS = 5 * 60 * 1000;
-const PATIENCE_MS = 10_000;
 const ITEMS_PER_MESSAGE = 10;
 
 /** The items are their own queue: each is announced for as long as it is open, whatever restarts in between. */
@@ -46,6 +45,8 @@ function retryTime({ failures, triedAt }: Webhook): number {
 
 /** Records how it went, and returns why it failed. */
 export async function send(app: App, { id, sealedUrl }: Webhook, message: SlackMessage): Promise<string | null> {
+  // Most installs have no webhook, and need not load an HTTP client.
+  const { post } = await import('./post');
   const error = await post(unseal(app.secret, SEALED_AS, sealedUrl), message);
   await app.db.webhook.updateMany({
     where: { id },
@@ -53,22 +54,4 @@ export async function send(app: App, { id, sealedUrl }: Webhook, message: SlackM
   });
   app.changes.publish([['webhook']]);
   return error;
-}
-
-/** An error's own message may quote the address, and so may the reply, so neither is passed on. */
-async function post(url: string, message: SlackMessage): Promise<string | null> {
-  try {
-    const response = await fetch(url, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body: JSON.stringify(message),
-      redirect: 'manual',
-      signal: AbortSignal.timeout(PATIENCE_MS),
-    });
-    await response.body?.cancel();
-    return response.ok ? null : `It answered with status ${response.status}.`;
-  } catch (error) {
-    const { name, cause } = error as Error & { cause?: { code?: string } };
-    return `It could not be reached (${cause?.code ?? name}).`;
-  }
 }
