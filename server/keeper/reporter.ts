@@ -42,9 +42,14 @@ export class Reporter {
     this.#unwritten.push({ at: Date.now(), build: typeof report === 'function' ? report : () => report });
   }
 
-  /** Gives the console a moment to store everything. It will read the rest from the file, but not from memory. */
-  async drain(patienceMs: number): Promise<void> {
+  /** Journals all that has been reported, and says whether some of it is only in memory, as the disk is full. */
+  flush(): { inMemory: boolean } {
     this.#write();
+    return { inMemory: this.journal.hasOverflow };
+  }
+
+  /** Gives the console a moment to store the journal. It will read the rest from the file, but not from memory. */
+  async drain(patienceMs: number): Promise<void> {
     const deadline = performance.now() + patienceMs;
     const isWorthWaiting = (): boolean => this.link.isConnected && performance.now() < deadline;
     while (this.journal.hasOverflow || (!this.journal.isEmpty && isWorthWaiting())) await sleep(20);

@@ -4,6 +4,7 @@ import { localWorld } from '@/guard/world';
 import type { KeeperStart } from '../protocol/launch';
 import type { Ending } from '../protocol/reports';
 import type { Snapshot } from '../protocol/snapshot';
+import { killProcesses, markedAs, ownedBy } from '../supervisor/processes';
 import { gitEnvironment } from '../workspace/git-environment';
 import { Place } from '../workspace/place';
 import { begin } from './begin';
@@ -93,5 +94,15 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     );
   });
   reporter.report({ type: 'ended', ending, screen: recorder.screen(await terminal.screen({ scrollback: true })) });
+  if (reporter.flush().inMemory) await linger(start, link);
   await reporter.drain(DRAIN_MS);
+}
+
+/** The supervisor would kill the agent and the keeper together, and with the keeper the reports in its memory. */
+async function linger({ launch, account }: KeeperStart, link: Link): Promise<void> {
+  const [inSession, isOurs] = [markedAs(launch.sessionId), ownedBy(account.uid)];
+  await killProcesses((pid) => pid !== process.pid && inSession(pid) && isOurs(pid));
+  const tell = (): void => link.send({ type: 'lingering' });
+  link.on('stop', tell);
+  tell();
 }

@@ -14,6 +14,8 @@ export const fromKeeperSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('holding'), requestIds: z.array(z.string()) }),
   /** Journal lines. The next batch waits for `stored`. */
   z.object({ type: z.literal('reports'), lines: z.string() }),
+  /** Answers `stop` when reports wait in memory: the agent has ended, and the keeper must be left to deliver them. */
+  z.object({ type: z.literal('lingering') }),
   z.object({ type: z.literal('output'), data: z.string() }),
   z.object({ type: z.literal('resized'), cols: z.number(), rows: z.number() }),
   /** Answers `show`. Output that follows continues from it. */

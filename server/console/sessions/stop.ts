@@ -1,7 +1,9 @@
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
+import { Refusal } from '../../errors';
 import type { App, Context } from '../app';
 import { audit } from '../audit/write';
+import type { KeeperLink } from '../keepers/links';
 import { findSession } from './find';
 import { finishNow } from './finish';
 import { inTurn } from './turns';
@@ -23,18 +25,31 @@ export async function stopSession(context: Context, id: string): Promise<void> {
 export async function stopSessionsOf(app: App, personId: string, reason: string): Promise<void> {
   if (!app.supervisor.abilities) return;
   const running = await app.db.session.findMany({ where: { personId, endedAt: null }, select: { id: true } });
-  await Promise.all(running.map(({ id }) => inTurn(id, () => stopNow(app, id, reason))));
-  await app.supervisor.run('retireAccount', { personId });
+  await Promise.all(running.map(({ id }) => inTurn(id, () => stopNow(app, id, reason)))).finally(() =>
+    app.supervisor.run('retireAccount', { personId }),
+  );
 }
 
 /** The caller holds the session's turn. Returns whether it was running. */
 export async function stopNow(app: App, id: string, reason: string): Promise<boolean> {
   if (!(await app.db.session.findUnique({ where: { id, endedAt: null }, select: { id: true } }))) return false;
   const keeper = app.keepers.get(id);
-  if (keeper) {
-    keeper.send({ type: 'stop', reason });
-    await Promise.race([once(keeper, 'closed'), setTimeout(GRACE_MS)]);
-  }
+  if (keeper) await dismiss(keeper, reason);
   await finishNow(app, id, { state: 'stopped', reason });
   return true;
+}
+
+/** Throws if the keeper must be left running. Its session then ends when its last report is stored. */
+async function dismiss(keeper: KeeperLink, reason: string): Promise<void> {
+  let lingers = false;
+  keeper.once('lingering', () => {
+    lingers = true;
+  });
+  keeper.send({ type: 'stop', reason });
+  const exited = await Promise.race([once(keeper, 'closed'), setTimeout(GRACE_MS, false)]);
+  if (exited || !lingers) return;
+  throw new Refusal(
+    'disk_full',
+    'The agent has ended, but the data disk filled up before its last events were stored. The session shows as stopped once there is room for them.',
+  );
 }
