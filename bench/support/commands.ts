@@ -50,13 +50,12 @@ export async function timeStandaloneCommands(scratch: string): Promise<void> {
 }
 
 /** The commands that work on an install. Each runs once. */
-export async function timeConsoleCommands(name: string, app: TestConsole, withBackup: boolean): Promise<void> {
+export async function timeConsoleCommands(name: string, app: TestConsole): Promise<void> {
   const time = async (command: string, work: () => unknown): Promise<void> =>
     report(`${name}: agent-guard ${command}`, await millisecondsOf(work), 'ms');
   await time('recover', () => app.cli('recover'));
   await app.stop();
   await time('serve, until it is running', () => app.serve());
-  if (!withBackup) return;
 
   const file = path.join(app.scratch, 'backup.tar.gz');
   await time('backup', () => app.cli('backup', file));
