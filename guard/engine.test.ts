@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { compilePolicy, judge } from './engine';
-import { EXAMPLE_WORLD } from './rules/faults';
+import { EXAMPLE_WORLD } from './rules/examples';
 import type { Rule } from './rules/schemas';
 import type { ToolCall } from './types';
 

@@ -1,10 +1,10 @@
-import { editsInPatch } from './agents/patch';
 import { messageOf } from './errors';
+import { editsInPatch } from './patch';
 import { type CompiledRule, compileFile } from './rules/compile';
 import { mayMatch } from './rules/pattern';
 import { runSearches, SEARCH_BUDGET_MS, type Search } from './rules/search';
 import { describeFault } from './rules/shape';
-import { commandSubjects, fieldSubjects, findingSubjects, type Subject, WHOLE_CALL } from './rules/subjects';
+import { findingSubjects, type Subject, textSubjects, WHOLE_CALL } from './rules/subjects';
 import { type Reading, readCall } from './shell';
 import { ACTIONS, type GuardError, type Hit, type ToolCall, type Verdict } from './types';
 import type { World } from './world';
@@ -74,8 +74,7 @@ function subjectFinder(call: ToolCall, world: World): (rule: CompiledRule) => Su
     if (rule.inspect) return findingSubjects(rule.inspect(read(), world), rule.source.norm);
     let subjects = known.get(rule.view);
     if (!subjects) {
-      const { match, field = 'command', norm } = rule.source;
-      subjects = match === 'commands' ? commandSubjects(read(), norm) : fieldSubjects(call, field, norm);
+      subjects = textSubjects(rule.source, call, read);
       known.set(rule.view, subjects);
     }
     return rule.any.length === 0 && subjects.length === 0 ? [WHOLE_CALL] : subjects;

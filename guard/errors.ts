@@ -5,3 +5,12 @@ export function messageOf(error: unknown): string {
     file ? `${reason}: ${file}` : reason,
   );
 }
+
+/** Undefined if it throws. */
+export function attempt<Result>(look: () => Result): Result | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}

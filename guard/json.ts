@@ -1,3 +1,5 @@
+import { attempt } from './errors';
+
 /** Far below the depth at which the stack would overflow. */
 const MAX_DEPTH = 500;
 
@@ -11,15 +13,21 @@ export function sortedJson(value: unknown, depth = 0): string {
   return `{${members.join(', ')}}`;
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
+export type Fields = Record<string, unknown>;
+
+export function isRecord(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function fieldsOf(value: unknown): Fields {
+  return isRecord(value) ? value : {};
+}
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' ? value : undefined;
 }
 
 /** Undefined for text that is not JSON. */
 export function tryJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => JSON.parse(text));
 }

@@ -1,5 +1,6 @@
+import { fieldsOf, textOf } from '../json';
 import type { Answer, HookEvent, HookReply } from './adapter';
-import { blockReply, callIdOf, failure, fieldsOf, jsonReply, openPayload, readCall, textOf } from './payload';
+import { blockReply, callIdOf, callOf, failure, jsonReply, openPayload } from './payload';
 
 // Claude Code's hook protocol, which Codex also speaks.
 
@@ -14,19 +15,19 @@ export function readClaudeEvent(payload: unknown, folder?: string): HookEvent {
   const conversationId = textOf(fields.session_id);
   switch (event) {
     case 'PreToolUse':
-      return { conversationId, kind: 'call', call: readCall(fields, folder), callId: callIdOf(fields) };
+      return { conversationId, kind: 'call', call: callOf(fields, folder), callId: callIdOf(fields) };
     case 'PostToolUse':
     case 'PostToolUseFailure':
       return {
         conversationId,
         kind: 'result',
-        call: readCall(fields, folder),
+        call: callOf(fields, folder),
         callId: callIdOf(fields),
         ...(event === 'PostToolUse' ? { outcome: 'ok' } : failure(fields.error)),
         durationMs: typeof fields.duration_ms === 'number' ? fields.duration_ms : undefined,
       };
     case 'PermissionRequest': {
-      const call = readCall(fields, folder);
+      const call = callOf(fields, folder);
       return QUESTION_TOOLS.has(call.tool)
         ? { conversationId, kind: 'waiting', text: 'The agent has a question in its terminal' }
         : { conversationId, kind: 'permission_request', call };

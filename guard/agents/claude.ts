@@ -1,10 +1,11 @@
 import { join } from 'node:path';
+import { fieldsOf, textOf } from '../json';
 import { DB_READER } from '../rules/packs/db-reader';
 import type { AgentAdapter, HookEvent, Launch, Wiring } from './adapter';
 import { claudeReply, readClaudeEvent } from './claude-protocol';
 import { decidingFile, hasKey, readState, updateState } from './home';
 import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
-import { failure, fieldsOf, textOf } from './payload';
+import { failure } from './payload';
 
 const EVENTS = [
   'PreToolUse',

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { hashOf } from '../audit/chain';
+import { replaceFile } from '../files';
+import { type Fields, fieldsOf } from '../json';
 import type { Launch, Wiring } from './adapter';
-import { readState, replaceFile } from './home';
+import { readState } from './home';
 import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
-import { type Fields, fieldsOf } from './payload';
 
 const EVENTS = [
   'PreToolUse',

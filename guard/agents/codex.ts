@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { fieldsOf } from '../json';
 import type { AgentAdapter, Answer, HookEvent, HookReply } from './adapter';
 import { claudeReply, readClaudeEvent } from './claude-protocol';
 import { prepareCodexHome, wireCodex } from './codex-wiring';
 import { decidingFile, hasKey } from './home';
 import { hooksFor } from './hook-settings';
-import { type Equivalent, fieldsOf, translate } from './payload';
+import { type Equivalent, translate } from './payload';
 
 const AGENT: Equivalent = { tool: 'Agent', fields: { message: 'prompt', agent_type: 'subagent_type' } };
 const TOOLS = new Map<string, Equivalent>([

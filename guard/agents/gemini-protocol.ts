@@ -1,20 +1,8 @@
 import { resolve } from 'node:path';
-import { isRecord } from '../json';
+import { type Fields, fieldsOf, isRecord, textOf } from '../json';
 import type { ToolCall } from '../types';
 import type { Answer, Ending, HookEvent, HookReply } from './adapter';
-import {
-  blockReply,
-  callIdOf,
-  type Equivalent,
-  type Fields,
-  failure,
-  fieldsOf,
-  jsonReply,
-  openPayload,
-  readCall,
-  textOf,
-  translate,
-} from './payload';
+import { blockReply, callIdOf, callOf, type Equivalent, failure, jsonReply, openPayload, translate } from './payload';
 
 const GREP: Equivalent = { tool: 'Grep', fields: { dir_path: 'path', include_pattern: 'glob' } };
 const TOOLS = new Map<string, Equivalent>([
@@ -34,7 +22,7 @@ const TOOLS = new Map<string, Equivalent>([
 ]);
 
 function readGeminiCall(fields: Fields, folder: string | undefined): ToolCall {
-  const own = readCall(fields, folder);
+  const own = callOf(fields, folder);
   const mcp = fields.mcp_context;
   if (isRecord(mcp)) return translate(own, { tool: `mcp__${mcp.server_name}__${mcp.tool_name}` });
   const call = translate(own, TOOLS.get(own.tool));

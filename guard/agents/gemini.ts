@@ -1,10 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { fieldsOf } from '../json';
 import type { AgentAdapter, Launch, Wiring } from './adapter';
 import { geminiReply, readGeminiEvent } from './gemini-protocol';
 import { decidingFile, hasKey, readState, updateState } from './home';
 import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
-import { fieldsOf } from './payload';
 
 const CALL_EVENTS = ['BeforeTool', 'AfterTool'];
 const SESSION_EVENTS = ['SessionStart', 'BeforeAgent', 'Notification', 'AfterAgent'];

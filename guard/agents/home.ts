@@ -1,11 +1,12 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { parse as parseToml } from 'smol-toml';
+import { replaceFile } from '../files';
+import { type Fields, fieldsOf } from '../json';
 import { parseJsonc } from '../jsonc';
 import type { AgentAdapter } from './adapter';
-import { type Fields, fieldsOf } from './payload';
 
 // The CLIs' own settings and state files. None of this runs as root.
 
@@ -28,14 +29,6 @@ export function decidingFile(files: string[], setting: (state: Fields) => unknow
     if (given !== undefined) return given === value ? file : undefined;
   }
   return undefined;
-}
-
-/** A CLI that is already running sees the old content or the new, never a part. */
-export function replaceFile(file: string, content: string): void {
-  mkdirSync(dirname(file), { recursive: true });
-  const draft = `${file}.${crypto.randomUUID()}`;
-  writeFileSync(draft, content, { mode: 0o600 });
-  renameSync(draft, file);
 }
 
 /** Changes a JSON file that running CLIs and other launches also write. One that does not parse is left alone. */

@@ -1,19 +1,7 @@
 import { hashOf } from '../audit/chain';
-import { isRecord } from '../json';
+import { type Fields, isRecord, textOf } from '../json';
 import type { ToolCall } from '../types';
 import type { Ending, HookReply } from './adapter';
-
-// Payloads are checked without a schema library: the one-shot hook would load it on every call.
-
-export type Fields = Record<string, unknown>;
-
-export function fieldsOf(value: unknown): Fields {
-  return isRecord(value) ? value : {};
-}
-
-export function textOf(value: unknown): string | undefined {
-  return typeof value === 'string' ? value : undefined;
-}
 
 /** The payload's fields and its event's name. A tool with no event is a call, as test payloads are often written. */
 export function openPayload(payload: unknown, callEvent: string): { fields: Fields; event: string } {
@@ -24,7 +12,7 @@ export function openPayload(payload: unknown, callEvent: string): { fields: Fiel
 }
 
 /** The call as its CLI spells it. */
-export function readCall(fields: Fields, folder: string | undefined): ToolCall {
+export function callOf(fields: Fields, folder: string | undefined): ToolCall {
   const tool = textOf(fields.tool_name);
   const input = fields.tool_input ?? {};
   if (!tool) throw new Error("the hook payload's tool_name is not a name");

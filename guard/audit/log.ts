@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
+import { createOnce } from '../files';
 import { isRecord, tryJson } from '../json';
 import { boundedLines } from '../lines';
 import type { Action, Decision } from '../types';
@@ -94,17 +95,6 @@ function pause(milliseconds: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 }
 
-/** False if the file is already there. */
-export function createOnce(file: string): boolean {
-  try {
-    closeSync(openSync(file, 'wx', 0o600));
-    return true;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
-    throw error;
-  }
-}
-
 function lastLine(log: number, size: number): { line: string; isWhole: boolean } {
   for (let length = 4096; ; length *= 4) {
     const tail = Buffer.alloc(Math.min(size, length));
@@ -121,4 +111,15 @@ export async function* readEntries(file: string): AsyncGenerator<unknown> {
   for await (const line of boundedLines(createReadStream(file))) {
     if (line?.trim() !== '') yield tryJson(line?.trim() ?? '');
   }
+}
+
+export function isAuditEntry(entry: unknown): entry is AuditEntry {
+  return (
+    isRecord(entry) &&
+    Date.parse(String(entry.time)) > 0 &&
+    typeof entry.decision === 'string' &&
+    Array.isArray(entry.rules) &&
+    entry.rules.every(isRecord) &&
+    Array.isArray(entry.errors ?? [])
+  );
 }

@@ -1,7 +1,7 @@
 import type { Command } from '../shell';
 import { Options } from '../shell/options';
 import { commandCheck } from './check';
-import { recogniser } from './support/patterns';
+import { recogniser } from './support/recogniser';
 
 const TERRAFORM = 'terraform|tofu|terragrunt';
 const KUBERNETES_DATA =

@@ -25,7 +25,11 @@ interface Look {
   earlier: Earlier;
 }
 
-function judge(discard: Discard, git: GitCommand, { reading, world, checkpoint, earlier }: Look): Finding | undefined {
+function findingFor(
+  discard: Discard,
+  git: GitCommand,
+  { reading, world, checkpoint, earlier }: Look,
+): Finding | undefined {
   const { command } = git;
   const { folder, what } = discard;
   const found = (detail: string): Finding => ({ subject: command.text, detail, situational: true });
@@ -73,7 +77,7 @@ export const discardWork = defineCheck({
       const discard = discardOf(git, reading, world);
       if (!discard) continue;
       earlier ??= new Earlier(reading);
-      const finding = judge(discard, git, { reading, world, checkpoint, earlier });
+      const finding = findingFor(discard, git, { reading, world, checkpoint, earlier });
       if (finding) findings.push(finding);
     }
     return findings;

@@ -2,7 +2,7 @@ import { type Command, shown } from '../shell';
 import { hasUnknown } from '../shell/unknown';
 import type { Finding } from '../types';
 import { defineCheck, NO_OPTIONS, pathOf } from './check';
-import { recogniser } from './support/patterns';
+import { recogniser } from './support/recogniser';
 
 const DISK =
   /^\/dev\/(?!(?:null|zero|full|u?random|std\w+|tty\w*|console|kmsg|ptmx)$|(?:fd|pts|shm|tcp|udp|mqueue|serial)\/)/;

@@ -6,8 +6,8 @@ import type { Finding } from '../types';
 import type { World } from '../world';
 import { defineCheck, NO_OPTIONS, pathOf } from './check';
 import { gitCommands } from './support/git';
-import { recogniser } from './support/patterns';
 import { isLocal } from './support/places';
+import { recogniser } from './support/recogniser';
 
 /** Where the agent CLIs read hooks from, below a project or a home folder. */
 const SETTINGS = [

@@ -1,7 +1,7 @@
 import type { Finding } from '../types';
 import { defineCheck } from './check';
-import { recogniser } from './support/patterns';
 import { BRANCH_OPTIONS, isProtected, nameOf, pushesIn } from './support/pushes';
+import { recogniser } from './support/recogniser';
 
 const merges = recogniser({
   merge: [

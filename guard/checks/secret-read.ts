@@ -6,7 +6,7 @@ import { SECRET_NAME } from '../shell/words';
 import type { Finding } from '../types';
 import type { World } from '../world';
 import { defineCheck, NO_OPTIONS, pathOf } from './check';
-import { recogniser } from './support/patterns';
+import { recogniser } from './support/recogniser';
 import { isExposed, loadsEnvFile, secretAt } from './support/secrets';
 
 const printsCredential = recogniser({

@@ -2,9 +2,9 @@ import type { AgentAdapter, Answer } from '../agents/adapter';
 import { preview } from '../audit/redact';
 import type { GuardError, Hit, Verdict } from '../types';
 
-export const MAX_NUDGES_PER_CALL = 3;
+const MAX_NUDGES_PER_CALL = 3;
 /** For how many calls a nudge stays quiet once it has been given. */
-export const QUIET_CALLS = 20;
+const QUIET_CALLS = 20;
 /** Results that never come must not pile up. */
 const MAX_CARRIED = 100;
 const MAX_SHOWN = 3;
@@ -83,7 +83,7 @@ const OUTCOMES: Partial<Record<Verdict['decision'], string>> = {
 };
 
 /** Why a call was held or stopped: one line for each of the strictest rules that fired. */
-export function reasonFor({ decision, hits }: Verdict): string {
+function reasonFor({ decision, hits }: Verdict): string {
   return hits
     .filter((hit) => hit.action === decision)
     .slice(0, MAX_SHOWN)
@@ -92,7 +92,7 @@ export function reasonFor({ decision, hits }: Verdict): string {
 }
 
 /** What a check saw, then the rule's advice. */
-export function explanationOf({ findings, message }: Hit): string {
+function explanationOf({ findings, message }: Hit): string {
   const details = [...new Set(findings.map(({ detail }) => detail))].slice(0, MAX_SHOWN);
   return [...details.map((detail) => preview(detail, MAX_DETAIL_LENGTH)), message].join(' ');
 }

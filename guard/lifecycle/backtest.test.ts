@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { EXAMPLE_WORLD } from '../rules/examples';
 import { expandRules } from '../rules/expand';
-import { EXAMPLE_WORLD } from '../rules/faults';
 import type { RulesFile } from '../rules/schemas';
 import type { Action } from '../types';
 import { Backtest } from './backtest';

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { compilePolicy, judge } from '../engine';
+import { EXAMPLE_WORLD } from '../rules/examples';
 import { expandRules } from '../rules/expand';
-import { EXAMPLE_WORLD, findFaults } from '../rules/faults';
+import { findFaults } from '../rules/faults';
 import type { Rule } from '../rules/schemas';
 import type { ToolCall } from '../types';
 import { imaginedWorld } from '../world';

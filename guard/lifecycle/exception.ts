@@ -1,11 +1,13 @@
 // "This was wrong": the narrowest `unless` that lets one call pass, proved with the engine.
+
 import { MASK } from '../audit/redact';
 import { compilePolicy, judge } from '../engine';
+import { EXAMPLE_WORLD, exampleCall, judgeAsExample } from '../rules/examples';
 import { packRules } from '../rules/expand';
-import { EXAMPLE_WORLD, exampleCall } from '../rules/faults';
+import { RULE_LIMITS } from '../rules/limits';
 import { mayMatch } from '../rules/pattern';
-import { type ExpandedRule, RULE_LIMITS } from '../rules/schemas';
-import { commandSubjects, fieldSubjects } from '../rules/subjects';
+import type { ExpandedRule } from '../rules/schemas';
+import { fieldSubjects, textSubjects } from '../rules/subjects';
 import { readCall } from '../shell';
 import type { Hit, ToolCall } from '../types';
 import type { World } from '../world';
@@ -87,7 +89,7 @@ function exampleOf({ field = 'command' }: ExpandedRule, call: ToolCall): string 
 
 function hitOf(rule: ExpandedRule, unless: string[], [call, world]: Scene): Hit | undefined {
   const { rules } = compilePolicy({ rules: [{ ...rule, unless: [...(rule.unless ?? []), ...unless] }] });
-  return judge(call, { rules: rules.map((each) => ({ ...each, appliesTo: () => true })), errors: [] }, world).hits[0];
+  return judgeAsExample(call, rules, world).hits[0];
 }
 
 /** All that the rule may have fired on. */
@@ -95,9 +97,7 @@ function subjectsOf(rule: ExpandedRule, scene: Scene): string[] {
   const [call, world] = scene;
   if (rule.check) return hitOf(rule, [], scene)?.findings.map(({ subject }) => subject) ?? [];
   const any = compilePolicy({ rules: [rule] }).rules[0]?.any ?? [];
-  const subjects =
-    rule.match === 'commands' ? commandSubjects(readCall(call, world)) : fieldSubjects(call, rule.field ?? 'command');
-  return subjects
+  return textSubjects({ ...rule, norm: false }, call, () => readCall(call, world))
     .filter(({ lowerCase }) => rule.norm || any.length === 0 || any.some((pattern) => mayMatch(pattern, lowerCase)))
     .flatMap(({ spellings }) => spellings.slice(0, 1));
 }

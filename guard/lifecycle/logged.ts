@@ -1,6 +1,5 @@
 // Rule health from the standalone guard's log, which holds hits but no outcomes.
-import type { AuditEntry } from '../audit/log';
-import { isRecord } from '../json';
+import { isAuditEntry } from '../audit/log';
 import type { ExpandedRule } from '../rules/schemas';
 import { advise } from './advice';
 import { noCounts, Tally } from './tally';
@@ -22,7 +21,7 @@ export async function reviewLoggedRules(
   const failedIn = new Set<string>();
   let [loggedCalls, unreadable, logStart] = [0, 0, now];
   for await (const entry of entries) {
-    if (!isEntry(entry)) {
+    if (!isAuditEntry(entry)) {
       unreadable += 1;
       continue;
     }
@@ -62,14 +61,4 @@ export async function reviewLoggedRules(
     };
   });
   return { loggedCalls, unreadable, rules: reviewed };
-}
-
-function isEntry(entry: unknown): entry is AuditEntry {
-  return (
-    isRecord(entry) &&
-    Date.parse(String(entry.time)) > 0 &&
-    Array.isArray(entry.rules) &&
-    entry.rules.every(isRecord) &&
-    Array.isArray(entry.errors ?? [])
-  );
 }

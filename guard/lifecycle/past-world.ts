@@ -1,4 +1,4 @@
-import { EXAMPLE_WORLD } from '../rules/faults';
+import { EXAMPLE_WORLD } from '../rules/examples';
 import { imaginedWorld, type World } from '../world';
 
 /** For a call whose session is unknown: its folder stands for the workspace. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { compilePolicy, judge } from '../engine';
-import { EXAMPLE_WORLD } from '../rules/faults';
+import { EXAMPLE_WORLD } from '../rules/examples';
 import { Shortlist } from './shortlist';
 import { ran } from './testing/calls';
 

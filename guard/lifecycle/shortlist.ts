@@ -1,7 +1,7 @@
-import { editsInPatch } from '../agents/patch';
+import { editsInPatch } from '../patch';
 import type { CompiledRule } from '../rules/compile';
 import { mayMatch } from '../rules/pattern';
-import { commandSubjects, fieldSubjects } from '../rules/subjects';
+import { textSubjects } from '../rules/subjects';
 import { readCall } from '../shell';
 import type { ToolCall } from '../types';
 import type { World } from '../world';
@@ -36,9 +36,7 @@ export class Shortlist {
     if (editsInPatch(call).length > 0) return this.rules;
     return this.#always.concat(
       ...this.#views.map(({ rules, words }) => {
-        const { match, field = 'command', norm } = rules[0]?.source ?? {};
-        const subjects =
-          match === 'commands' ? commandSubjects(readCall(call, world), norm) : fieldSubjects(call, field, norm);
+        const subjects = textSubjects(rules[0]?.source ?? {}, call, () => readCall(call, world));
         const text = subjects.map(({ lowerCase }) => lowerCase).join('\n');
         return words.test(text) ? rules.filter(({ any }) => any.some((pattern) => mayMatch(pattern, text))) : [];
       }),

@@ -6,10 +6,11 @@ import type { Reading } from '../shell';
 import type { Finding, ToolCall } from '../types';
 import type { World } from '../world';
 import { findPack, packRules } from './expand';
+import { RULE_LIMITS } from './limits';
 import { override } from './override';
 import { PACKS } from './packs';
 import { compilePattern, type Pattern } from './pattern';
-import { type ExpandedRule, type Fault, RULE_LIMITS, ruleSchema, rulesFileSchema } from './schemas';
+import { type ExpandedRule, type Fault, ruleSchema, rulesFileSchema } from './schemas';
 import { faultsOf, shapeFaults } from './shape';
 
 export interface CompiledRule {

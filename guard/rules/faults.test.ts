@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { compilePolicy, judge } from '../engine';
+import { EXAMPLE_WORLD, exampleCall } from './examples';
 import { DEFAULT_PACKS, expandRules } from './expand';
-import { EXAMPLE_WORLD, exampleCall, findFaults } from './faults';
+import { findFaults } from './faults';
 import { PACKS } from './packs';
-import { parseRulesFile } from './parse';
+import { parseRulesJson } from './parse';
 import type { RulesFile } from './schemas';
 
 const rule = { id: 'a', any: ['x'] };
@@ -15,6 +16,7 @@ test.each<[string, unknown, string, string]>([
   ['an unknown pack', { extends: ['recomended'] }, 'extends.0', 'recommended'],
   ['a pack named like a built-in property', { extends: ['constructor'] }, 'extends.0', 'no pack'],
   ['one pack and no list', { extends: 'recommended' }, 'extends', 'a list'],
+  ['a number as an id', { rules: [{ id: 1 }] }, 'rules.0.id', 'needs an id'],
   ['a rule that is null', { rules: [null] }, 'rules.0', 'object'],
   ['no id', { rules: [{ any: ['x'] }] }, 'rules.0.id', 'needs an id'],
   ['a repeated id', { rules: [rule, rule] }, 'rules.1.id', 'earlier rule'],
@@ -99,7 +101,7 @@ test('an override changes only the fields that it gives', () => {
 });
 
 test('expanded rules are a valid file with the same verdicts', () => {
-  const snapshot = parseRulesFile(JSON.stringify({ rules: expandRules(overridden) }));
+  const snapshot = JSON.parse(JSON.stringify({ rules: expandRules(overridden) }));
   expect([findFaults(overridden), findFaults(snapshot)]).toEqual([[], []]);
   expect(expandRules(snapshot)).toEqual(expandRules(overridden));
   const [before, after] = [compilePolicy(overridden), compilePolicy(snapshot)];
@@ -116,7 +118,7 @@ test.each([
   ['CRLF', text.replaceAll('\n', '\r\n')],
   ['comments and a trailing comma', `// Ours\n${text.replace('"x"', '"x", /* more soon */')}`],
 ])('a file with %s reads the same', (_, variant) => {
-  expect(parseRulesFile(variant)).toEqual({ rules: [rule] });
+  expect(parseRulesJson(variant)).toEqual({ rules: [rule] });
 });
 
 test.each([
@@ -126,7 +128,6 @@ test.each([
   ['  \n', 'empty'],
   ['['.repeat(100_000), 'nested too deeply'],
   [' '.repeat(3_000_000), 'at most 2 MB'],
-  ['{"rules": [{"id": 1}]}', 'rules.0.id'],
 ])('unreadable file %# names its cause', (broken, words) => {
-  expect(() => parseRulesFile(broken)).toThrow(words);
+  expect(() => parseRulesJson(broken)).toThrow(words);
 });

@@ -1,7 +1,7 @@
 import type { ExpandedRule, Rule } from './schemas';
 
 /** The fields that decide whether a rule fires. */
-export const MATCHING = ['tool', 'field', 'any', 'unless', 'flags', 'norm', 'match', 'check', 'options'] as const;
+const MATCHING = ['tool', 'field', 'any', 'unless', 'flags', 'norm', 'match', 'check', 'options'] as const;
 
 /** Each field that `rule` gives replaces the base's. The parts of `meta` and `examples` count as fields. */
 export function override(base: ExpandedRule | undefined, rule: Rule): ExpandedRule {

@@ -1,19 +1,10 @@
 import { messageOf } from '../errors';
 import { parseJsonc } from '../jsonc';
-import { RULE_LIMITS, type RulesFile, rulesFileSchema } from './schemas';
-import { describeFault, shapeFaults } from './shape';
+import { RULE_LIMITS } from './limits';
 
 export class RulesFileError extends Error {}
 
-/** Throws a `RulesFileError` that names the line or the fields at fault. `findFaults` checks the rest. */
-export function parseRulesFile(text: string): RulesFile {
-  const json = parseRulesJson(text);
-  const faults = shapeFaults(json);
-  if (faults.length > 0) throw new RulesFileError(faults.map(describeFault).join('\n'));
-  return rulesFileSchema.parse(json);
-}
-
-/** Checks only the size and the syntax. */
+/** Checks the size and the syntax, and throws a `RulesFileError` that names the line. `findFaults` checks the rest. */
 export function parseRulesJson(text: string): unknown {
   assertFileSize(Buffer.byteLength(text));
   if (text.trim() === '') throw new RulesFileError('The file is empty. The least it can hold is {"rules": []}');

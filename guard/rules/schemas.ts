@@ -1,17 +1,6 @@
 import * as z from 'zod';
 import { ACTIONS, type Action, DECIDERS } from '../types';
-
-export const RULE_LIMITS = {
-  fileBytes: 2 * 1024 * 1024,
-  rules: 1000,
-  /** In each of `any`, `unless`, `should_fire` and `should_not_fire`. */
-  listItems: 200,
-  patternLength: 4000,
-  messageLength: 2000,
-  exampleLength: 20_000,
-} as const;
-
-export const MATCH_MODES = ['text', 'commands'] as const;
+import { RULE_LIMITS } from './limits';
 
 const name = z.string().min(1, 'Cannot be empty').max(200);
 const patterns = z
@@ -47,7 +36,7 @@ export const ruleSchema = z.strictObject({
   unless: patterns.optional(),
   flags: z.enum(['', 'i'], 'The only flag is "i"').optional(),
   norm: z.boolean().optional(),
-  match: z.enum(MATCH_MODES).optional(),
+  match: z.enum(['text', 'commands']).optional(),
   check: name.optional(),
   options: z.record(z.string(), z.unknown()).optional(),
   subagent: name.optional(),

@@ -1,6 +1,7 @@
 import { isRecord, sortedJson } from '../json';
 import type { Command, Reading } from '../shell';
 import type { Finding, ToolCall } from '../types';
+import type { Rule } from './schemas';
 
 /** One thing that a rule may fire on: a field, a command or a finding. */
 export interface Subject {
@@ -29,6 +30,15 @@ export function findingSubjects(findings: Finding[], norm?: boolean): Subject[] 
   return findings.map((finding) => ({ ...subjectOf([finding.subject], norm), finding }));
 }
 
+/** What a rule without a check looks at. `read` is called only if that is the call's commands. */
+export function textSubjects(
+  { match, field = 'command', norm }: Pick<Rule, 'match' | 'field' | 'norm'>,
+  call: ToolCall,
+  read: () => Reading,
+): Subject[] {
+  return match === 'commands' ? commandSubjects(read(), norm) : fieldSubjects(call, field, norm);
+}
+
 export function fieldSubjects(call: ToolCall, field: string, norm?: boolean): Subject[] {
   let value: unknown = call.input;
   for (const key of field.split('.')) {
@@ -40,10 +50,7 @@ export function fieldSubjects(call: ToolCall, field: string, norm?: boolean): Su
   return [subjectOf([JSON.stringify(value), sortedJson(value)], norm)];
 }
 
-export function commandSubjects(
-  { call, commands, previews, wrappers, unreadable }: Reading,
-  norm?: boolean,
-): Subject[] {
+function commandSubjects({ call, commands, previews, wrappers, unreadable }: Reading, norm?: boolean): Subject[] {
   const written = String(call.input.command);
   const subject = (command: Command, code: Required<Subject>['code']): Subject => {
     const { spellings, lowerCase } = subjectOf([command.text], norm);

@@ -127,7 +127,7 @@ export class Expressions {
   }
 }
 
-export function isString(token: string): boolean {
+function isString(token: string): boolean {
   return token.length > 1 && /^\w{0,2}['"`]/.test(token);
 }
 

@@ -1,20 +1,19 @@
 import type { ToolCall } from '../types';
 import { expandBraces } from './braces';
+import type { Touch } from './effects';
 import { expandHome, resolvePath } from './paths';
 import type { Effect } from './reading';
 import type { Trace } from './state';
 
-type Touch = Pick<Effect, 'kind' | 'path' | 'recursive'>;
-
 /** What a tool other than the shell does to files. */
 export function fileToolEffects(call: ToolCall, trace: Trace): Effect[] {
-  return touchesOf(call, trace).map((touch) => ({
+  return toolTouches(call, trace).map((touch) => ({
     ...touch,
     path: resolvePath(call.cwd, expandHome(touch.path, trace.world.home)),
   }));
 }
 
-function touchesOf({ tool, input }: ToolCall, trace: Trace): Touch[] {
+function toolTouches({ tool, input }: ToolCall, trace: Trace): Touch[] {
   switch (tool) {
     case 'Read':
       return texts(input.file_path).map((path) => ({ kind: 'read', path }));

@@ -12,7 +12,7 @@ export interface Search {
 const NAME_TESTS = '-name -iname';
 const PATH_TESTS = '-path -ipath -wholename';
 const OTHER_TESTS = `-mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -user -group -perm -links
-  -inum -samefile  -lname`;
+  -inum -samefile -lname`;
 const ACTIONS = '-exec -execdir -ok -okdir';
 const MOST_PATTERNS = 1000;
 

@@ -1,5 +1,5 @@
+import type { Git } from '../git';
 import type { ToolCall } from '../types';
-import type { Git } from '../world';
 
 /** Somewhere other than this machine. A `throwaway` is a container made for the one command. */
 export interface Remote {

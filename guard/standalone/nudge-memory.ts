@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { AgentAdapter } from '../agents/adapter';
 import { hashOf } from '../audit/chain';
+import { replaceFile } from '../files';
 import { Conversation, type Delivery, type NudgeMemory } from '../hook/answers';
 import type { Settings } from './settings';
 
@@ -27,7 +28,7 @@ export function converse(
     if (quiet.length + carried.length > 0) save(file, conversation.memory, before === undefined);
     else if (before) rmSync(file, { force: true });
   } catch {
-    // See above.
+    // The nudge may come again.
   }
   return delivery;
 }
@@ -44,9 +45,7 @@ function recall(file: string): NudgeMemory | undefined {
 
 function save(file: string, memory: NudgeMemory, isNew: boolean): void {
   const folder = path.dirname(file);
-  if (isNew) mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileSync(`${file}.${process.pid}`, JSON.stringify(memory));
-  renameSync(`${file}.${process.pid}`, file);
+  replaceFile(file, JSON.stringify(memory));
   // Sweeping for one new file in sixteen is enough to bound the folder.
   if (!isNew || !file.endsWith('0.json')) return;
   for (const old of readdirSync(folder).map((name) => path.join(folder, name))) {

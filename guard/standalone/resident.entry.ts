@@ -1,11 +1,13 @@
 // resident.js SOCKET, run in the socket's folder. It may leave at any moment: the shim then falls back.
+
 import { once } from 'node:events';
 import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { AGENTS, findAgent } from '../agents';
 import { serveHook } from '../hook/serve';
 import { loadPolicy } from './policy';
 import { RESIDENT_TITLE, startMarker } from './resident';
-import { agentNamed, respond } from './respond';
+import { respond } from './respond';
 import { readSettings } from './settings';
 
 const IDLE_MS = 15 * 60 * 1000;
@@ -19,7 +21,7 @@ const server = createServer();
 serveHook(server, ({ payload, environment }) => {
   lastCall = performance.now();
   const env = environment();
-  return respond(payload, agentNamed(env.AGENT_GUARD_AGENT), readSettings(env, env.PWD ?? '/'));
+  return respond(payload, findAgent(env.AGENT_GUARD_AGENT ?? '') ?? AGENTS.claude, readSettings(env, env.PWD ?? '/'));
 });
 loadPolicy(undefined);
 

@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { connect } from 'node:net';
 import path from 'node:path';
 import { hashOf } from '../audit/chain';
-import { createOnce } from '../audit/log';
+import { createOnce } from '../files';
 
 export const RESIDENT_TITLE = 'agent-guard resident';
 const START_MS = 10_000;

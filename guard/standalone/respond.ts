@@ -1,4 +1,3 @@
-import { AGENTS, type AgentId } from '../agents';
 import type { AgentAdapter, Answer, HookEvent, HookReply } from '../agents/adapter';
 import { hashOf } from '../audit/chain';
 import { type AuditEntry, appendEntry } from '../audit/log';
@@ -22,8 +21,7 @@ const MAX_LOGGED_ERRORS = 10;
 type CallEvent = Extract<HookEvent, { kind: 'call' }>;
 
 /** The whole standalone hook, for one payload. On its own failure it warns, and lets the call run. */
-export function respond(payload: Buffer, agentId: AgentId, settings: Settings): HookReply {
-  const agent = AGENTS[agentId];
+export function respond(payload: Buffer, agent: AgentAdapter, settings: Settings): HookReply {
   try {
     const event = readPayload(payload.toString(), agent, settings);
     if (event.kind === 'call') return agent.reply(event, answerCall(event, agent, settings));
@@ -95,8 +93,4 @@ function describeCall({ tool, cwd, input }: ToolCall): Pick<AuditEntry, 'tool' |
     inputHash: hashOf(input),
     preview: preview(text, PREVIEW_LENGTH),
   };
-}
-
-export function agentNamed(id: string | undefined): AgentId {
-  return id !== undefined && Object.hasOwn(AGENTS, id) ? (id as AgentId) : 'claude';
 }

@@ -1,19 +1,16 @@
 import { existsSync } from 'node:fs';
 import { verifyChain } from '@/guard/audit/chain';
-import { type AuditEntry, readEntries } from '@/guard/audit/log';
-import { isRecord } from '@/guard/json';
+import { type AuditEntry, isAuditEntry, readEntries } from '@/guard/audit/log';
+import { counted } from '@/guard/lifecycle/words';
 import { readSettings } from '@/guard/standalone/settings';
-import { counted, oneLine, print } from './output';
+import { oneLine, print, printReview, type Review } from './output';
 
 export async function verify(file: string | undefined): Promise<void> {
   const log = findLog(file);
-  if (!log) return;
-  const { sound, report } = await reviewLog(log);
-  print(`${sound ? '✓' : '✗'} ${report}`);
-  if (!sound) process.exitCode = 1;
+  if (log) printReview(await reviewLog(log));
 }
 
-export async function reviewLog(log: string): Promise<{ sound: boolean; report: string }> {
+export async function reviewLog(log: string): Promise<Review> {
   const chain = await verifyChain(readEntries(log));
   const state = chain.intact
     ? `intact, ${counted(chain.entries, 'entry', 'entries')}, head ${chain.head}`
@@ -33,7 +30,7 @@ export async function tail(
   }
   for (const entry of last.slice(-lines)) {
     if (json) console.log(JSON.stringify(entry ?? null));
-    else print(oneLine(isEntry(entry) ? describe(entry) : '(an entry that cannot be read)'));
+    else print(oneLine(isAuditEntry(entry) ? describe(entry) : '(an entry that cannot be read)'));
   }
 }
 
@@ -43,10 +40,6 @@ function findLog(file: string | undefined): string | undefined {
   if (file || existsSync(log)) return log;
   console.error(`Nothing has been logged in ${log} yet.`);
   return undefined;
-}
-
-function isEntry(entry: unknown): entry is AuditEntry {
-  return isRecord(entry) && typeof entry.decision === 'string' && Array.isArray(entry.rules);
 }
 
 function describe({ time, decision, dryRun, rules, tool, preview, errors }: AuditEntry): string {

@@ -1,10 +1,6 @@
-import { print } from './output';
+import { printReview } from './output';
 import { reviewRules } from './rules';
 
 export function check(files: string[]): void {
-  for (const file of files) {
-    const { sound, report } = reviewRules(file);
-    print(`${sound ? '✓' : '✗'} ${report}`);
-    if (!sound) process.exitCode = 1;
-  }
+  for (const file of files) printReview(reviewRules(file));
 }

@@ -5,7 +5,8 @@ import { messageOf } from '@/guard/errors';
 import { version } from '@/package.json';
 import { printable } from './output';
 
-const AGENT_NAMES: AgentId[] = ['claude', 'codex', 'gemini'];
+/** Named again here, so that --help loads no adapter. */
+const AGENT_NAMES = Object.keys({ claude: true, codex: true, gemini: true } satisfies Record<AgentId, true>);
 
 function agentOption(): Option {
   return new Option('--agent <name>', 'the agent CLI').choices(AGENT_NAMES);

@@ -1,13 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { generatedPages } from '@/guard/rules/packs/pages';
+import { DB_READER_FILE } from '@/guard/rules/packs/db-reader';
 import { print } from './output';
 
 const FILE = '.claude/agents/db-reader.md';
-
-function definition(): string {
-  return generatedPages()['docs/db-reader.md'] as string;
-}
 
 export function addDbReader(project: string): void {
   const file = path.join(project, FILE);
@@ -16,14 +12,14 @@ export function addDbReader(project: string): void {
     return;
   }
   mkdirSync(path.dirname(file), { recursive: true });
-  writeFileSync(file, definition());
+  writeFileSync(file, DB_READER_FILE);
   print(`✓ The db-reader sub-agent is in ${file}`);
 }
 
 /** Without the guard it could write. One that the person has edited is theirs, and stays. */
 export function removeDbReader(project: string): void {
   const file = path.join(project, FILE);
-  if (!existsSync(file) || readFileSync(file, 'utf8') !== definition()) return;
+  if (!existsSync(file) || readFileSync(file, 'utf8') !== DB_READER_FILE) return;
   rmSync(file);
   print(`✓ ${file} is removed.`);
 }

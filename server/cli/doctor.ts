@@ -9,9 +9,9 @@ import { messageOf } from '@/guard/errors';
 import { tryJson } from '@/guard/json';
 import { PROBE_TOOL, type Probe } from '@/guard/standalone/respond';
 import { reviewLog } from './audit';
-import { print } from './output';
+import { print, printReview } from './output';
 import { projectFolder, settingsPath, wiredCommand } from './project';
-import { reviewRules } from './rules';
+import { callerSettings, reviewRules } from './rules';
 
 const RESIDENT_WAIT_MS = 3000;
 
@@ -21,30 +21,24 @@ export async function doctor(dir: string): Promise<void> {
     const command = wiredCommand(settingsPath(project, agent), agent);
     return command ? [{ agent, command }] : [];
   });
-  if (wired.length === 0) say(false, `No hook is wired in ${project}. Run: agent-guard install`);
+  if (wired.length === 0) fail(`No hook is wired in ${project}. Run: agent-guard install`);
 
   const probes: Probe[] = [];
   for (const { agent, command } of wired) probes.push(...(await examineHook(agent, command, project)));
-  const rulesFiles =
-    probes.length > 0 ? probes.map(({ rulesFile }) => rulesFile) : [process.env.AGENT_GUARD_RULES || undefined];
-  for (const file of new Set(rulesFiles)) {
-    const { sound, report } = reviewRules(file);
-    say(sound, report);
-  }
+  const rulesFiles = probes.length > 0 ? probes.map(({ rulesFile }) => rulesFile) : [callerSettings().rulesFile];
+  for (const file of new Set(rulesFiles)) printReview(reviewRules(file));
   for (const log of new Set(probes.map(({ auditLog }) => auditLog))) await examineLog(log);
-  if (probes.some(({ dryRun }) => dryRun))
-    say(false, 'AGENT_GUARD_DRYRUN is set, so verdicts are logged and not enforced.');
+  if (probes.some(({ dryRun }) => dryRun)) fail('AGENT_GUARD_DRYRUN is set, so verdicts are logged and not enforced.');
 }
 
-function say(sound: boolean, text: string): void {
-  print(`${sound ? '✓' : '✗'} ${text}`);
-  if (!sound) process.exitCode = 1;
+function fail(report: string): void {
+  printReview({ sound: false, report });
 }
 
 async function examineHook(agent: AgentAdapter, command: string, project: string): Promise<Probe[]> {
   const culprit = agent.project.switchedOff(project, homedir());
   if (culprit) {
-    say(false, `${agent.name}: the hook is wired, but ${culprit} switches it off.`);
+    fail(`${agent.name}: the hook is wired, but ${culprit} switches it off.`);
     return [];
   }
   const deadline = performance.now() + RESIDENT_WAIT_MS;
@@ -55,14 +49,11 @@ async function examineHook(agent: AgentAdapter, command: string, project: string
     last = sendProbe(command, project);
   }
   if (!last) {
-    say(
-      false,
-      `${agent.name}: the hook is wired, but let a test call through. Run: agent-guard install --agent ${agent.id}`,
-    );
+    fail(`${agent.name}: the hook is wired, but let a test call through. Run: agent-guard install --agent ${agent.id}`);
     return [];
   }
   const slowly = last.probe.resident ? '' : ', without the resident, which could not start';
-  say(true, `${agent.name}: the hook is live. It blocked a test call in ${Math.round(last.milliseconds)} ms${slowly}.`);
+  print(`✓ ${agent.name}: the hook is live. It blocked a test call in ${Math.round(last.milliseconds)} ms${slowly}.`);
   if (agent.project.afterInstall) print(`  If you have not yet: ${agent.project.afterInstall}`);
   return [last.probe];
 }
@@ -85,9 +76,8 @@ async function examineLog(log: string): Promise<void> {
     mkdirSync(path.dirname(log), { recursive: true, mode: 0o700 });
     closeSync(openSync(log, 'a', 0o600));
     accessSync(path.dirname(log), constants.W_OK);
-    const { sound, report } = await reviewLog(log);
-    say(sound, report);
+    printReview(await reviewLog(log));
   } catch (error) {
-    say(false, `The audit log cannot be written (${messageOf(error)})`);
+    fail(`The audit log cannot be written (${messageOf(error)})`);
   }
 }

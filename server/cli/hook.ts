@@ -1,4 +1,4 @@
-import type { AgentId } from '@/guard/agents';
+import { AGENTS, type AgentId } from '@/guard/agents';
 import { MAX_PAYLOAD_BYTES, TOO_LARGE } from '@/guard/hook/serve';
 import { startResident } from '@/guard/standalone/resident';
 import { respond } from '@/guard/standalone/respond';
@@ -9,7 +9,7 @@ const INPUT_MS = 1500;
 
 export async function hook({ agent, start }: { agent: AgentId; start?: string }): Promise<void> {
   const payload = await readInput();
-  const reply = payload.length > MAX_PAYLOAD_BYTES ? TOO_LARGE : respond(payload, agent, callerSettings());
+  const reply = payload.length > MAX_PAYLOAD_BYTES ? TOO_LARGE : respond(payload, AGENTS[agent], callerSettings());
   process.exitCode = reply.code;
   if (reply.stdout) process.stdout.write(reply.stdout);
   if (reply.stderr) process.stderr.write(reply.stderr);

@@ -11,6 +11,14 @@ export function oneLine(text: string): string {
   return text.replaceAll('\n', '\\n');
 }
 
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
+/** The result of checking something, in words. */
+export interface Review {
+  sound: boolean;
+  report: string;
+}
+
+/** One that is not sound makes the command fail. */
+export function printReview({ sound, report }: Review): void {
+  print(`${sound ? '✓' : '✗'} ${report}`);
+  if (!sound) process.exitCode = 1;
 }

@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { counted } from '@/guard/lifecycle/words';
 import { isRoot, readSettings } from '../settings';
 import { findInstall } from '../supervisor/data-folder';
 import { purge as purgeInstall } from '../supervisor/purge';
@@ -18,5 +19,5 @@ export async function purge({ yes }: { yes?: boolean }): Promise<void> {
     );
   }
   const accounts = await purgeInstall(layout);
-  console.log(`Removed ${data} and ${accounts.length} Linux ${accounts.length === 1 ? 'account' : 'accounts'}.`);
+  console.log(`Removed ${data} and ${counted(accounts.length, 'Linux account')}.`);
 }

@@ -4,11 +4,12 @@ import { AGENTS, type AgentId } from '@/guard/agents';
 import { preview } from '@/guard/audit/redact';
 import { messageOf } from '@/guard/errors';
 import { describeError } from '@/guard/hook/answers';
+import { counted } from '@/guard/lifecycle/words';
 import { boundedLines } from '@/guard/lines';
 import { judgeWith } from '@/guard/standalone/policy';
 import { readPayload } from '@/guard/standalone/respond';
 import type { Decision, ToolCall } from '@/guard/types';
-import { counted, oneLine, print } from './output';
+import { oneLine, print } from './output';
 import { callerSettings, soundPolicy } from './rules';
 
 interface Outcome {
@@ -50,12 +51,8 @@ export async function replay(file: string, options: { json?: boolean; agent: Age
   }
   if (options.json) return;
   const parts = Object.entries(totals).map(([decision, total]) => `${total} ${decision}`);
-  print(
-    `${counted(
-      Object.values(totals).reduce((a, b) => a + b),
-      'payload',
-    )}: ${parts.join(', ')}`,
-  );
+  const payloads = Object.values(totals).reduce((a, b) => a + b);
+  print(`${counted(payloads, 'payload')}: ${parts.join(', ')}`);
 }
 
 function describe(number: number, { decision, fired }: Outcome, { tool, input }: ToolCall): string {

@@ -1,7 +1,9 @@
 // What the commands that read rules share.
+
 import path from 'node:path';
 import type { Policy } from '@/guard/engine';
 import { messageOf } from '@/guard/errors';
+import { counted } from '@/guard/lifecycle/words';
 import { DEFAULT_PACKS, expandRules } from '@/guard/rules/expand';
 import { findFaults } from '@/guard/rules/faults';
 import { PACKS } from '@/guard/rules/packs';
@@ -10,7 +12,7 @@ import { type Fault, type RulesFile, rulesFileSchema } from '@/guard/rules/schem
 import { describeFault } from '@/guard/rules/shape';
 import { DEFAULT_RULES, loadPolicy, readRulesText } from '@/guard/standalone/policy';
 import { readSettings, type Settings } from '@/guard/standalone/settings';
-import { counted } from './output';
+import type { Review } from './output';
 
 export function callerSettings(rules?: string): Settings {
   const settings = readSettings(process.env, workingFolder());
@@ -33,16 +35,10 @@ export function soundPolicy({ rulesFile }: Settings): Policy {
   return policy;
 }
 
-export interface RulesReview {
-  sound: boolean;
-  /** A summary, then indented lines with each fault or the protection that is left out. */
-  report: string;
-}
-
-/** Without a file, it reviews the default packs. */
-export function reviewRules(file: string | undefined): RulesReview {
+/** A summary, then indented lines with each fault or the protection that is left out. Without a file, of the default packs. */
+export function reviewRules(file: string | undefined): Review {
   const name = file ?? `The default packs (${DEFAULT_PACKS.join(', ')})`;
-  const review = (sound: boolean, summary: string, details: string[] = []): RulesReview => ({
+  const review = (sound: boolean, summary: string, details: string[] = []): Review => ({
     sound,
     report: [`${name}: ${summary}`, ...details.map((line) => `  ${line}`)].join('\n'),
   });

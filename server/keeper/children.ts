@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { openSync } from 'node:fs';
-import type { Run } from '@/guard/world';
+import type { Run } from '@/guard/git';
 import { run } from '../run';
 import type { Shell } from '../workspace/shell';
 

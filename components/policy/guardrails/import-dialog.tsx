@@ -6,7 +6,7 @@ import { ErrorCallout } from '@/components/ui/callout';
 import { RadioGroup } from '@/components/ui/choice';
 import { Dialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
-import { RULE_LIMITS } from '@/guard/rules/schemas';
+import { RULE_LIMITS } from '@/guard/rules/limits';
 import type { Catalog, Guardrails, ImportView } from '@/server/console/policy/schemas';
 import { ChangeList } from '../draft/change-list';
 import { FaultCallout } from '../draft/review-dialog';

@@ -1,5 +1,5 @@
 import { commandCheck } from '../check';
-import { recogniser } from '../support/patterns';
+import { recogniser } from '../support/recogniser';
 
 const skipsVerification = recogniser({
   tls: [

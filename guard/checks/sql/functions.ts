@@ -1,3 +1,5 @@
+import { wordsOf } from '../../shell/options';
+
 /** Built-in functions that change nothing. Any other may write, as `setval` does, and syntax cannot show it. */
 const NAMES = `abs acos age any any_value all array ascii asin atan atan2 avg bit_and bit_length bit_or bool_and bool_or btrim
   cardinality cast cbrt ceil ceiling char char_length character_length chr clock_timestamp coalesce col_description concat
@@ -16,9 +18,8 @@ const NAMES = `abs acos age any any_value all array ascii asin atan atan2 avg bi
 
 const FAMILIES =
   /^(?:jsonb?_|array_|string_|regexp_|date_|time_|to_|make_|current_|stddev|var_|covar_|regr_|quote_|ts_|inet_|has_\w+_privilege$|pg_get_|pg_stat_get_|pg_\w+_size$|pragma_(?:table|index|foreign_key)_|st_(?:as|distance|x$|y$|within|contains|intersects|area))/;
-const PURE = new Set(NAMES.split(/\s+/));
 
 export function onlyReads(name: string): boolean {
   const bare = name.toLowerCase().replace(/^pg_catalog\./, '');
-  return PURE.has(bare) || (FAMILIES.test(bare) && !bare.includes('.'));
+  return wordsOf(NAMES).has(bare) || (FAMILIES.test(bare) && !bare.includes('.'));
 }

@@ -1,5 +1,5 @@
 import type { Command } from '../../shell';
-import { recogniser } from './patterns';
+import { recogniser } from './recogniser';
 
 const RAILS = 'rails|rake';
 const LARAVEL = 'artisan';

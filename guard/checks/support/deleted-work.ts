@@ -1,8 +1,9 @@
+import type { Git } from '../../git';
 import type { Effect, Reading } from '../../shell';
 import { fixedPart } from '../../shell/paths';
 import { hasUnknown } from '../../shell/unknown';
 import type { Finding } from '../../types';
-import type { Git, World } from '../../world';
+import type { World } from '../../world';
 import { makesWork } from './earlier';
 import { changed, listed, rootOf } from './losses';
 

@@ -3,7 +3,7 @@ import { fixedPart, isWithin, resolvePath } from '../../shell/paths';
 import { startsUnknown } from '../../shell/unknown';
 import type { Discard } from './discards';
 import { asGit, type GitCommand } from './git';
-import { recogniser } from './patterns';
+import { recogniser } from './recogniser';
 
 export const makesWork = recogniser({
   work: [

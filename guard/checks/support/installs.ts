@@ -4,8 +4,8 @@ import { Options } from '../../shell/options';
 import { isWithin, resolvePath } from '../../shell/paths';
 import { startsUnknown } from '../../shell/unknown';
 import type { World } from '../../world';
-import { recogniser } from './patterns';
 import { isLocal } from './places';
+import { recogniser } from './recogniser';
 
 /** Whom a change of tools affects. */
 export type Reach = 'account' | 'system';

@@ -1,6 +1,6 @@
+import type { Git } from '../../git';
 import { shown } from '../../shell';
 import { hasUnknown } from '../../shell/unknown';
-import type { Git } from '../../world';
 import type { Discard } from './discards';
 import type { GitCommand } from './git';
 

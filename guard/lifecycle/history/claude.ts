@@ -1,4 +1,4 @@
-import { fieldsOf, textOf } from '../../agents/payload';
+import { fieldsOf, textOf } from '../../json';
 import { type LineReader, type Mention, outputText, timeOf } from './format';
 
 /** Where a transcript has no `permissionDecision`, only these words tell a refusal from a failure. */

@@ -1,7 +1,6 @@
 import { unescape as unescapePath } from 'node:querystring';
 import { join } from 'shlex';
-import { type Fields, fieldsOf, textOf } from '../../agents/payload';
-import { tryJson } from '../../json';
+import { type Fields, fieldsOf, textOf, tryJson } from '../../json';
 import { type CallStart, type LineReader, type Mention, outputText, timeOf } from './format';
 
 type Call = Pick<CallStart, 'tool' | 'input' | 'cwd'>;

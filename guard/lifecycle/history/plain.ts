@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, textOf } from '../../agents/payload';
+import { type Fields, fieldsOf, textOf } from '../../json';
 import { type LineReader, type Mention, timeOf } from './format';
 
 const FAILED = /^(?:err(?:or(?:ed)?)?|fail(?:ed|ure)?|time(?:d.?)?out|-?[1-9]\d*)$/;

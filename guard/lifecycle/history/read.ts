@@ -3,7 +3,7 @@ import { KEPT, recordCall } from '../../audit/record';
 import { preview } from '../../audit/redact';
 import { isRecord, tryJson } from '../../json';
 import { boundedLines } from '../../lines';
-import { EXAMPLE_WORLD } from '../../rules/faults';
+import { EXAMPLE_WORLD } from '../../rules/examples';
 import type { LineCounts, PastCall } from '../types';
 import { claudeReader } from './claude';
 import { codexReader } from './codex';

@@ -1,30 +1,30 @@
 // The ways to describe a command that a rule could match.
+
 import { MASK } from '../../audit/redact';
-import { EXAMPLE_WORLD } from '../../rules/faults';
+import { EXAMPLE_WORLD } from '../../rules/examples';
 import { type Command, readCall } from '../../shell';
+import { wordsOf } from '../../shell/options';
 import type { ToolCall } from '../../types';
 import { literal } from '../words';
 
-const names = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
-
 /** Never the subject of a rule. */
-const PLUMBING = names(`cd pushd popd pwd echo printf export set unset true false : exit sleep wait read [ [[ test`);
+const PLUMBING = wordsOf(`cd pushd popd pwd echo printf export set unset true false : exit sleep wait read [ [[ test`);
 /** These do whatever their script says. */
-const INTERPRETERS = names('python python2 python3 node ruby perl php java bash sh zsh source . eval deno bun tsx');
+const INTERPRETERS = wordsOf('python python2 python3 node ruby perl php java bash sh zsh source . eval deno bun tsx');
 /** These do too many things for the name alone to be a mistake. */
-const EVERYDAY = names(`
+const EVERYDAY = wordsOf(`
   git gh npm npx pnpm yarn pip pip3 uv uvx poetry cargo go make docker kubectl helm terraform aws gcloud az brew apt apt-get
   ls cat head tail wc sort uniq cut tr tee grep egrep rg find xargs sed awk jq diff cmp which type command
   rm cp mv mkdir touch ln chmod tar curl wget ssh kill pkill pgrep ps lsof`);
 /** With exit code 1 and no text, these only answer "no". */
-const PREDICATES = names('grep egrep rg diff cmp which type command pkill pgrep lsof');
+const PREDICATES = wordsOf('grep egrep rg diff cmp which type command pkill pgrep lsof');
 /** Tests, builds and linters, which are meant to fail until the work is done. */
-const CHECKERS = names(`
+const CHECKERS = wordsOf(`
   pytest py.test unittest tox nox jest vitest mocha playwright cypress rspec phpunit ctest
   tsc eslint biome prettier ruff mypy pyright flake8 pylint black golangci-lint rubocop shellcheck
   make cmake ninja gcc g++ clang rustc javac mvn mvnw gradle gradlew bazel xcodebuild`);
 /** These start a checker, or a task with a name like one. */
-const RUNNERS = names(`
+const RUNNERS = wordsOf(`
   npm npx pnpm yarn bunx uv uvx poetry bundle cargo go dotnet mix swift zig dart flutter sbt composer
   docker just rake mise nx turbo next vite`);
 const CHECKING_TASK =

@@ -1,6 +1,6 @@
 import { hashOf } from '../../audit/chain';
 import { compilePolicy, judge, type Policy } from '../../engine';
-import { EXAMPLE_WORLD, exampleCall } from '../../rules/faults';
+import { EXAMPLE_WORLD, exampleCall } from '../../rules/examples';
 import type { Rule } from '../../rules/schemas';
 import type { ToolCall } from '../../types';
 import { MIN_ATTEMPTS, type Suggestion } from '../types';

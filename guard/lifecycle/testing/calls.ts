@@ -1,4 +1,4 @@
-import { EXAMPLE_WORLD } from '../../rules/faults';
+import { EXAMPLE_WORLD } from '../../rules/examples';
 import type { PastCall } from '../types';
 
 /** It failed if it has an error. */

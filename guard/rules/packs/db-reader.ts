@@ -12,3 +12,13 @@ export const DB_READER = {
 - If a query is blocked, do not look for another way to run it. Where a change is needed, describe it for a person to make.
 - Report the answer, and the queries that it rests on.`,
 };
+
+/** The same, as a file for `.claude/agents`. */
+export const DB_READER_FILE = `---
+name: ${DB_READER.name}
+description: ${DB_READER.description}
+tools: ${DB_READER.tools.join(', ')}
+---
+
+${DB_READER.prompt}
+`;

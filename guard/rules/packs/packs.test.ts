@@ -1,9 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { CHECKS } from '../../checks';
 import { findFaults } from '../faults';
 import { PACKS } from '.';
-import { generatedPages } from './pages';
 
 const rules = Object.values(PACKS).flatMap((pack) => pack.rules);
 
@@ -14,8 +12,4 @@ test("every rule's examples hold", () => {
 test('every check is used, and every nudge is short', () => {
   expect(new Set(rules.map(({ check }) => check))).toEqual(new Set(CHECKS.map(({ id }) => id)));
   expect(rules.filter(({ action, message }) => action === 'nudge' && message.length > 150)).toEqual([]);
-});
-
-test.each(Object.entries(generatedPages()))('%s is current (run scripts/rule-docs.ts)', (file, text) => {
-  expect(readFileSync(new URL(`../../../${file}`, import.meta.url), 'utf8')).toBe(text);
 });

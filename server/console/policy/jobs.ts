@@ -1,5 +1,6 @@
 import { compilePolicy, judge, type Policy } from '@/guard/engine';
-import { EXAMPLE_WORLD, findFaults } from '@/guard/rules/faults';
+import { EXAMPLE_WORLD } from '@/guard/rules/examples';
+import { findFaults } from '@/guard/rules/faults';
 import type { ExpandedRule } from '@/guard/rules/schemas';
 import { readCall } from '@/guard/shell';
 import { MISTAKE_JOBS } from '../mistakes/jobs';

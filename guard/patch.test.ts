@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { compilePolicy, judge } from '../engine';
-import { EXAMPLE_WORLD } from '../rules/faults';
+import { compilePolicy, judge } from './engine';
+import { EXAMPLE_WORLD } from './rules/examples';
 
 const PATCH = `*** Begin Patch
 *** Add File: docs/new.md

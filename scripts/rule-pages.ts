@@ -1,15 +1,14 @@
 import * as z from 'zod';
-import { CHECKS } from '../../checks';
-import { LIMITS } from '../../limits';
-import { PACKS, type Pack, type PackRule } from '.';
-import { DB_READER } from './db-reader';
+import { CHECKS } from '@/guard/checks';
+import { LIMITS } from '@/guard/limits';
+import { PACKS, type Pack, type PackRule } from '@/guard/rules/packs';
+import { DB_READER_FILE } from '@/guard/rules/packs/db-reader';
 
 /** The manual's pages that are made from the packs, by path. */
 export function generatedPages(): Record<string, string> {
-  const { name, description, tools, prompt } = DB_READER;
   return {
     'docs/built-in-rules.md': `${[INTRODUCTION, ...Object.entries(PACKS).map(packSection), checksSection(), limitsSection()].join('\n\n')}\n`,
-    'docs/db-reader.md': `---\nname: ${name}\ndescription: ${description}\ntools: ${tools.join(', ')}\n---\n\n${prompt}\n`,
+    'docs/db-reader.md': DB_READER_FILE,
   };
 }
 

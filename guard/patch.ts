@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { ToolCall } from '../types';
+import type { ToolCall } from './types';
 
 const FILE_HEADER = /^[ \t]*\*\*\* (Add|Update|Delete) File: (.+)$/m;
 const MOVE = /^[ \t]*\*\*\* Move to: (.+)$/m;
