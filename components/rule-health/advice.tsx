@@ -4,8 +4,8 @@ import type { GuardrailsDraft } from '@/components/policy/guardrails/draft';
 import { Badge } from '@/components/ui/badge';
 import { Button, ButtonLink } from '@/components/ui/button';
 import type { Advice } from '@/guard/lifecycle/types';
-import type { RuleHealth } from '@/server/console/health/schemas';
 import { TOOL_RULE_PREFIX } from '@/server/console/policy/names';
+import type { RuleHealth } from '@/server/console/rule-health/schemas';
 
 export const ADVICE_LOOKS: Record<Advice['kind'], { label: string; colour: string }> = {
   promote: { label: 'Promote', colour: 'text-accent' },

@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react';
 import { Area, AreaChart, Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
 import { DAY_MS } from '@/guard/lifecycle/types';
-import type { LibrarySize } from '@/server/console/health/schemas';
+import type { LibrarySize } from '@/server/console/rule-health/schemas';
 
 const FRAME = { responsive: true, style: { width: '100%', height: '100%' }, margin: { top: 8, right: 12 } };
 const AXIS = { tickLine: false, axisLine: false, tick: { fill: 'var(--color-muted)', fontSize: 11 } };

@@ -7,8 +7,8 @@ import {
 } from '@tanstack/react-query';
 import { api, call } from '@/components/api/client';
 import { toast } from '@/components/ui/toast';
-import type { HealthView } from '@/server/console/health/schemas';
 import type { ImportReport } from '@/server/console/history/schemas';
+import type { HealthView } from '@/server/console/rule-health/schemas';
 import type { Dismissal, SuggestionsView } from '@/server/console/suggestions/schemas';
 
 export function useHealth(days: string): UseQueryResult<HealthView> {

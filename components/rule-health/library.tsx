@@ -1,7 +1,7 @@
 import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
 import { Card, Facts } from '@/components/ui/card';
-import type { LibrarySize } from '@/server/console/health/schemas';
+import type { LibrarySize } from '@/server/console/rule-health/schemas';
 
 const LibraryChart = dynamic(async () => (await import('./charts')).LibraryChart, { ssr: false });
 

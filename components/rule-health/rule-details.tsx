@@ -9,7 +9,7 @@ import { Code, Untrusted } from '@/components/ui/code';
 import { Dialog } from '@/components/ui/dialog';
 import { RelativeTime } from '@/components/ui/time';
 import { counted, percent } from '@/guard/lifecycle/words';
-import type { RuleHealth } from '@/server/console/health/schemas';
+import type { RuleHealth } from '@/server/console/rule-health/schemas';
 import { ADVICE_LOOKS, AdviceButton } from './advice';
 
 const HitsChart = dynamic(async () => (await import('./charts')).HitsChart, { ssr: false });

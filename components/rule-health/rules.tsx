@@ -11,7 +11,7 @@ import { RelativeTime } from '@/components/ui/time';
 import { VirtualList } from '@/components/ui/virtual-list';
 import { ADVICE_KINDS, type Advice, ENOUGH_CALLS } from '@/guard/lifecycle/types';
 import { counted } from '@/guard/lifecycle/words';
-import type { HealthView, RuleHealth } from '@/server/console/health/schemas';
+import type { HealthView, RuleHealth } from '@/server/console/rule-health/schemas';
 import { ADVICE_LOOKS, AdviceButton, AdviceLine } from './advice';
 import { RuleDetails } from './rule-details';
 import { Sparkline } from './sparkline';

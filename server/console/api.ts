@@ -6,7 +6,6 @@ import type { SocketRoute } from './app';
 import { auditRoutes } from './audit/routes';
 import { backtestRoutes } from './backtests/routes';
 import { changeRoutes } from './changes/routes';
-import { healthRoutes } from './health/routes';
 import { historyRoutes } from './history/routes';
 import type { Anonymous, SignedIn } from './http/input';
 import { inboxRoutes } from './inbox/routes';
@@ -14,6 +13,7 @@ import { mistakeRoutes } from './mistakes/routes';
 import { doorRoutes, peopleRoutes } from './people/routes';
 import { policyRoutes } from './policy/routes';
 import { projectRoutes } from './projects/routes';
+import { ruleHealthRoutes } from './rule-health/routes';
 import { sessionRoutes } from './sessions/routes';
 import { terminalSocket } from './sessions/terminal';
 import { statusRoutes } from './status/routes';
@@ -37,7 +37,7 @@ const signedIn = new Hono<SignedIn>()
   .route('/', projectRoutes)
   .route('/', agentRoutes)
   .route('/', sessionRoutes)
-  .route('/', healthRoutes)
+  .route('/', ruleHealthRoutes)
   .route('/', backtestRoutes)
   .route('/', suggestionRoutes)
   .route('/', historyRoutes)

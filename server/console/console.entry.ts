@@ -9,13 +9,12 @@ import { newSecret } from '../secrets';
 import type { Settings } from '../settings';
 import { createAuth } from './access/auth';
 import type { App } from './app';
+import { startChores } from './chores';
 import { openDatabase } from './database/client';
 import { lockData } from './database/lock';
 import { migrate, readMigrations } from './database/migrate';
 import { greeting } from './greeting';
-import { keepRollingUp } from './health/roll-up';
 import { createWebServer } from './http/server';
-import { keepAnnouncing } from './inbox/webhook/sender';
 import { KeeperLinks } from './keepers/links';
 import { serveKeepers } from './keepers/server';
 import { watchKeepers } from './keepers/watchdog';
@@ -23,7 +22,6 @@ import { Browsers } from './live/browsers';
 import { Changes } from './live/changes';
 import { createLog } from './log';
 import { finishRemovals } from './people/team';
-import { keepExpiring } from './retention/retention';
 import { SuggestionSearch } from './suggestions/search';
 import { Supervisor } from './supervisor';
 
@@ -68,10 +66,8 @@ async function run({ settings, installId, supervisor }: ConsoleStart): Promise<v
     await watchKeepers(app);
     void finishRemovals(app);
   }
-  void keepAnnouncing(app);
   const web = await listen(createWebServer(app, path.join(PACKAGE_ROOT, 'out')), settings);
-  void keepRollingUp(app);
-  void keepExpiring(app);
+  startChores(app);
   console.log(greeting(app));
   process.send?.('ready');
 

@@ -3,14 +3,16 @@ import { webAddressOf } from '../../protocol/web-address';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
+import { findPerson } from '../people/team';
 import { isRemote } from '../projects/schemas';
-import { listNames, removeValue, storeValue } from '../vault/vault';
+import { listNames } from '../vault/vault';
+import { gitAuthorOf } from '../workspace/belongings';
+import { setOwnValue } from './own-values';
 import type { GitAuthor, GitView } from './schemas';
 
 export async function readGit({ app, actor }: Context): Promise<GitView> {
-  const { name, email, gitName, gitEmail } = await app.db.person.findUniqueOrThrow({ where: { id: actor.id } });
   return {
-    author: { name: gitName ?? name, email: gitEmail ?? email },
+    author: gitAuthorOf(await findPerson(app.db, actor.id)),
     tokens: await listNames(app.db, actor.id, 'git_token'),
   };
 }
@@ -24,22 +26,11 @@ export async function setGitAuthor({ app, actor }: Context, { name, email }: Git
   app.changes.publish([['account']], actor.id);
 }
 
-export async function setGitToken(context: Context, server: string, token: string): Promise<void> {
-  const { app, actor } = context;
-  authorize(actor, 'account.manage');
+export function setGitToken(context: Context, server: string, token: string): Promise<void> {
   if (!isRemote(server)) throw invalid({ path: 'server', message: 'Must be a host name, such as github.com' });
-  await storeValue(
-    context,
-    { ownerId: actor.id, kind: 'git_token', name: webAddressOf(server).origin },
-    token,
-    'their account',
-  );
-  app.changes.publish([['account']], actor.id);
+  return setOwnValue(context, 'git_token', webAddressOf(server).origin, token);
 }
 
-export async function removeGitToken(context: Context, origin: string): Promise<void> {
-  const { app, actor } = context;
-  authorize(actor, 'account.manage');
-  await removeValue(context, { ownerId: actor.id, kind: 'git_token', name: origin }, 'their account');
-  app.changes.publish([['account']], actor.id);
+export function removeGitToken(context: Context, origin: string): Promise<void> {
+  return setOwnValue(context, 'git_token', origin);
 }

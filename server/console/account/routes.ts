@@ -1,9 +1,9 @@
 import { Hono } from 'hono';
 import { json, query, type SignedIn } from '../http/input';
 import { variableValueSchema } from '../vault/schemas';
+import { listSignIns, openSignInTerminal } from './agent-sign-ins';
 import { readGit, removeGitToken, setGitAuthor, setGitToken } from './git';
 import { gitAuthorSchema, gitTokenSchema, signInQuerySchema, signInSchema } from './schemas';
-import { listSignIns, openSignInTerminal } from './sign-ins';
 import { listVariables, removeVariable, setVariable } from './variables';
 
 export const accountRoutes = new Hono<SignedIn>()

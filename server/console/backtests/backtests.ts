@@ -3,10 +3,10 @@ import type { BacktestReport } from '@/guard/lifecycle/types';
 import { Refusal } from '../../errors';
 import { authorize } from '../access/authorize';
 import type { App, Context } from '../app';
-import { sourceOf, startJob } from '../history/child';
 import { RECENT_CALLS } from '../history/limits';
+import { sourceOf, startJob } from '../history/start-job';
+import { withDraft } from '../policy/drafts';
 import { currentPolicy } from '../policy/revisions';
-import { parsePart } from '../policy/validate';
 import type { BacktestInput, BacktestState, BacktestView } from './schemas';
 
 export interface BacktestRun {
@@ -18,10 +18,7 @@ export interface BacktestRun {
 export async function startBacktest({ app, actor }: Context, input: BacktestInput): Promise<BacktestView> {
   authorize(actor, 'insights.read');
   const saved = await currentPolicy(app.db);
-  const draft = {
-    guardrails: input.guardrails ? parsePart('guardrails', input.guardrails) : saved.guardrails,
-    approvals: input.approvals ? parsePart('approvals', input.approvals) : saved.approvals,
-  };
+  const draft = withDraft(saved, input);
   const id = randomUUID();
   const update = (state: BacktestState): void => {
     if (run.view.state !== 'running') return;

@@ -2,7 +2,6 @@ import * as z from 'zod';
 import type { BacktestReport } from '@/guard/lifecycle/types';
 import type { Progress } from '../history/schemas';
 
-/** A part that is left out stands as it is saved. */
 export const backtestSchema = z.object({
   guardrails: z.unknown().optional(),
   approvals: z.unknown().optional(),

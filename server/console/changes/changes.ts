@@ -1,21 +1,15 @@
 import path from 'node:path';
 import type { Session } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
-import type { InCheckout } from '../../protocol/errand';
 import type { App, Context } from '../app';
 import { audit } from '../audit/write';
 import { changeSession } from '../keepers/change-session';
 import { findSession } from '../sessions/find';
 import { inTurn } from '../sessions/turns';
-import { listNames } from '../vault/vault';
+import { checkoutOf, checkoutTurn } from '../workspace/checkout';
 import { runErrand } from '../workspace/errands';
 import { pullRequestUrl } from './pull-request';
 import type { ChangesView } from './schemas';
-
-export async function checkoutOf({ db }: App, { projectId, folder, baseCommit }: Session): Promise<InCheckout> {
-  if (!projectId || !baseCommit) throw new Refusal('conflict', 'This session has no checkout.');
-  return { folder, baseCommit, files: (await listNames(db, projectId, 'file')).map(({ name }) => name) };
-}
 
 export async function readChanges(context: Context, id: string): Promise<ChangesView> {
   const { app } = context;
@@ -63,11 +57,6 @@ export async function commitAndPush(
     });
     return { commit, pullRequestUrl: remote.pullRequestUrl };
   });
-}
-
-/** Pushing, restoring and deleting never overlap. It is not the session's own turn, so that Stop never waits for a slow server. */
-export function checkoutTurn(sessionId: string): string {
-  return `checkout ${sessionId}`;
 }
 
 async function remoteOf({ db }: App, { projectId, baseBranch, branch }: Session): Promise<ChangesView['remote']> {

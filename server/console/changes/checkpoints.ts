@@ -6,8 +6,8 @@ import { audit } from '../audit/write';
 import { changeSession } from '../keepers/change-session';
 import { findSession } from '../sessions/find';
 import { inTurn } from '../sessions/turns';
+import { checkoutOf, checkoutTurn } from '../workspace/checkout';
 import { runErrand } from '../workspace/errands';
-import { checkoutOf, checkoutTurn } from './changes';
 import type { CheckpointView } from './schemas';
 
 export async function readCheckpoint(context: Context, id: string, checkpoint: string): Promise<CheckpointView> {

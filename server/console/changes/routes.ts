@@ -1,9 +1,8 @@
 import { Hono } from 'hono';
-import { json, query, type SignedIn } from '../http/input';
+import { json, type SignedIn } from '../http/input';
 import { commitAndPush, readChanges, readPatch } from './changes';
 import { readCheckpoint, restoreCheckpoint } from './checkpoints';
-import { deleteSession, listUnsavedWork } from './delete';
-import { deleteQuerySchema, pushSchema } from './schemas';
+import { pushSchema } from './schemas';
 
 export const changeRoutes = new Hono<SignedIn>()
   .get('/sessions/:id/changes', async (c) => c.json(await readChanges(c.var, c.req.param('id'))))
@@ -22,10 +21,5 @@ export const changeRoutes = new Hono<SignedIn>()
   )
   .post('/sessions/:id/checkpoints/:checkpoint/restore', async (c) => {
     await restoreCheckpoint(c.var, c.req.param('id'), c.req.param('checkpoint'));
-    return c.json({ ok: true });
-  })
-  .get('/sessions/:id/unsaved', async (c) => c.json(await listUnsavedWork(c.var, c.req.param('id'))))
-  .delete('/sessions/:id', query(deleteQuerySchema), async (c) => {
-    await deleteSession(c.var, c.req.param('id'), c.req.valid('query').force);
     return c.json({ ok: true });
   });

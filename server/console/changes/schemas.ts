@@ -1,11 +1,10 @@
 import * as z from 'zod';
 import type { ErrandResult } from '../../protocol/errand';
-import { textSchema } from '../vault/schemas';
+import { textSchema } from '../http/schemas';
 
 export type { DiffView, FileChange } from '../../protocol/errand';
 
 export const pushSchema = z.object({ message: textSchema(10).trim().optional() });
-export const deleteQuerySchema = z.object({ force: z.stringbool().default(false) });
 
 export type ChangesView = ErrandResult<'changes'> & {
   baseCommit: string;

@@ -11,8 +11,8 @@ import { audit } from '../audit/write';
 import type { Db } from '../database/client';
 import { expireImports } from '../retention/retention';
 import { secretsOf } from '../vault/secrets';
-import { startJob } from './child';
 import type { ImportReport } from './schemas';
+import { startJob } from './start-job';
 
 /** About a hundred calls: few statements, and none that holds up other requests. */
 const CHARACTERS_AT_ONCE = 32_000;

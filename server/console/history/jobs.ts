@@ -8,8 +8,8 @@ import { suggest } from '@/guard/lifecycle/suggestions/suggest';
 import type { BacktestReport, LineCounts, Suggestion } from '@/guard/lifecycle/types';
 import { effectiveRules, isInScope } from '../policy/effective';
 import type { Policy } from '../policy/schemas';
+import { remember } from '../remember';
 import { type Origin, type Source, visitPastCalls } from './past-calls';
-import { remember } from './remember';
 import type { Progress } from './schemas';
 
 type Tell = (progress: Progress) => void;

@@ -5,9 +5,9 @@ import { worldAround } from '@/guard/lifecycle/past-world';
 import type { PastCall } from '@/guard/lifecycle/types';
 import type { World } from '@/guard/world';
 import type { Whose } from '../policy/effective';
+import { remember } from '../remember';
 import type { EventData } from '../sessions/event-types';
 import { pastCallOf, worldOfSession } from './recorded';
-import { remember } from './remember';
 
 /** Short reads, since an open one keeps the write-ahead log from being folded back. */
 const ROWS_AT_ONCE = 2000;

@@ -25,3 +25,10 @@ export function lineSchema(max: number): z.ZodString {
     .max(max, `At most ${max} characters`)
     .regex(/^\P{Cc}*$/u, 'Must be one line of plain text');
 }
+
+export function textSchema(maxKb: number): z.ZodString {
+  return z
+    .string('Required')
+    .refine((text) => new TextEncoder().encode(text).length <= maxKb * 1000, `At most ${maxKb} kB`)
+    .refine((text) => !text.includes('\0') && text.isWellFormed(), 'Must be text');
+}

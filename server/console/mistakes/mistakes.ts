@@ -1,4 +1,5 @@
 // From a call in Activity to a change of the rules. Only a member's report is stored: the rest goes into a draft.
+
 import { redact } from '@/guard/audit/redact';
 import type { Exceptions } from '@/guard/lifecycle/types';
 import type { Rule } from '@/guard/rules/schemas';
@@ -9,10 +10,10 @@ import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { raiseNotice } from '../inbox/raise';
 import { changeSession } from '../keepers/change-session';
+import { withDraft } from '../policy/drafts';
 import { effectiveRules } from '../policy/effective';
 import { TOOL_RULE_PREFIX } from '../policy/names';
 import { currentPolicy } from '../policy/revisions';
-import { parsePart } from '../policy/validate';
 import { inWorker } from '../policy/worker';
 import type { EventData } from '../sessions/event-types';
 import { findSession } from '../sessions/find';
@@ -35,8 +36,7 @@ export async function proposeException(context: Context, input: ExceptionInput):
   if (hit.ruleId.startsWith(TOOL_RULE_PREFIX)) {
     throw new Refusal('invalid', 'This tool is listed in Settings → Tool approvals. Narrow its pattern there.');
   }
-  const policy = await currentPolicy(app.db);
-  if (input.guardrails) policy.guardrails = parsePart('guardrails', input.guardrails);
+  const policy = withDraft(await currentPolicy(app.db), input);
   const examples = new Map(policy.guardrails.rules.map((rule) => [rule.id, rule.examples]));
   const { personId, projectId, account, folder } = session;
   const rules = effectiveRules(policy, { personId, projectId }).map((rule) => ({
@@ -58,7 +58,9 @@ export async function dispute(context: Context, input: DisputeInput): Promise<vo
   const { app, actor } = context;
   const { session, call, hit } = await findHit(context, input);
   authorize(actor, 'session.change', session);
-  const note = input.note ? redact(input.note, await secretsOf(app, session.personId, session.projectId)) : undefined;
+  const note = input.note
+    ? redact(input.note, await secretsOf(app, actor.id, session.personId, session.projectId))
+    : undefined;
   const { callId } = input;
   await changeSession(app, session.id, (batch) =>
     raiseNotice(batch, new Date(), 'dispute', `${hit.ruleId} ${callId}`, { hit, call, callId, reason: note }),

@@ -5,8 +5,8 @@ import type { Role } from '../access/permissions';
 import type { App } from '../app';
 import { audit } from '../audit/write';
 import type { Tx } from '../database/client';
-import { checkEmailFree } from './account';
 import { findInvite } from './invites';
+import { checkEmailFree } from './profile';
 import type { JoinInput } from './schemas';
 
 interface Admission {
@@ -55,5 +55,5 @@ async function join(
     await tx.credential.create({ data: { userId: id, accountId: id, providerId: 'credential', password: hash } });
     await audit(tx, { actor: { id, name, via: 'browser' }, action: 'person.joined', summary, details: { email } });
   });
-  app.changes.publish([['people']]);
+  app.changes.publish([['people'], ['policy', 'catalog']]);
 }

@@ -2,10 +2,10 @@ import { getConnInfo } from '@hono/node-server/conninfo';
 import { Hono } from 'hono';
 import { clientAddress } from '../access/address';
 import { type Anonymous, json, type SignedIn } from '../http/input';
-import { readMe, saveProfile } from './account';
 import { findInvite, invite, listInvites, revokeInvite } from './invites';
 import { acceptInvite, checkSetupLink, setUp } from './join';
 import { changePassword, findReset, issueResetLink, resetPassword } from './passwords';
+import { readMe, saveProfile } from './profile';
 import {
   inviteSchema,
   joinSchema,

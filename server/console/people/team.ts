@@ -6,7 +6,8 @@ import type { App, Context } from '../app';
 import { audit } from '../audit/write';
 import type { Tx } from '../database/client';
 import type { Page } from '../http/schemas';
-import { stopSessionsOf } from '../sessions/stop';
+import { stopNow } from '../sessions/stop';
+import { inTurn } from '../sessions/turns';
 import { asOwner } from './as-owner';
 import type { PersonView } from './schemas';
 
@@ -67,6 +68,7 @@ export async function removePerson(context: Context, id: string): Promise<void> 
     await audit(tx, { actor, action: 'person.removed', summary: `Removed ${person.name}`, details });
   });
   app.browsers.disconnect(id);
+  app.changes.publish([['policy', 'catalog']]);
   await retire(app, id).catch((error: unknown) => {
     throw new Refusal(
       'unavailable',
@@ -81,9 +83,15 @@ export async function finishRemovals(app: App): Promise<void> {
   await Promise.all(unfinished.map(({ id }) => retire(app, id)));
 }
 
+/** Stops their sessions and locks their Linux account. */
 async function retire(app: App, id: string): Promise<void> {
   if (!app.supervisor.abilities) return;
-  await stopSessionsOf(app, id, 'Stopped, because its person was removed.');
+  const running = await app.db.session.findMany({ where: { personId: id, endedAt: null }, select: { id: true } });
+  const stop = (sessionId: string): Promise<boolean> =>
+    inTurn(sessionId, () => stopNow(app, sessionId, 'Stopped, because its person was removed.'));
+  await Promise.all(running.map((session) => stop(session.id))).finally(() =>
+    app.supervisor.run('retireAccount', { personId: id }),
+  );
   await app.db.person.update({ where: { id }, data: { retiredAt: new Date() } });
 }
 

@@ -6,7 +6,7 @@ import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { effectiveRules } from './effective';
 import { currentPolicy } from './revisions';
-import type { ImportView, Part, Trial, TrialView } from './schemas';
+import type { ImportView, Part, Policy, Trial, TrialView } from './schemas';
 import { faultsIn, parsePart, refuseFaults } from './validate';
 import { inWorker } from './worker';
 
@@ -39,9 +39,15 @@ export async function readRulesFile({ app, actor }: Context, text: string): Prom
 export async function tryCall({ app, actor }: Context, trial: Trial): Promise<TrialView> {
   const { call, guardrails, approvals, personId = null, projectId = null } = trial;
   if (guardrails || approvals) authorize(actor, 'policy.save');
-  const policy = await currentPolicy(app.db);
-  if (guardrails) policy.guardrails = parsePart('guardrails', guardrails);
-  if (approvals) policy.approvals = parsePart('approvals', approvals);
+  const policy = withDraft(await currentPolicy(app.db), trial);
   const rules = effectiveRules(policy, personId || projectId ? { personId, projectId } : undefined);
   return inWorker('judge', { rules, call });
+}
+
+/** A part that the draft leaves out stands as it is saved. */
+export function withDraft(saved: Policy, { guardrails, approvals }: Partial<Record<Part, unknown>>): Policy {
+  return {
+    guardrails: guardrails ? parsePart('guardrails', guardrails) : saved.guardrails,
+    approvals: approvals ? parsePart('approvals', approvals) : saved.approvals,
+  };
 }

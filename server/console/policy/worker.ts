@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { Mutex } from 'async-mutex';
 import { Refusal } from '../../errors';
+import { Queue } from '../queue';
 import type { Jobs } from './jobs';
 
 const JOB_SECONDS = 15;
@@ -10,7 +10,7 @@ const JOB_SECONDS = 15;
 const IDLE_MS = 120_000;
 const HEAP_MB = 512;
 
-const turn = new Mutex();
+const queue = new Queue('The rule checker', 1);
 let worker: Worker | undefined;
 let idle: NodeJS.Timeout | undefined;
 
@@ -19,7 +19,7 @@ export function inWorker<Name extends keyof Jobs>(
   name: Name,
   input: Parameters<Jobs[Name]>[0],
 ): Promise<ReturnType<Jobs[Name]>> {
-  return turn.runExclusive(async () => {
+  return queue.run(async () => {
     clearTimeout(idle);
     worker ??= new Worker(path.join(import.meta.dirname, 'policy-worker.js'), {
       resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },

@@ -55,7 +55,7 @@ export async function addProject({ app, actor }: Context, { name, repository }: 
     if (source === 'local') await app.supervisor.run('removeBundle', { projectId: id });
     throw error;
   }
-  app.changes.publish([['projects'], ['status']]);
+  app.changes.publish([['projects'], ['status'], ['policy', 'catalog']]);
   return { id };
 }
 
@@ -63,7 +63,7 @@ export async function removeProject({ app, actor }: Context, id: string): Promis
   authorize(actor, 'projects.manage');
   const { source } = await app.db.$transaction(async (tx) => {
     const project = await findProject(tx, id);
-    if (await tx.session.count({ where: { projectId: id } }))
+    if (await tx.session.count({ where: { projectId: id }, take: 1 }))
       throw new Refusal('conflict', "Delete this project's sessions first.");
     await tx.storedValue.deleteMany({ where: { ownerId: id } });
     await audit(tx, {
@@ -74,8 +74,8 @@ export async function removeProject({ app, actor }: Context, id: string): Promis
     });
     return tx.project.delete({ where: { id } });
   });
+  app.changes.publish([['projects'], ['status'], ['policy', 'catalog']]);
   if (source === 'local') await app.supervisor.run('removeBundle', { projectId: id });
-  app.changes.publish([['projects'], ['status']]);
 }
 
 function sourceOf(repository: NewProject['repository']): ProjectSource {

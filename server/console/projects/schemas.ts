@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { lineSchema } from '../http/schemas';
-import { type StoredName, textSchema } from '../vault/schemas';
+import { lineSchema, textSchema } from '../http/schemas';
+import type { StoredName } from '../vault/schemas';
 
 export type ProjectSource = 'empty' | 'remote' | 'local';
 

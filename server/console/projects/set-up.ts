@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
+import type { Tx } from '../database/client';
 import { parseInput } from '../http/input';
 import { variableNameSchema } from '../vault/schemas';
 import { listNames, removeValue, storeValue } from '../vault/vault';
@@ -46,14 +47,16 @@ export async function setProjectValue(
 ): Promise<void> {
   authorize(context.actor, 'projects.manage');
   parseInput(z.object({ name: kind === 'file' ? filePathSchema : variableNameSchema }), { name });
-  const project = await findProject(context.app.db, id);
-  await storeValue(context, { ownerId: id, kind, name }, value, `the project ${project.name}`);
+  await storeValue(context, { ownerId: id, kind, name }, value, (tx) => nameOf(tx, id));
   context.app.changes.publish([['projects']]);
 }
 
 export async function removeProjectValue(context: Context, { id, kind, name }: ProjectValue): Promise<void> {
   authorize(context.actor, 'projects.manage');
-  const project = await findProject(context.app.db, id);
-  await removeValue(context, { ownerId: id, kind, name }, `the project ${project.name}`);
+  await removeValue(context, { ownerId: id, kind, name }, (tx) => nameOf(tx, id));
   context.app.changes.publish([['projects']]);
+}
+
+async function nameOf(tx: Tx, id: string): Promise<string> {
+  return `the project ${(await findProject(tx, id)).name}`;
 }

@@ -1,24 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
-import { DAY_MS } from '@/guard/lifecycle/types';
-import type { App } from '../app';
 import type { Db } from '../database/client';
-import { rollUp } from '../health/roll-up';
+import { rollUp } from '../rule-health/roll-up';
 
-const EVERY_MS = 3600_000;
 const ROWS_AT_ONCE = 500;
 /** Leaves the database to requests and keepers most of the time. */
 const PAUSE_MS = 10;
-
-export async function keepExpiring(app: App): Promise<never> {
-  for (;;) {
-    try {
-      await expire(app.db, new Date(Date.now() - app.settings.retentionDays * DAY_MS));
-    } catch (error) {
-      app.log.error({ err: error }, 'old Activity could not be deleted');
-    }
-    await setTimeout(EVERY_MS);
-  }
-}
 
 /** The audit chain and the rule statistics are never touched. */
 export async function expire(db: Db, before: Date): Promise<void> {

@@ -1,9 +1,13 @@
 import { Hono } from 'hono';
 import { json, query, type SignedIn } from '../http/input';
+import { deleteSession, listUnsavedWork } from './delete';
+import { listEvents } from './events';
 import { launchSession } from './launch';
-import { listEvents, listSessions, readScreen, readSession, readSnapshot } from './read';
+import { listSessions } from './list';
+import { readSession, readSnapshot } from './read';
 import { resumeSession } from './resume';
-import { eventQuerySchema, newSessionSchema, resumeSchema, sessionQuerySchema } from './schemas';
+import { deleteQuerySchema, eventQuerySchema, newSessionSchema, resumeSchema, sessionQuerySchema } from './schemas';
+import { readScreen } from './screen';
 import { stopSession } from './stop';
 
 export const sessionRoutes = new Hono<SignedIn>()
@@ -23,5 +27,10 @@ export const sessionRoutes = new Hono<SignedIn>()
   })
   .post('/sessions/:id/resume', json(resumeSchema), async (c) => {
     await resumeSession(c.var, c.req.param('id'), c.req.valid('json').prompt);
+    return c.json({ ok: true });
+  })
+  .get('/sessions/:id/unsaved', async (c) => c.json(await listUnsavedWork(c.var, c.req.param('id'))))
+  .delete('/sessions/:id', query(deleteQuerySchema), async (c) => {
+    await deleteSession(c.var, c.req.param('id'), c.req.valid('query').force);
     return c.json({ ok: true });
   });

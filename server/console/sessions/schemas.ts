@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { PERMISSION_MODES, type PermissionMode } from '@/guard/agents/adapter';
-import { lineSchema, numberedPageQuerySchema, pageQuerySchema } from '../http/schemas';
+import { lineSchema, numberedPageQuerySchema, pageQuerySchema, textSchema } from '../http/schemas';
 
 export type { TerminalInput } from '../../protocol/keeper';
 export type { Snapshot } from '../../protocol/snapshot';
@@ -9,17 +9,11 @@ export type * from './event-types';
 export const SESSION_STATES = ['starting', 'working', 'needs_you', 'idle', 'stopped', 'failed', 'interrupted'] as const;
 export type SessionState = (typeof SESSION_STATES)[number];
 
-/** The guarded shell gets its lines in one variable, which Linux limits to 128 kB. */
-const MAX_PROMPT_BYTES = 100_000;
-
 export const newSessionSchema = z.object({
   projectId: z.string('Required').max(100),
   agent: z.string('Required').max(100),
-  prompt: z
-    .string()
-    .refine((prompt) => new TextEncoder().encode(prompt).length <= MAX_PROMPT_BYTES, 'At most 100 kB')
-    .refine((prompt) => !prompt.includes('\0'), 'Must be text')
-    .optional(),
+  /** The guarded shell gets its lines in one variable, which Linux limits to 128 kB. */
+  prompt: textSchema(100).optional(),
   name: lineSchema(80).optional(),
   baseBranch: z
     .string()
@@ -39,6 +33,8 @@ export const newSessionSchema = z.object({
 export type NewSession = z.infer<typeof newSessionSchema>;
 
 export const resumeSchema = z.object({ prompt: newSessionSchema.shape.prompt });
+
+export const deleteQuerySchema = z.object({ force: z.stringbool().default(false) });
 
 export const sessionQuerySchema = pageQuerySchema.extend({
   group: z.enum(['running', 'ended']).optional(),

@@ -10,7 +10,7 @@ import type { App } from '../app';
 import type { Tx } from '../database/client';
 import { changeSession } from '../keepers/change-session';
 import { PATIENCE } from '../keepers/watchdog';
-import { type FreezeFor, freezePolicy } from '../policy/freeze';
+import { freezePolicy } from '../policy/freeze';
 import { NO_ROOT } from '../supervisor';
 import { seal, unseal } from '../vault/seal';
 import { belongingsOf } from '../workspace/belongings';
@@ -40,7 +40,7 @@ export function checkCanStart({ supervisor, layout }: App, agent: string): void 
 export async function admitRun(
   app: App,
   tx: Tx,
-  who: FreezeFor & { firstPort?: number | null },
+  who: Pick<Session, 'personId' | 'projectId' | 'readOnlyDb'> & { firstPort?: number | null },
   secret: string,
 ): Promise<Pick<Session, 'revision' | 'snapshotHash' | 'keeperSecretHash' | 'firstPort'>> {
   const limit = app.settings.sessionsPerPerson;

@@ -21,15 +21,6 @@ export async function stopSession(context: Context, id: string): Promise<void> {
   }
 }
 
-/** For a person who has been removed. */
-export async function stopSessionsOf(app: App, personId: string, reason: string): Promise<void> {
-  if (!app.supervisor.abilities) return;
-  const running = await app.db.session.findMany({ where: { personId, endedAt: null }, select: { id: true } });
-  await Promise.all(running.map(({ id }) => inTurn(id, () => stopNow(app, id, reason)))).finally(() =>
-    app.supervisor.run('retireAccount', { personId }),
-  );
-}
-
 /** The caller holds the session's turn. Returns whether it was running. */
 export async function stopNow(app: App, id: string, reason: string): Promise<boolean> {
   if (!(await app.db.session.findUnique({ where: { id, endedAt: null }, select: { id: true } }))) return false;

@@ -1,11 +1,11 @@
 import { Mutex } from 'async-mutex';
+import { remember } from '../remember';
 
 const turns = new Map<string, Mutex>();
 
 /** Starting, stopping and deleting one session never overlap. */
 export async function inTurn<Result>(sessionId: string, work: () => Promise<Result>): Promise<Result> {
-  const turn = turns.get(sessionId) ?? new Mutex();
-  turns.set(sessionId, turn);
+  const turn = remember(turns, sessionId, () => new Mutex());
   try {
     return await turn.runExclusive(work);
   } finally {

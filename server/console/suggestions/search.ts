@@ -1,7 +1,7 @@
 import type { Suggestion } from '@/guard/lifecycle/types';
 import type { App } from '../app';
-import { sourceOf, startJob } from '../history/child';
 import { RECENT_CALLS } from '../history/limits';
+import { sourceOf, startJob } from '../history/start-job';
 import { currentPolicy } from '../policy/revisions';
 import type { SuggestionsView } from './schemas';
 

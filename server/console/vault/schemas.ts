@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { textSchema } from '../http/schemas';
 
 export type StoredKind = 'variable' | 'file' | 'git_token';
 
@@ -38,13 +39,6 @@ export const variableNameSchema = z
     const reserved = !HARMLESS.test(name) && RESERVED.find(([, names]) => names.test(name));
     if (reserved) context.addIssue(`${name} ${reserved[0]}`);
   });
-
-export function textSchema(maxKb: number): z.ZodString {
-  return z
-    .string('Required')
-    .refine((text) => new TextEncoder().encode(text).length <= maxKb * 1000, `At most ${maxKb} kB`)
-    .refine((text) => !text.includes('\0') && text.isWellFormed(), 'Must be text');
-}
 
 /** Pasted keys often bring a line break with them. */
 export const variableValueSchema = z.object({ value: textSchema(32).trim().min(1, 'Required') });

@@ -17,13 +17,22 @@ export interface Place {
   name: string;
 }
 
+/** Names the owner for the audit log. It throws if they are gone, so that no secret is stored after their removal. */
+type NameOwner = (tx: Tx) => Promise<string>;
+
 export type Stored = Record<StoredKind, Record<string, string>>;
 
-/** The caller has checked the permission. `whose` names the owner in the audit log. */
-export async function storeValue({ app, actor }: Context, place: Place, value: string, whose: string): Promise<void> {
+/** The caller has checked the permission. */
+export async function storeValue(
+  { app, actor }: Context,
+  place: Place,
+  value: string,
+  nameOwner: NameOwner,
+): Promise<void> {
   const { ownerId, kind, name } = place;
   const sealed = seal(app.secret, [ownerId, kind, name], value);
   await app.db.$transaction(async (tx) => {
+    const whose = await nameOwner(tx);
     const others = await tx.storedValue.findMany({ where: { ownerId, kind, name: { not: name } } });
     const size = others.reduce((sum, other) => sum + other.sealed.length, sealed.length);
     if (others.length >= MAX_PER_KIND || size > MAX_SEALED_PER_KIND)
@@ -40,9 +49,10 @@ export async function storeValue({ app, actor }: Context, place: Place, value: s
   });
 }
 
-export async function removeValue({ app, actor }: Context, place: Place, whose: string): Promise<void> {
+export async function removeValue({ app, actor }: Context, place: Place, nameOwner: NameOwner): Promise<void> {
   const what = `${NOUNS[place.kind]} ${place.name}`;
   await app.db.$transaction(async (tx) => {
+    const whose = await nameOwner(tx);
     const { count } = await tx.storedValue.deleteMany({ where: place });
     if (count === 0) throw new Refusal('not_found', `There is no ${what}.`);
     await audit(tx, { actor, action: 'value.removed', summary: `Removed the ${what} from ${whose}` });

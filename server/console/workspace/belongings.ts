@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Session } from '@/prisma/client/client';
+import type { Person, Session } from '@/prisma/client/client';
 import type { GitAccess } from '../../protocol/launch';
 import { webAddressOf } from '../../protocol/web-address';
 import type { App } from '../app';
@@ -34,7 +34,7 @@ export async function belongingsOf(app: App, whose: Whose): Promise<Belongings> 
   const filled = { ...shared, variable: fillIn(shared.variable, own), file: fillIn(shared.file, own) };
   return {
     git: {
-      author: { name: person.gitName ?? person.name, email: person.gitEmail ?? person.email },
+      author: gitAuthorOf(person),
       repository,
       token: repository && personal.git_token[webAddressOf(repository).origin],
     },
@@ -43,6 +43,10 @@ export async function belongingsOf(app: App, whose: Whose): Promise<Belongings> 
     // A value that is only a session's name or port, such as a database's name, is no secret.
     secrets: secretsIn(personal, shared, filled).filter((secret) => !Object.values(own).includes(secret)),
   };
+}
+
+export function gitAuthorOf({ name, email, gitName, gitEmail }: Person): GitAccess['author'] {
+  return { name: gitName ?? name, email: gitEmail ?? email };
 }
 
 /** The name also suits a database or a container. */

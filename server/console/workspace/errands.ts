@@ -1,4 +1,3 @@
-import { Semaphore } from 'async-mutex';
 import { Refusal } from '../../errors';
 import {
   ERRANDS,
@@ -9,12 +8,14 @@ import {
   errandReplySchema,
 } from '../../protocol/errand';
 import type { App } from '../app';
+import { Queue } from '../queue';
+import { remember } from '../remember';
 import { belongingsOf, type Whose } from './belongings';
 
 /** For one person. Each errand is a process. */
-const LIMITS = { atOnce: 3, waiting: 30 };
+const AT_ONCE = 3;
 
-const queues = new Map<string, { turns: Semaphore; length: number }>();
+const queues = new Map<string, Queue>();
 
 /** Has something done as the person's account. A failure that a git token would mend names the field `token`. */
 export async function runErrand<Name extends ErrandName>(
@@ -25,9 +26,8 @@ export async function runErrand<Name extends ErrandName>(
 ): Promise<ErrandResult<Name>> {
   const { git, variables, secrets } = await belongingsOf(app, whose);
   const errand: Errand = { name, input, git, variables, secrets };
-  const output = await inQueue(whose.personId, () =>
-    app.supervisor.run('runErrand', { personId: whose.personId, errand }),
-  );
+  const queue = remember(queues, whose.personId, () => new Queue('This account', AT_ONCE));
+  const output = await queue.run(() => app.supervisor.run('runErrand', { personId: whose.personId, errand }));
 
   const reply = errandReplySchema.safeParse(output).data;
   if (reply && 'failure' in reply)
@@ -35,16 +35,4 @@ export async function runErrand<Name extends ErrandName>(
   const result = ERRANDS[name].result.safeParse(reply?.result);
   if (!result.success) throw new Refusal('conflict', 'The account gave an answer that could not be read.');
   return result.data as ErrandResult<Name>;
-}
-
-async function inQueue<Result>(personId: string, work: () => Promise<Result>): Promise<Result> {
-  const queue = queues.get(personId) ?? { turns: new Semaphore(LIMITS.atOnce), length: 0 };
-  queues.set(personId, queue);
-  if (queue.length >= LIMITS.waiting) throw new Refusal('rate_limited', 'This account is busy. Try again in a moment.');
-  queue.length += 1;
-  try {
-    return await queue.turns.runExclusive(work);
-  } finally {
-    queue.length -= 1;
-  }
 }

@@ -1,4 +1,3 @@
-import { setTimeout } from 'node:timers/promises';
 import type { Webhook } from '@/prisma/client/client';
 import type { App } from '../../app';
 import { unseal } from '../../vault/seal';
@@ -7,19 +6,12 @@ import { announcement, type SlackMessage } from './message';
 
 export const SEALED_AS = ['webhook'];
 /** Slack takes one message a second, so what arrives within that goes together. */
-const PACE_MS = 1000;
+export const PACE_MS = 1000;
 const MAX_RETRY_MS = 5 * 60 * 1000;
 const ITEMS_PER_MESSAGE = 10;
 
 /** The items are their own queue: each is announced for as long as it is open, whatever restarts in between. */
-export async function keepAnnouncing(app: App): Promise<never> {
-  for (;;) {
-    await announce(app).catch((error: unknown) => app.log.error({ err: error }, 'the webhook could not be served'));
-    await setTimeout(PACE_MS);
-  }
-}
-
-async function announce(app: App): Promise<void> {
+export async function announce(app: App): Promise<void> {
   const webhook = await app.db.webhook.findFirst();
   if (!webhook || Date.now() < retryTime(webhook)) return;
   const waiting = await app.db.inboxItem.findMany({

@@ -1,32 +1,19 @@
 // Statistics follow the events from a cursor, in batches, so that storing a call pays nothing for them.
-import { setImmediate, setTimeout } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { dayOf, Tally } from '@/guard/lifecycle/tally';
 import { COUNTERS } from '@/guard/lifecycle/types';
 import type { Event, Prisma } from '@/prisma/client/client';
-import type { App } from '../app';
 import type { Db, Tx } from '../database/client';
 import { later, sum, upsert } from '../database/upsert';
 import type { EventData, EventType } from '../sessions/event-types';
 import { recordNextRevision } from './library';
 
-const EVERY_MS = 3000;
 const EVENTS_AT_ONCE = 500;
 /** A call with no result by now will have none. */
 const AWAIT_RESULT_MS = 3600_000;
 const MAX_AWAITED = 200;
 
 type TypedEvent = { [Type in EventType]: Omit<Event, 'data'> & { type: Type; data: EventData[Type] } }[EventType];
-
-export async function keepRollingUp(app: App): Promise<never> {
-  for (;;) {
-    try {
-      if (await rollUp(app.db)) app.changes.publish([['policy', 'health'], ['audit']]);
-    } catch (error) {
-      app.log.error({ err: error }, 'rule statistics could not be rolled up');
-    }
-    await setTimeout(EVERY_MS);
-  }
-}
 
 /** Counts all that has happened so far, and says whether there was anything. Call it before deleting events. */
 export async function rollUp(db: Db): Promise<boolean> {
@@ -86,7 +73,9 @@ function count(tally: Tally, { type, data, sessionId, at: time }: TypedEvent): v
 
 /** False while the outcome is still to come. */
 function countOutcome(tally: Tally, { type, data, at }: TypedEvent): boolean {
-  if (type !== 'tool_call' || data.ruleIds.length === 0 || data.outcome === 'stopped') return true;
+  if (type !== 'tool_call' || data.ruleIds.length === 0) return true;
+  // A call whose CLI does not say how it went would pass for a success.
+  if (data.outcome === 'stopped' || data.outcome === 'unknown') return true;
   if (data.outcome === 'running') return Date.now() - at.getTime() > AWAIT_RESULT_MS;
   for (const ruleId of data.ruleIds) {
     tally.count(ruleId, at.getTime(), 'ran');

@@ -1,8 +1,8 @@
 import { Hono } from 'hono';
 import { query, type SignedIn } from '../http/input';
-import { readHealth } from './health';
+import { readHealth } from './read';
 import { healthQuerySchema } from './schemas';
 
-export const healthRoutes = new Hono<SignedIn>().get('/rule-health', query(healthQuerySchema), async (c) =>
+export const ruleHealthRoutes = new Hono<SignedIn>().get('/rule-health', query(healthQuerySchema), async (c) =>
   c.json(await readHealth(c.var, c.req.valid('query').days)),
 );

@@ -3,12 +3,12 @@ import type { Session } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
 import type { App, Context } from '../app';
 import { audit } from '../audit/write';
-import { rollUp } from '../health/roll-up';
-import { findSession } from '../sessions/find';
-import { stopNow } from '../sessions/stop';
-import { inTurn } from '../sessions/turns';
+import { rollUp } from '../rule-health/roll-up';
+import { checkoutOf, checkoutTurn } from '../workspace/checkout';
 import { runErrand } from '../workspace/errands';
-import { checkoutOf, checkoutTurn } from './changes';
+import { findSession } from './find';
+import { stopNow } from './stop';
+import { inTurn } from './turns';
 
 /** What deleting the session would lose, in words. */
 export async function listUnsavedWork(context: Context, id: string): Promise<{ items: string[]; next: null }> {

@@ -1,0 +1,23 @@
+import { setTimeout } from 'node:timers/promises';
+import { DAY_MS } from '@/guard/lifecycle/types';
+import type { App } from './app';
+import { announce, PACE_MS } from './inbox/webhook/sender';
+import { expire } from './retention/retention';
+import { rollUp } from './rule-health/roll-up';
+
+/** All that the console does by the clock, but for watching keepers. */
+export function startChores(app: App): void {
+  const repeat = async (pauseMs: number, failure: string, chore: () => Promise<void>): Promise<never> => {
+    for (;;) {
+      await chore().catch((err: unknown) => app.log.error({ err }, failure));
+      await setTimeout(pauseMs);
+    }
+  };
+  void repeat(PACE_MS, 'the webhook could not be served', () => announce(app));
+  void repeat(3000, 'rule statistics could not be rolled up', async () => {
+    if (await rollUp(app.db)) app.changes.publish([['policy', 'health'], ['audit']]);
+  });
+  void repeat(3600_000, 'old Activity could not be deleted', () =>
+    expire(app.db, new Date(Date.now() - app.settings.retentionDays * DAY_MS)),
+  );
+}

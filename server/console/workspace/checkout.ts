@@ -1,0 +1,15 @@
+import type { Session } from '@/prisma/client/client';
+import { Refusal } from '../../errors';
+import type { InCheckout } from '../../protocol/errand';
+import type { App } from '../app';
+import { listNames } from '../vault/vault';
+
+export async function checkoutOf({ db }: App, { projectId, folder, baseCommit }: Session): Promise<InCheckout> {
+  if (!projectId || !baseCommit) throw new Refusal('conflict', 'This session has no checkout.');
+  return { folder, baseCommit, files: (await listNames(db, projectId, 'file')).map(({ name }) => name) };
+}
+
+/** Pushing, restoring and deleting never overlap. It is not the session's own turn, so that Stop never waits for a slow server. */
+export function checkoutTurn(sessionId: string): string {
+  return `checkout ${sessionId}`;
+}
