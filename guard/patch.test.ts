@@ -30,8 +30,10 @@ test.each([
   [{ tool: 'Read' }, false],
   [{ tool: 'Bash', any: ['console'] }, false],
 ])('on a Codex patch, the rule %j fires: %s', (rule, fires) => {
-  const call = { tool: 'apply_patch', input: { command: PATCH }, cwd: EXAMPLE_WORLD.workspace };
-  const { hits, errors } = judge(call, compilePolicy({ rules: [{ id: 'rule', ...rule }] }), EXAMPLE_WORLD);
-  expect(errors).toEqual([]);
-  expect(hits).toHaveLength(fires ? 1 : 0);
+  for (const command of [PATCH, PATCH.replaceAll('\n', '\r\n')]) {
+    const call = { tool: 'apply_patch', input: { command }, cwd: EXAMPLE_WORLD.workspace };
+    const { hits, errors } = judge(call, compilePolicy({ rules: [{ id: 'rule', ...rule }] }), EXAMPLE_WORLD);
+    expect(errors).toEqual([]);
+    expect(hits).toHaveLength(fires ? 1 : 0);
+  }
 });

@@ -1,26 +1,46 @@
+// Codex's patch format.
 import { resolve } from 'node:path';
+import type { Fields } from './json';
 import type { ToolCall } from './types';
 
-const FILE_HEADER = /^[ \t]*\*\*\* (Add|Update|Delete) File: (.+)$/m;
-const MOVE = /^[ \t]*\*\*\* Move to: (.+)$/m;
+const FILE_HEADER = /^[ \t]*\*\*\* (Add|Update|Delete) File: (.+)(?:\s*\*\*\* Move to: (.+))?/m;
+const ADDED = /(?<=^\+).*/gm;
+const REMOVED = /(?<=^-).*/gm;
 
-/** The `Write` and `Edit` calls that Claude Code would make for what one Codex patch does. Empty for any other call. */
+interface PatchedFile {
+  verb: 'Add' | 'Update' | 'Delete';
+  path: string;
+  movedTo?: string;
+  /** The lines below its header. */
+  body: string;
+}
+
+export function filesInPatch(patch: string): PatchedFile[] {
+  const parts = patch.split(FILE_HEADER);
+  const files: PatchedFile[] = [];
+  for (let at = 1; at < parts.length; at += 4) {
+    const [verb, path = '', movedTo, body = ''] = parts.slice(at, at + 4);
+    files.push({ verb: verb as PatchedFile['verb'], path: path.trim(), movedTo: movedTo?.trim(), body });
+  }
+  return files;
+}
+
+/** The `Write` and `Edit` calls that Claude Code would make for what one patch does. Empty for any other call. */
 export function editsInPatch(call: ToolCall): ToolCall[] {
   if (call.tool !== 'apply_patch' || typeof call.input.command !== 'string') return [];
-  const edit = (tool: string, path: string, fields: Record<string, string>): ToolCall => ({
-    ...call,
-    tool,
-    input: { file_path: resolve(call.cwd, path.trim()), ...fields },
+  return filesInPatch(call.input.command).flatMap(({ verb, path, movedTo, body }) => {
+    const edit = (tool: string, file: string, marks: Record<string, RegExp>): ToolCall => {
+      const input: Fields = { file_path: resolve(call.cwd, file) };
+      // Picking the lines out of a large file costs more than all the rest, and few rules look at them.
+      for (const [field, marked] of Object.entries(marks)) {
+        Object.defineProperty(input, field, { enumerable: true, get: () => body.match(marked)?.join('\n') ?? '' });
+      }
+      return { ...call, tool, input };
+    };
+    const written = verb === 'Add' ? path : movedTo;
+    return [
+      ...(verb === 'Add' ? [] : [edit('Edit', path, { old_string: REMOVED, new_string: ADDED })]),
+      ...(written ? [edit('Write', written, { content: ADDED })] : []),
+    ];
   });
-  const edits: ToolCall[] = [];
-  const parts = call.input.command.replaceAll('\r\n', '\n').split(FILE_HEADER);
-  for (let at = 1; at < parts.length; at += 3) {
-    const [verb, path = '', body = ''] = parts.slice(at, at + 3);
-    const lines = (marked: RegExp): string => body.match(marked)?.join('\n') ?? '';
-    const [added, removed] = [lines(/(?<=^\+).*/gm), lines(/(?<=^-).*/gm)];
-    if (verb !== 'Add') edits.push(edit('Edit', path, { old_string: removed, new_string: added }));
-    const written = verb === 'Add' ? path : MOVE.exec(body)?.[1];
-    if (written) edits.push(edit('Write', written, { content: added }));
-  }
-  return edits;
 }

@@ -1,3 +1,4 @@
+import { filesInPatch } from '../patch';
 import type { ToolCall } from '../types';
 import { expandBraces } from './braces';
 import type { Touch } from './effects';
@@ -41,11 +42,9 @@ function toolTouches({ tool, input }: ToolCall, trace: Trace): Touch[] {
 
 /** The files that a Codex patch changes. */
 export function patchTouches(patch: string): Touch[] {
-  const headers = patch.matchAll(/^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm);
-  return Array.from(headers, ([, verb, path = '']) => ({
-    kind: verb === 'Delete File' ? 'delete' : 'write',
-    path: path.trim(),
-  }));
+  return filesInPatch(patch).flatMap(({ verb, path, movedTo }) =>
+    texts([path, movedTo]).map((file): Touch => ({ kind: verb === 'Delete' ? 'delete' : 'write', path: file })),
+  );
 }
 
 function texts(value: unknown): string[] {
