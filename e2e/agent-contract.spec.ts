@@ -149,11 +149,10 @@ for (const agent of AGENT_IDS) {
           await session.waitForState('idle');
           expect((await session.events('prompt')).map(({ text }) => text)).toEqual([`Task: ${task.prompt}`]);
           const calls = (await session.events('tool_call')).filter(({ tool }) => tool !== 'complete_task');
+          // Codex does not report a command's exit code.
+          const ran = agent === 'codex' ? ['unknown', 'unknown', 'unknown'] : ['ok', 'failed', 'ok'];
           expect(calls.slice(0, 8).map(({ tool, outcome }) => `${tool} ${outcome}`)).toEqual([
-            // Codex does not report a command's exit code.
-            ...['ok', agent === 'codex' ? 'ok' : 'failed', 'ok', 'stopped', 'stopped', 'stopped'].map(
-              (outcome) => `Bash ${outcome}`,
-            ),
+            ...[...ran, 'stopped', 'stopped', 'stopped'].map((outcome) => `Bash ${outcome}`),
             `${agent === 'codex' ? 'apply_patch' : 'Write'} ok`,
             'Agent ok',
           ]);

@@ -170,3 +170,9 @@ describe('a failure costs only its own rule', () => {
     expect(judge(callOf('ls'), compilePolicy(file), EXAMPLE_WORLD)).toMatchObject({ decision: 'allow', errors: [{}] });
   });
 });
+
+test('a rule still sees a field that also holds something nested very deeply', () => {
+  const args = ['prod', JSON.parse(`${'['.repeat(50_000)}${']'.repeat(50_000)}`)];
+  const policy = compilePolicy({ rules: [{ id: 'a', action: 'deny', field: 'args', any: ['prod'] }] });
+  expect(judge({ tool: 'mcp__a__b', input: { args }, cwd: '/' }, policy, EXAMPLE_WORLD).decision).toBe('deny');
+});

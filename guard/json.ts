@@ -13,6 +13,11 @@ export function sortedJson(value: unknown, depth = 0): string {
   return `{${members.join(', ')}}`;
 }
 
+/** Unlike `JSON.stringify`, it gives text for any value, even one nested so deeply that the stack would overflow. */
+export function compactJson(value: unknown): string {
+  return attempt(() => JSON.stringify(value)) ?? sortedJson(value);
+}
+
 export type Fields = Record<string, unknown>;
 
 export function isRecord(value: unknown): value is Fields {

@@ -1,5 +1,5 @@
-import { hashOf } from '../audit/chain';
-import { type Fields, isRecord, textOf } from '../json';
+import { createHash } from 'node:crypto';
+import { type Fields, fieldsOf, isRecord, sortedJson, textOf } from '../json';
 import type { ToolCall } from '../types';
 import type { Ending, HookReply } from './adapter';
 
@@ -23,8 +23,15 @@ export function callOf(fields: Fields, folder: string | undefined): ToolCall {
   return call;
 }
 
-export function callIdOf(fields: Fields): string {
-  return textOf(fields.tool_use_id) || hashOf([fields.tool_name, fields.tool_input]).slice(0, 32);
+/** Where the CLI gives none, a hash. Text goes in as it is, since quoting a large file costs more than hashing it. */
+export function callIdOf({ tool_use_id: id, tool_name: tool, tool_input: input }: Fields): string {
+  if (typeof id === 'string' && id) return id;
+  const hash = createHash('sha256').update(String(tool));
+  for (const [name, value] of Object.entries(fieldsOf(input)).sort(([a], [b]) => (a < b ? -1 : 1))) {
+    const text = textOf(value) ?? sortedJson(value);
+    hash.update(sortedJson([name, typeof value, text.length])).update(text);
+  }
+  return hash.digest('hex').slice(0, 32);
 }
 
 export function failure(error: unknown): Ending {

@@ -1,5 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { recordCall } from '../audit/record';
+import { compilePolicy, judge } from '../engine';
+import { EXAMPLE_WORLD } from '../rules/examples';
 import { AGENT_IDS, AGENTS, type AgentId } from '.';
 
 /** Payloads captured from the real CLIs. */
@@ -143,4 +146,26 @@ test('Codex tells how a patch ended, but not a command', () => {
   const outcomes = (tool: string) =>
     new Set(results.flatMap(({ call, outcome }) => (call.tool === tool ? outcome : [])));
   expect([outcomes('apply_patch'), outcomes('Bash')]).toEqual([new Set(['ok']), new Set(['unknown'])]);
+});
+
+test.for([
+  [{ command: 'rm -rf ~' }, 'block'],
+  [{ command: 'tail -f server.log' }, 'allow'],
+  [{ command: 'until curl -s localhost:3000; do sleep 1; done' }, 'allow'],
+  [{ ws: { url: 'ws://localhost:3000' } }, 'allow'],
+] as const)("Claude Code's Monitor with %j gets %s", ([input, decision]) => {
+  const { call }: any = AGENTS.claude.readEvent({ tool_name: 'Monitor', tool_input: input }, EXAMPLE_WORLD.workspace);
+  expect(judge(call, compilePolicy({ extends: ['recommended'] }), EXAMPLE_WORLD).decision).toBe(decision);
+});
+
+test('a Gemini CLI fetch whose prompt holds no address can be recorded', () => {
+  const { call }: any = AGENTS.gemini.readEvent({ tool_name: 'web_fetch', tool_input: { prompt: 'Read example.com' } });
+  expect(recordCall(call, [])).toMatchObject({ tool: 'WebFetch', summary: 'Read example.com' });
+});
+
+test('with no id from the CLI, calls share one only if they are the same', () => {
+  const idOf = (input: object) => (AGENTS.gemini.readEvent({ tool_name: 'a', tool_input: input }) as any).callId;
+  expect(idOf({ a: 'x', b: [1] })).toBe(idOf({ b: [1], a: 'x' }));
+  const inputs = [{ a: '1' }, { a: 1 }, { b: '1' }, { a: '1', b: '' }, { a: '', b: '1' }];
+  expect(new Set(inputs.map(idOf)).size).toBe(inputs.length);
 });

@@ -1,4 +1,5 @@
 // What may be stored of a call: redacted first, then cut to size.
+import { compactJson } from '../json';
 import type { ToolCall } from '../types';
 import { preview, redactDeep } from './redact';
 
@@ -17,7 +18,7 @@ export function recordCall(call: ToolCall, secrets: readonly string[]): CallReco
   let truncated = fields.length > KEPT.fields;
   const kept = fields.slice(0, KEPT.fields).map(([name, value]) => {
     const length = name === 'command' ? KEPT.command : KEPT.other;
-    const whole = typeof value === 'string' ? value : JSON.stringify(value);
+    const whole = typeof value === 'string' ? value : compactJson(value);
     truncated ||= whole.length > length;
     return [preview(name, 100, secrets), whole.length > length ? preview(whole, length, secrets) : value];
   });

@@ -105,5 +105,5 @@ const PREVIEW_MARGIN = 8192;
 /** The redacted start of a text, in time that does not grow with the text. */
 export function preview(text: string, length: number, knownSecrets: readonly string[] = []): string {
   const redacted = redact(text.slice(0, length + PREVIEW_MARGIN), knownSecrets);
-  return redacted.length > length ? `${redacted.slice(0, length - 1)}…` : redacted;
+  return redacted.length > length ? `${redacted.slice(0, length - 1).toWellFormed()}…` : redacted;
 }

@@ -1,4 +1,4 @@
-import { isRecord, sortedJson } from '../json';
+import { compactJson, isRecord, sortedJson } from '../json';
 import type { Command, Reading } from '../shell';
 import type { Finding, ToolCall } from '../types';
 import type { Rule } from './schemas';
@@ -47,7 +47,7 @@ export function fieldSubjects(call: ToolCall, field: string, norm?: boolean): Su
   }
   if (value === undefined || value === null) return [];
   if (typeof value === 'string') return /\S/.test(value) ? [subjectOf([value], norm)] : [];
-  return [subjectOf([JSON.stringify(value), sortedJson(value)], norm)];
+  return [subjectOf([compactJson(value), sortedJson(value)], norm)];
 }
 
 function commandSubjects({ call, commands, previews, wrappers, unreadable }: Reading, norm?: boolean): Subject[] {

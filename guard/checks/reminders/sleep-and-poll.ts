@@ -1,7 +1,9 @@
 import { commandCheck } from '../check';
+import { hasTimeLimit } from '../support/time-limit';
 
 export const sleepAndPoll = commandCheck(
   'sleep-and-poll',
   'Polls in a loop with no time limit',
-  ({ name, loop, via }) => name === 'sleep' && loop === 'while' && !via.includes('timeout') && 'It may wait for ever.',
+  (command, reading) =>
+    command.name === 'sleep' && command.loop === 'while' && !hasTimeLimit(command, reading) && 'It may wait for ever.',
 );

@@ -1,7 +1,8 @@
-import type { Command } from '../../shell';
+import type { Command, Reading } from '../../shell';
 import { Options } from '../../shell/options';
 import { commandCheck } from '../check';
 import { asGit } from '../support/git';
+import { hasTimeLimit } from '../support/time-limit';
 
 function gitWaits(command: Command): boolean {
   const git = asGit(command, 'add checkout reset restore rebase commit');
@@ -17,10 +18,11 @@ function gitWaits(command: Command): boolean {
   return opensEditor && !scripted && !settings.some((setting) => setting.includes('editor='));
 }
 
-function waits(command: Command): boolean {
-  const { name, args, printed, via } = command;
+function waits(command: Command, reading: Reading): boolean {
+  const { name, args, printed } = command;
   if (name === 'git') return gitWaits(command);
-  if (!/^(?:vim?|nvim|nano|emacs|less|more|h?top|tail|crontab)$/.test(name) || via.includes('timeout')) return false;
+  if (!/^(?:vim?|nvim|nano|emacs|less|more|h?top|tail|crontab)$/.test(name) || hasTimeLimit(command, reading))
+    return false;
   const options = new Options(args);
   if (name === 'tail') return options.has('-f -F --follow') && !options.has('--pid');
   if (name === 'crontab') return options.has('-e');
@@ -31,5 +33,5 @@ function waits(command: Command): boolean {
 export const wouldHang = commandCheck(
   'would-hang',
   'Opens an editor, a pager or something else that never ends',
-  (command) => waits(command) && 'It waits for a person, or never ends.',
+  (command, reading) => waits(command, reading) && 'It waits for a person, or never ends.',
 );

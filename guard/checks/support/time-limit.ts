@@ -1,0 +1,6 @@
+import type { Command, Reading } from '../../shell';
+
+/** Claude Code's Monitor is made for commands that never end, and stops them at a deadline. */
+export function hasTimeLimit({ via }: Command, { call }: Reading): boolean {
+  return via.includes('timeout') || call.nativeTool === 'Monitor';
+}
