@@ -28,6 +28,8 @@ export interface LineCounts {
   unreadable: number;
   /** The number of the first unreadable line. */
   firstUnreadable?: number;
+  /** Calls in a plain log that have a command, but a tool that is not known as a shell. */
+  stray?: { calls: number; firstLine: number; firstTool: string };
 }
 
 export const COUNTERS = [

@@ -3,6 +3,7 @@ import { CHECKS } from '../checks';
 import { messageOf } from '../errors';
 import { isRecord } from '../json';
 import type { Reading } from '../shell';
+import { commonToolLike } from '../tools';
 import type { Finding, ToolCall } from '../types';
 import type { World } from '../world';
 import { findPack, packRules } from './expand';
@@ -96,12 +97,9 @@ function compileRule(source: ExpandedRule, report: Report): CompiledRule | undef
   return sound ? rule : undefined;
 }
 
-const COMMON_TOOLS = ['Bash', 'Read', 'Write', 'Edit', 'Grep', 'WebFetch', 'WebSearch', 'NotebookEdit'];
-
 /** A rule for a tool that cannot exist would pass its examples and never fire. */
 function toolMistake(glob: string): string | undefined {
-  const bare = glob.normalize('NFKC').replace(/[\s.]/g, '').toLowerCase();
-  const meant = COMMON_TOOLS.find((tool) => tool.toLowerCase() === bare);
+  const meant = commonToolLike(glob);
   if (meant && meant !== glob) return `No tool is named "${glob}". Did you mean "${meant}"?`;
   return /\s|^[^{]*,/.test(glob)
     ? 'A tool\'s name has no spaces or commas. For several, write "Write|Edit"'

@@ -59,6 +59,18 @@ test('replay gives one line for each payload, and logs nothing', async (context)
   );
 });
 
+test('replay points out the payloads that would pass only because they were misread', async (context) => {
+  const input = [
+    { hook_event_name: 'BeforeTool', tool_name: 'run_shell_command', tool_input: { command: 'ls' } },
+    { tool_name: 'bash', tool_input: { command: 'ls' } },
+    { tool_name: 'Bash', command: 'ls' },
+    { hook_event_name: 'SessionEnd' },
+  ].map((payload) => JSON.stringify(payload));
+  const { stdout, stderr } = await sandbox(context).cli(['replay', '-'], { input: input.join('\n') });
+  expect(stdout).toBe('4 payloads: 3 allow, 0 nudge, 0 ask, 0 deny, 0 block, 1 not read\n');
+  expect(stderr).toMatch(/^.*line 1: .*--agent gemini\n.*line 2: .*"bash".*\n.*line 3: tool_input.command.*\n$/);
+});
+
 test('audit shows the last verdicts as plain text, and finds a changed one', async (context) => {
   const { cli, write, read, payload, log } = sandbox(context);
   write('rules.json', LADDER);

@@ -1,8 +1,8 @@
 import { createReadStream, existsSync, statSync, writeFileSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { describeUnreadable, historyFault } from '@/guard/lifecycle/history/faults';
 import { HistoryReader } from '@/guard/lifecycle/history/read';
+import { historyFault, warningsAbout } from '@/guard/lifecycle/history/words';
 import { Clusters } from '@/guard/lifecycle/suggestions/clusters';
 import { suggest } from '@/guard/lifecycle/suggestions/suggest';
 import { MIN_ATTEMPTS } from '@/guard/lifecycle/types';
@@ -10,15 +10,13 @@ import { counted } from '@/guard/lifecycle/words';
 import { oneLine, print, printable } from './output';
 import { callerSettings, soundPolicy } from './rules';
 
-export async function derive({
-  fromLog,
-  out,
-  rules,
-}: {
+interface Options {
   fromLog: string[];
   out?: string;
   rules?: string;
-}): Promise<void> {
+}
+
+export async function derive({ fromLog, out, rules }: Options): Promise<void> {
   const settings = callerSettings(rules);
   const inForce = soundPolicy(settings);
   const files = (await Promise.all(fromLog.map(filesIn))).flat();
@@ -28,7 +26,7 @@ export async function derive({
 
   const clusters = new Clusters();
   const seen = new Set<string>();
-  let failures = 0;
+  const outcomes = { ok: 0, failed: 0, stopped: 0, unknown: 0 };
   for (const file of files) {
     const reader = new HistoryReader();
     for await (const { key, call } of reader.read(file === '-' ? process.stdin : createReadStream(file))) {
@@ -36,16 +34,18 @@ export async function derive({
       if (seen.has(key)) continue;
       seen.add(key);
       clusters.add(call);
-      if (call.outcome === 'failed') failures += 1;
+      outcomes[call.outcome] += 1;
     }
     const fault = historyFault(reader.counts);
     if (fault && files.length === 1) throw new Error(`${file}: ${fault}`);
-    if (reader.counts.unreadable > 0) console.error(printable(`${file}: ${describeUnreadable(reader.counts)}.`));
+    for (const warning of warningsAbout(reader.counts)) console.error(printable(`${file}: ${warning}`));
   }
 
   const suggestions = suggest(clusters, inForce, new Date());
-  print(`Read ${counted(seen.size, 'call')}, of which ${failures} failed.`);
-  if (failures > 0 && failures === seen.size) print('With no successes in the log, every failure rate is 100%.');
+  print(`Read ${counted(seen.size, 'call')}, of which ${outcomes.failed} failed.`);
+  if (outcomes.unknown > 0)
+    print(`The log does not tell how ${outcomes.unknown} of them ended, so those are left out.`);
+  if (outcomes.failed > 0 && outcomes.ok === 0) print('With no successes in the log, every failure rate is 100%.');
   for (const { rule } of suggestions)
     print('', rule.id, `  ${oneLine(rule.meta?.why ?? '')}`, `  ${oneLine(rule.message ?? '')}`);
   if (suggestions.length === 0)

@@ -12,6 +12,8 @@ export interface Mention {
   id?: string;
   start?: CallStart;
   end?: Pick<PastCall, 'outcome' | 'error'>;
+  /** The call has a command, but its tool is not known as a shell. */
+  isStray?: boolean;
 }
 
 /** Reads the lines of one file, in order. A line of another format mentions nothing. */

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { MAX_LINE_BYTES } from '../../lines';
-import { historyFault } from './faults';
 import { type HistoryCall, HistoryReader } from './read';
+import { historyFault, warningsAbout } from './words';
 
 /** The fixtures are what the real CLIs wrote for one scripted task, less their instructions to the model. */
 const fixture = (name: string) => readFileSync(`${import.meta.dirname}/fixtures/${name}.jsonl`);
@@ -67,6 +67,13 @@ test.for([
   [{ tool: 'Bash', command: 'a', is_error: true }, 'failed'],
   [{ tool: 'Bash', command: 'a', error: 'boom' }, 'failed'],
   [{ command: 'a', exit_code: 2 }, 'failed'],
+  [{ command: 'a', exit_code: 255 }, 'failed'],
+  [{ command: 'a', status: 255 }, 'failed'],
+  [{ command: 'a', status: 'completed', exit_code: 1 }, 'failed'],
+  [{ command: 'a', status: 'finished', exit_code: 0 }, 'ok'],
+  [{ command: 'a', status: 200 }, 'ok'],
+  [{ tool: 'Ｂａｓｈ.', command: 'a' }, 'ok'],
+  [{ tool: 'run_shell_command', command: 'a' }, 'ok'],
   [{ tool: 'Bash', command: 'a', status: 'success', error: 'a warning' }, 'ok'],
   [{ tool: 'Bash', command: 'a', is_error: false }, 'ok'],
   [{ tool: 'Bash', command: 'a', error: null }, 'ok'],
@@ -83,11 +90,31 @@ test('logged hook payloads before and after a call are one call', async () => {
   expect(calls).toMatchObject([{ outcome: 'failed' }]);
 });
 
+test.for([
+  ['claude', 'ok', 'failed'],
+  ['codex', 'unknown', 'unknown'],
+  ['gemini', 'ok', 'failed'],
+] as const)("%s's logged hook payloads end as its hook reads them", async ([agent, good, bad]) => {
+  const { calls } = await read(readFileSync(`${import.meta.dirname}/../../agents/fixtures/${agent}.jsonl`));
+  expect(calls.slice(0, 2).map(({ tool, summary, outcome }) => [tool, summary, outcome])).toEqual([
+    ['Bash', 'echo hi', good],
+    ['Bash', 'ls /nonexistent', bad],
+  ]);
+  expect(calls.filter(({ summary }) => summary === 'echo hi')).toHaveLength(1);
+});
+
+test('a command under a tool that is no shell is pointed out', async () => {
+  const { counts } = await read(
+    lines(...['Bash', 'mcp__a__b', 'Bsah', 'term'].map((tool) => ({ tool, command: 'a' }))),
+  );
+  expect(warningsAbout(counts)).toEqual([expect.stringMatching(/^2 commands were not read .* line 3 under "Bsah"/)]);
+});
+
 test('unknown lines are skipped, and unreadable ones counted', async () => {
   const call = lines({ command: 'a' });
-  const deep = `{"tool":"X","tool_input":{"a":${'['.repeat(100_000)}${']'.repeat(100_000)}}}\n`;
+  const odd = lines({ command: 'a', hook_event_name: { toString: 1 } });
   const long = lines({ command: 'x'.repeat(MAX_LINE_BYTES) });
-  const { counts } = await read(`${call}\n{"type":"novel"}\n{"comm\n42\n${deep}${long}${call}{"cut":`);
+  const { counts } = await read(`${call}\n{"type":"novel"}\n{"comm\n42\n${odd}${long}${call}{"cut":`);
   expect(counts).toEqual({ calls: 2, skipped: 1, unreadable: 5, firstUnreadable: 4 });
   expect(historyFault(counts)).toBeUndefined();
   expect(historyFault((await read(Buffer.from(call, 'utf16le'))).counts)).toContain('UTF-8');

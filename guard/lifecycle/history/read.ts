@@ -1,6 +1,7 @@
 import { hashOf } from '../../audit/chain';
 import { KEPT, recordCall } from '../../audit/record';
 import { preview } from '../../audit/redact';
+import { attempt } from '../../errors';
 import { isRecord, tryJson } from '../../json';
 import { boundedLines } from '../../lines';
 import { EXAMPLE_WORLD } from '../../rules/examples';
@@ -27,19 +28,19 @@ export class HistoryReader {
   readonly #open = new Map<string, HistoryCall>();
   #previous?: HistoryCall;
   #firstKey?: string;
+  #lineNumber = 0;
 
   constructor(private readonly secrets: readonly string[] = []) {}
 
   async *read(bytes: AsyncIterable<Buffer>): AsyncGenerator<HistoryCall> {
-    let number = 0;
     for await (const line of boundedLines(bytes)) {
-      number += 1;
+      this.#lineNumber += 1;
       const text = line?.trim();
       if (text === '') continue;
       const calls = this.#callsOn(text);
       if (!calls) {
         this.counts.unreadable += 1;
-        this.counts.firstUnreadable ??= number;
+        this.counts.firstUnreadable ??= this.#lineNumber;
       }
       yield* calls ?? [];
     }
@@ -50,18 +51,16 @@ export class HistoryReader {
   #callsOn(text: string | undefined): HistoryCall[] | undefined {
     const line = text && tryJson(text);
     if (!isRecord(line)) return undefined;
-    try {
-      const mentions = this.#formats.map((read) => read(line)).find((found) => found.length > 0);
-      if (!mentions) this.counts.skipped += 1;
-      return mentions?.flatMap((mention) => this.#follow(mention)) ?? [];
-    } catch {
-      // Such as input nested too deeply to be written out again.
-      return undefined;
-    }
+    // A line may be of any shape, and one that breaks its reader must not end the import.
+    const found = attempt(() => this.#formats.map((read) => read(line)));
+    if (!found) return undefined;
+    const mentions = found.find(({ length }) => length > 0);
+    if (!mentions) this.counts.skipped += 1;
+    return mentions?.flatMap((mention) => this.#follow(mention)) ?? [];
   }
 
-  #follow({ id, start, end }: Mention): HistoryCall[] {
-    const found = (id === undefined ? undefined : this.#open.get(id)) ?? (start && this.#begin(start, id));
+  #follow({ id, start, end, isStray }: Mention): HistoryCall[] {
+    const found = (id === undefined ? undefined : this.#open.get(id)) ?? (start && this.#begin(start, id, isStray));
     if (!found) return [];
     if (id === undefined || end) {
       this.#open.delete(id ?? '');
@@ -75,7 +74,7 @@ export class HistoryReader {
     return [oldest[1]];
   }
 
-  #begin({ session, at, cwd, ...start }: CallStart, id: string | undefined): HistoryCall {
+  #begin({ session, at, cwd, ...start }: CallStart, id: string | undefined, isStray?: boolean): HistoryCall {
     const record = recordCall({ ...start, cwd: cwd || EXAMPLE_WORLD.workspace }, this.secrets);
     // Without an id, equal calls are told apart by all that came before them at the same time.
     const origin = id ?? [session, this.#previous?.call.at === at ? this.#previous?.key : undefined];
@@ -84,6 +83,10 @@ export class HistoryReader {
     const named = session ? preview(session, 100, this.secrets) : this.#firstKey;
     this.#previous = { key, call: { ...record, session: named, at, outcome: 'unknown' } };
     this.counts.calls += 1;
+    if (isStray) {
+      this.counts.stray ??= { calls: 0, firstLine: this.#lineNumber, firstTool: record.tool };
+      this.counts.stray.calls += 1;
+    }
     return this.#previous;
   }
 }

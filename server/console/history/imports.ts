@@ -1,7 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
-import { historyFault } from '@/guard/lifecycle/history/faults';
+import { historyFault } from '@/guard/lifecycle/history/words';
 import { counted } from '@/guard/lifecycle/words';
 import { Prisma } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
