@@ -1,4 +1,7 @@
+import { spawn } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { AGENT_IDS, AGENTS } from '@/guard/agents';
 import { LADDER, sandbox } from './testing/sandbox';
@@ -84,6 +87,34 @@ test.for(['SIGKILL', 'SIGSTOP'] as const)(
     await expect.poll(() => residents().map((pid) => pid === first), WAIT).toEqual([false]);
   },
 );
+
+test('the resident leaves after 15 minutes without a call, and the next call brings another', async (context) => {
+  const { cli, shell, wired, payload, residents, state, write, project } = sandbox(context);
+  await cli(['install']);
+  const socket = path.join(state, /resident-\w+\.sock/.exec(wired())![0]);
+  write(`${socket}.starting`, '');
+  // This resident's clock runs ahead by the minutes in a file.
+  write('minutes', '0');
+  write(
+    'clock.cjs',
+    `const now = performance.now.bind(performance);
+    performance.now = () => now() + 60_000 * require('fs').readFileSync(__dirname + '/minutes', 'utf8');`,
+  );
+  const args = ['--require', `${project}/clock.cjs`, path.resolve('dist/resident.js'), socket];
+  const resident = spawn(process.execPath, args, { cwd: state });
+  await expect.poll(() => existsSync(socket), WAIT).toBe(true);
+
+  for (const minutes of ['14', '28']) {
+    write('minutes', minutes);
+    await setTimeout(700);
+    expect(resident.exitCode).toBeNull();
+    await shell(wired(), { input: payload('ls') });
+  }
+  write('minutes', '44');
+  await expect.poll(() => resident.exitCode, WAIT).toBe(0);
+  expect(await shell(wired(), { input: payload('rm -rf ~') })).toMatchObject({ code: 2 });
+  await expect.poll(residents, WAIT).toHaveLength(1);
+});
 
 test('a burst of calls with no resident is judged, logged in one chain, and leaves one resident', async (context) => {
   const { cli, shell, wired, payload, residents } = sandbox(context);
