@@ -76,7 +76,6 @@ test('a rule is suggested, monitors, is backtested, nudges once, goes quiet and 
     const backtest = (await openReview(page)).getByRole('region', { name: 'Backtest' });
     const nudged = backtest.getByRole('group').filter({ hasText: 'Newly nudged' });
     await expect(nudged).toContainText('10 calls in 2 sessions');
-    await nudged.getByText('Newly nudged').click();
     await expect(nudged.getByText('git status --brief dir4')).toBeVisible();
     await expect(backtest).toContainText('History cannot tell');
     await confirmSave(page);
@@ -129,9 +128,12 @@ test('a wrong block becomes an exception, a call becomes a rule, and a dry run e
     string,
     string,
   ];
-  await runLines(member, projectId, [cache]);
+  const blocked = await runLines(member, projectId, [cache]);
 
-  const theirs = await open(member, '/inbox');
+  const theirs = await open(member, `/sessions/${blocked.id}`);
+  await theirs.getByRole('link', { name: 'Why?' }).click();
+  await expect(theirs.locator('[data-event=guardrail_blocked]')).toContainText('outside the workspace');
+  await theirs.goto('/inbox');
   await button(theirs, 'This was wrong').click();
   await theirs.getByLabel('Why it should have passed').fill('It is only a cache.');
   await button(theirs, 'Send').click();
@@ -144,9 +146,12 @@ test('a wrong block becomes an exception, a call becomes a rule, and a dry run e
   await button(page, 'Make an exception').click();
   await expect(page.getByRole('dialog')).toContainText('The call now passes');
   await button(page, 'Add to draft').click();
+  const unsaved = page.getByRole('link', { name: 'Guardrails Unsaved' });
+  await expect(unsaved).toBeVisible();
   await button(page, 'Review').click();
   await expect(await openReview(page)).toContainText(/Newly let through\s*1 call in 1 session/);
   await confirmSave(page);
+  await expect(unsaved).toHaveCount(0);
   expect((await owner.get('/api/guardrails')).rules).toEqual([
     { id: 'recursive-delete', unless: [`^${cache.slice('rm -rf '.length)}$`], examples: { should_not_fire: [cache] } },
   ]);

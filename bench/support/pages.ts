@@ -23,7 +23,7 @@ const FRAME_MS = 1000 / 60;
 const PIXELS_A_FRAME = 60;
 
 function usableAt(): number | false {
-  const isShown = document.querySelector('h1') && !document.querySelector('[aria-label=Loading]');
+  const isShown = document.querySelector('h1') && !document.querySelector('[aria-label=Loading], [aria-busy=true]');
   return Reflect.get(window, 'pending') === 0 && isShown ? performance.now() : false;
 }
 

@@ -46,7 +46,7 @@ export function GitTokenPrompt({ repository, problem, onSaved }: GitTokenPromptP
               save.mutate();
             }}
           />
-          <Button loading={save.isPending} onClick={() => save.mutate()}>
+          <Button variant="primary" loading={save.isPending} onClick={() => save.mutate()}>
             Save token
           </Button>
         </div>

@@ -15,7 +15,7 @@ export function PasswordSection(): ReactNode {
   return (
     <Section
       title="Password"
-      description="Changing it signs you out everywhere else."
+      description="Changing it signs you out everywhere else. Your API tokens keep working."
       actions={<Button onClick={() => setChanging(true)}>Change password</Button>}
     >
       {changing && <PasswordDialog onClose={() => setChanging(false)} />}

@@ -54,7 +54,8 @@ function AgentRow({ agent }: { agent: AgentView }): ReactNode {
           </>
         }
       >
-        <span className="font-mono">{npmPackage}</span> · the guard is tested with {testedVersion}
+        <span className="font-mono">{npmPackage}</span>
+        {installedVersion !== testedVersion && ` · the guard is tested with ${testedVersion}`}
         {!agent.namesSubagents && <p>It does not name its sub-agents, so rules for one sub-agent do not apply.</p>}
         {untested && <p>Hooks can change between versions. A session whose hook stays silent will say so.</p>}
       </RowText>

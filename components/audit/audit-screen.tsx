@@ -52,8 +52,8 @@ export function AuditScreen(): ReactNode {
         <div className="flex items-center gap-3 rounded-lg border bg-surface px-4 py-2.5">
           <div className="min-w-0 flex-1 space-y-1">
             <p className="text-muted text-xs">
-              Head hash, after {counted(head.entries, 'entry', 'entries')}. Keep a copy elsewhere: if Verify passes and
-              a search finds it, nothing before it was rewritten.
+              Head hash, after {counted(head.entries, 'entry', 'entries')}. Keep a copy elsewhere. To prove later that
+              none of them was rewritten, run Verify and search for the copy.
             </p>
             <Code truncate>{head.head}</Code>
           </div>

@@ -2,16 +2,20 @@ import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTypingPause } from '@/components/browser/typing';
 import { usePeople } from '@/components/people/hooks';
+import { sentenceCase } from '@/components/policy/rules/words';
 import { Button } from '@/components/ui/button';
 import { Input, SearchInput, Select } from '@/components/ui/input';
-import { DAY_MS } from '@/guard/lifecycle/types';
 import { AUDIT_ACTIONS } from '@/server/console/audit/names';
 import type { Filter } from './hooks';
 
 /** The address holds days in the viewer's own time, both included. */
 export function filterOf(params: URLSearchParams): Filter {
-  const dayStart = (name: string, days: number): string | null =>
-    new Date(Date.parse(`${params.get(name)}T00:00`) + days * DAY_MS).toJSON();
+  const dayStart = (name: string, days: number): string | null => {
+    const start = new Date(`${params.get(name)}T00:00`);
+    // Not 24 hours on: the clocks may change that night.
+    start.setDate(start.getDate() + days);
+    return start.toJSON();
+  };
   const texts = ['q', 'action', 'actorId', 'sessionId'].map((name) => [name, params.get(name)]);
   return Object.fromEntries(
     [...texts, ['from', dayStart('from', 0)], ['to', dayStart('to', 1)]].filter(([, value]) => value),
@@ -34,7 +38,7 @@ export function Filters({ params }: { params: URLSearchParams }): ReactNode {
     value: params.get(name) ?? '',
     onChange: ({ target }) => setParam(name, target.value),
   });
-  const topics = [...new Set(AUDIT_ACTIONS.map((action) => action.split('.')[0]))].sort();
+  const topics = [...new Set(AUDIT_ACTIONS.map((action) => action.replace(/\..*/, '')))].sort();
   return (
     <div className="grid grid-cols-2 gap-2 lg:flex lg:flex-wrap">
       <SearchInput
@@ -51,9 +55,11 @@ export function Filters({ params }: { params: URLSearchParams }): ReactNode {
       <Select aria-label="Action" {...bound('action')} className="lg:w-36">
         <option value="">Any action</option>
         {topics.map((topic) => (
-          <optgroup key={topic} label={topic}>
+          <optgroup key={topic} label={sentenceCase(topic)}>
             {AUDIT_ACTIONS.filter((action) => action.startsWith(`${topic}.`)).map((action) => (
-              <option key={action}>{action}</option>
+              <option key={action} value={action}>
+                {sentenceCase(action.replace(/[._]/g, ' '))}
+              </option>
             ))}
           </optgroup>
         ))}
@@ -67,7 +73,11 @@ export function Filters({ params }: { params: URLSearchParams }): ReactNode {
         ))}
       </Select>
       {['from', 'to'].map((name) => (
-        <label key={name} htmlFor={name} className="flex min-w-0 items-center gap-1.5 text-muted capitalize">
+        <label
+          key={name}
+          htmlFor={name}
+          className="flex min-w-0 gap-x-1.5 text-muted capitalize max-sm:flex-col sm:items-center"
+        >
           {name}
           <Input id={name} type="date" {...bound(name)} className="min-w-0 lg:w-34" />
         </label>

@@ -48,11 +48,12 @@ export function Report({ report, sessionNames }: { report: BacktestReport; sessi
       ))}
       {changed.length === 0 && <p>No call would be newly stopped, nudged or let through.</p>}
       <div className="divide-y rounded-md border empty:hidden">
-        {changed.map((change) => (
-          <Calls key={change} title={CHANGES[change]} group={changes[change]} names={sessionNames} />
+        {changed.map((change, index) => (
+          <Calls key={change} open={index === 0} title={CHANGES[change]} group={changes[change]} names={sessionNames} />
         ))}
-        {shown.map((rule) => (
+        {shown.map((rule, index) => (
           <Calls
+            open={index === 0 && changed.length === 0}
             key={rule.id}
             title={
               <>
@@ -84,7 +85,14 @@ function limitsOf({ redacted, truncated, blindRules }: BacktestReport): string {
     .join(' ');
 }
 
-function Calls({ title, group, names }: { title: ReactNode; group: CallGroup; names: Names }): ReactNode {
+interface CallsProps {
+  title: ReactNode;
+  group: CallGroup;
+  names: Names;
+  open: boolean;
+}
+
+function Calls({ title, group, names, open }: CallsProps): ReactNode {
   const { calls, sessions, samples } = group;
   const heading = (
     <>
@@ -96,7 +104,7 @@ function Calls({ title, group, names }: { title: ReactNode; group: CallGroup; na
   );
   if (calls === 0) return <div className="flex items-center gap-2 py-2 pr-3 pl-9">{heading}</div>;
   return (
-    <details className="group/calls">
+    <details open={open} className="group/calls">
       <summary className="flex cursor-pointer list-none items-center gap-2 px-3 py-2 -outline-offset-2 hover:bg-subtle/60">
         <ChevronRight className="text-muted transition-transform group-open/calls:rotate-90" />
         {heading}

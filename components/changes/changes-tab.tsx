@@ -111,7 +111,7 @@ function Summary({ session, changes }: PartProps): ReactNode {
       </p>
       <p className="wrap-anywhere text-muted text-xs">
         Since {session.baseBranch} at <span className="font-mono">{changes.baseCommit.slice(0, 7)}</span>
-        {!changes.remote && '. Apply the patch with git apply.'}
+        {!changes.remote && '. This project has no remote to push to: download the patch, and run git apply on it.'}
       </p>
     </div>
   );

@@ -44,6 +44,8 @@ export function PushDialog({ session, repository, commits, onClose }: PushDialog
         </>
       }
       submitLabel={label}
+      // Saving the token pushes, and this button would leave it unsaved.
+      disabled={Boolean(tokenProblem)}
       loading={push.isPending}
       onSubmit={(values) => send(textOf(values, 'message'))}
       onClose={onClose}

@@ -11,7 +11,9 @@ export function ResetPasswordScreen(): ReactNode {
     <LinkScreen
       title="Choose a new password"
       check={(token) => call(api['reset-password'].check.$post({ json: { token } }))}
-      describe={() => 'You will be signed in here, and signed out everywhere else.'}
+      describe={() =>
+        'You will be signed in here and signed out everywhere else. Your API tokens and open invites are revoked.'
+      }
       fields={(error, { email }) => (
         <>
           <EmailField value={email} readOnly error={null} />

@@ -45,6 +45,7 @@ export function Decision({ item, decide }: { item: Request; decide: ReturnType<t
         maxLength={2000}
         enterKeyHint="send"
         autoFocus
+        className="scroll-mb-16"
         onKeyDown={(event) => {
           if (event.key === 'Escape') cancel(event.currentTarget.form);
           if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
@@ -79,23 +80,25 @@ function Choices({ item, busy, onApprove, onReject }: ChoicesProps): ReactNode {
     onClick: () => settled && onApprove(remember),
   });
   return (
-    <div ref={row} className="grid grid-cols-[2fr_3fr] gap-2 max-sm:*:h-11 sm:flex sm:justify-end">
-      <Button icon={X} disabled={busy} data-key="r" onClick={onReject}>
-        Reject <KeyHint>r</KeyHint>
-      </Button>
-      {item.rememberable && (
-        <Button
-          data-key="s"
-          title="This exact call, in this folder, will not ask again in this session"
-          className="max-sm:order-first max-sm:col-span-2"
-          {...approval(true)}
-        >
-          Approve for the session <KeyHint>s</KeyHint>
+    <div className="space-y-1.5">
+      <div ref={row} className="grid grid-cols-[2fr_3fr] gap-2 max-sm:*:h-11 sm:flex sm:justify-end">
+        <Button icon={X} disabled={busy} data-key="r" onClick={onReject}>
+          Reject <KeyHint>r</KeyHint>
         </Button>
+        {item.rememberable && (
+          <Button data-key="s" className="max-sm:order-first max-sm:col-span-2" {...approval(true)}>
+            Approve for the session <KeyHint>s</KeyHint>
+          </Button>
+        )}
+        <Button variant="primary" icon={Check} data-key="a" {...approval(false)}>
+          {item.aptPackages ? 'Approve and install' : 'Approve once'} <KeyHint>a</KeyHint>
+        </Button>
+      </div>
+      {item.rememberable && (
+        <p className="text-muted text-xs sm:text-right">
+          For the session, only this exact call in this folder stops asking.
+        </p>
       )}
-      <Button variant="primary" icon={Check} data-key="a" {...approval(false)}>
-        {item.aptPackages ? 'Approve and install' : 'Approve once'} <KeyHint>a</KeyHint>
-      </Button>
     </div>
   );
 }

@@ -3,6 +3,7 @@
 import clsx from 'clsx';
 import type { LucideIcon } from 'lucide-react';
 import Link from 'next/link';
+import { usePathname } from 'next/navigation';
 import type { ComponentProps, ReactNode } from 'react';
 import { useCan } from '@/components/api/me';
 import { DryRunBadge } from '@/components/sessions/status';
@@ -26,6 +27,8 @@ export function ItemFrame({ item, icon: Icon, title, clock, children, ...props }
   const open = status === 'open';
   const outcome = OUTCOMES[status];
   const colour = kind === 'approval' || kind === 'block' || kind === 'unanswered' ? 'text-guard' : 'text-danger';
+  const sessionPage = `/sessions/${item.sessionId}`;
+  const isOnSessionPage = usePathname() === sessionPage;
   const name = <Untrusted>{session.name}</Untrusted>;
   return (
     <article
@@ -56,9 +59,9 @@ export function ItemFrame({ item, icon: Icon, title, clock, children, ...props }
               </Badge>
             )}
           </div>
-          <p className="text-muted text-xs leading-5">
+          <p hidden={isOnSessionPage} className="text-muted text-xs leading-5">
             {useCan()('session.read', item) ? (
-              <Link href={`/sessions/${item.sessionId}`} prefetch={false} data-key="o" className="link">
+              <Link href={sessionPage} prefetch={false} data-key="o" className="link">
                 {name}
               </Link>
             ) : (

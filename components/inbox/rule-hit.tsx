@@ -16,7 +16,7 @@ export function RuleHit({ hit: { ruleId, title, message, why, details } }: { hit
         </p>
       ))}
       <p className="text-muted">{withCode(message)}</p>
-      {why && <p className="text-muted">Why: {withCode(why)}</p>}
+      {why && why !== message && <p className="text-muted">Why: {withCode(why)}</p>}
     </div>
   );
 }

@@ -29,7 +29,7 @@ export function PeopleScreen(): ReactNode {
   return (
     <Page
       title="People"
-      description="Each person's agents run under a Linux account of their own."
+      description="Each person’s agents run under a Linux account of their own."
       width="narrow"
       actions={manages && invite}
     >

@@ -39,7 +39,7 @@ export function PersonMenu({ person, lastOwner }: { person: PersonView; lastOwne
       {resetLink.data && (
         <SecretDialog
           title={`Send this link to ${person.name}`}
-          description="Whoever opens it sets a new password and is signed in as them. It works once, for a day, and replaces any earlier link."
+          description="Whoever opens it sets a new password and is signed in as them, which revokes their other sign-ins and API tokens. It works once, for a day, and replaces any earlier link."
           secret={resetLink.data.link}
           onClose={resetLink.reset}
         >

@@ -3,11 +3,13 @@
 import clsx from 'clsx';
 import { Check, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useAgents } from '@/components/agents/hooks';
 import { useCan, useStatus } from '@/components/api/me';
 import { usePreference } from '@/components/api/preference';
+import { usePeople } from '@/components/people/hooks';
 import { AddProjectDialog } from '@/components/projects/add-project-dialog';
 import { useProjects } from '@/components/projects/hooks';
-import { Button, IconButton } from '@/components/ui/button';
+import { Button, ButtonLink, IconButton } from '@/components/ui/button';
 import { ErrorCallout } from '@/components/ui/callout';
 import { List, Row, RowText } from '@/components/ui/card';
 import { Code } from '@/components/ui/code';
@@ -25,7 +27,9 @@ export function Checklist({ onNewSession }: { onNewSession: () => void }): React
   const can = useCan();
   const [adding, setAdding] = useState(false);
   const [dismissed, setDismissed] = usePreference('checklist-dismissed', false);
-  if (!done || dismissed || Object.values(done).every(Boolean)) return null;
+  const agents = useAgents().data;
+  const people = usePeople().data?.items;
+  if (!done || !agents || !people || dismissed) return null;
 
   const tryBlock = (): void =>
     project && launch.mutate({ projectId: project.id, agent: 'shell', name: 'See a block', prompt: HARMLESS_BLOCK });
@@ -69,7 +73,20 @@ export function Checklist({ onNewSession }: { onNewSession: () => void }): React
         </Button>
       ),
     },
-  ];
+    can('agents.install') && {
+      done: agents.some((agent) => agent.installedVersion),
+      title: 'Install an agent',
+      hint: 'Claude Code, Codex or Gemini CLI, for everyone’s account.',
+      action: <ButtonLink href="/settings/agents">Choose one</ButtonLink>,
+    },
+    can('people.manage') && {
+      done: people.length > 1,
+      title: 'Invite your team',
+      hint: 'Each person gets a Linux account of their own.',
+      action: <ButtonLink href="/settings/people">Invite</ButtonLink>,
+    },
+  ].filter((step) => step !== false);
+  if (steps.every((step) => step.done)) return null;
 
   return (
     <Section

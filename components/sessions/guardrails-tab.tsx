@@ -3,10 +3,10 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { RuleList } from '@/components/policy/rules/rule-list';
+import { describeWait } from '@/components/policy/rules/words';
 import { Card, Facts } from '@/components/ui/card';
 import { Code } from '@/components/ui/code';
 import { QueryState } from '@/components/ui/query-state';
-import { formatDuration } from '@/components/ui/time';
 import type { SessionView } from '@/server/console/sessions/schemas';
 import { useSnapshot } from './hooks';
 
@@ -31,7 +31,7 @@ export function GuardrailsTab({ session }: { session: SessionView }): ReactNode 
               facts={{
                 Revision: revision,
                 Rules: rules.length,
-                'Requests wait': formatDuration(approvalWaitSeconds * 1000),
+                'Requests wait': describeWait(approvalWaitSeconds),
                 'SHA-256': <Code>{session.snapshotHash}</Code>,
               }}
             />

@@ -107,7 +107,7 @@ export function NewSessionDialog({ projectId, onClose }: { projectId?: string; o
                       ))}
                     </Select>
                   ) : (
-                    <Input mono placeholder={access.isLoading ? 'fetching…' : 'default'} {...bind('baseBranch')} />
+                    <Input mono placeholder={access.isLoading ? 'Fetching…' : 'The default'} {...bind('baseBranch')} />
                   )}
                 </Field>
               </div>
@@ -148,7 +148,7 @@ export function NewSessionDialog({ projectId, onClose }: { projectId?: string; o
               {cli && (
                 <div className="grid gap-4 sm:grid-cols-2">
                   <Field label="Model" error={fault('model')}>
-                    <Input mono placeholder="default" {...bind('model')} />
+                    <Input mono placeholder="The default" {...bind('model')} />
                   </Field>
                   <Field label="Permission mode">
                     <Select {...bind('permissionMode')}>

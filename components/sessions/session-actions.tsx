@@ -11,6 +11,7 @@ import { Field } from '@/components/ui/field';
 import { Textarea } from '@/components/ui/input';
 import type { SessionView } from '@/server/console/sessions/schemas';
 import { useResume, useStop } from './hooks';
+import { rulesName } from './status';
 
 export function SessionActions({ session }: { session: SessionView }): ReactNode {
   const can = useCan();
@@ -53,6 +54,7 @@ export function ResumeButton({ session, label }: { session: SessionView; label: 
   const can = useCan();
   if (!session.projectId || !can('session.change', session)) return null;
 
+  const isShell = session.agent === 'shell';
   const verb = session.endedAt ? 'Resume' : 'Restart';
   const close = (): void => setAsking(false);
   return (
@@ -65,13 +67,13 @@ export function ResumeButton({ session, label }: { session: SessionView; label: 
         onClose={close}
         size="sm"
         title={`${verb} this session`}
-        description={`${session.endedAt ? '' : 'What is running now will be stopped. '}The conversation continues in the same checkout, under the current rules (revision ${session.currentRevision}).`}
+        description={`${session.endedAt ? '' : 'What is running now will be stopped. '}${isShell ? 'A new shell starts' : 'The conversation continues'} in the same checkout, with ${rulesName(session.currentRevision)}.`}
         submitLabel={`${verb} session`}
         loading={resume.isPending}
         onSubmit={(values) => resume.mutate(`${values.get('prompt')}`.trim() || undefined, { onSuccess: close })}
       >
-        <Field label={session.agent === 'shell' ? 'Commands' : 'Prompt'} optional>
-          <Textarea name="prompt" mono={session.agent === 'shell'} placeholder="What to do next" />
+        <Field label={isShell ? 'Commands' : 'Prompt'} optional>
+          <Textarea name="prompt" mono={isShell} placeholder={isShell ? 'One on each line' : 'What to do next'} />
         </Field>
         <ErrorCallout error={resume.error} />
       </FormDialog>

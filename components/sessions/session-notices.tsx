@@ -32,7 +32,7 @@ export function SessionNotices({ session }: { session: SessionView }): ReactNode
       )}
       {projectId && revision < currentRevision && (
         <Callout icon={History} action={<ResumeButton session={session} label="Restart on the current one" />}>
-          This session is on an older revision of the guardrails ({revision}, now {currentRevision}).
+          This session is on an older revision of the guardrails. Revision {currentRevision} has been saved since.
         </Callout>
       )}
     </>

@@ -8,7 +8,7 @@ import { RowLink } from '@/components/ui/card';
 import { Untrusted } from '@/components/ui/code';
 import { RelativeTime } from '@/components/ui/time';
 import type { SessionView } from '@/server/console/sessions/schemas';
-import { DoingNowNote, DryRunBadge, StateBadge } from './status';
+import { DoingNowNote, DryRunBadge, rulesName, StateBadge } from './status';
 
 export const SessionRow = memo(function SessionRow({
   session,
@@ -42,12 +42,15 @@ export const SessionRow = memo(function SessionRow({
         </p>
         <p className="truncate">
           {session.account && (
-            <>
-              <span className="font-mono">{session.account}</span> ·{' '}
-            </>
+            <span className="max-md:hidden">
+              <span className="font-mono" title="Its Linux account">
+                {session.account}
+              </span>{' '}
+              ·{' '}
+            </span>
           )}
           <span className={clsx(outdated && 'text-fg')}>
-            rules revision {revision}
+            {rulesName(revision)}
             {outdated && ' (older)'}
           </span>{' '}
           · <RelativeTime time={endedAt ?? session.createdAt} />

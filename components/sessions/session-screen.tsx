@@ -1,10 +1,9 @@
 'use client';
 
 import { SearchX } from 'lucide-react';
-import dynamic from 'next/dynamic';
+import Link from 'next/link';
 import { usePathname, useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { useAgentName } from '@/components/agents/hooks';
 import { ApiError } from '@/components/api/client';
 import { ChangesTab } from '@/components/changes/changes-tab';
 import { SessionRequests } from '@/components/inbox/session-requests';
@@ -18,16 +17,16 @@ import type { SessionView } from '@/server/console/sessions/schemas';
 import { Activity } from './activity/activity';
 import { GuardrailsTab } from './guardrails-tab';
 import { useSession } from './hooks';
+import { Particulars } from './particulars';
 import { SessionActions } from './session-actions';
 import { SessionNotices } from './session-notices';
 import { DoingNowNote, DryRunBadge, StateBadge } from './status';
-
-const Terminal = dynamic(async () => (await import('./terminal/terminal')).Terminal, { ssr: false });
+import { Terminal } from './terminal/terminal';
 
 const BACK = { href: '/sessions', label: 'Sessions' };
 
 const TABS: { value: string; label: string; Panel: (props: { session: SessionView }) => ReactNode }[] = [
-  { value: 'terminal', label: 'Terminal', Panel: ({ session }) => <Terminal session={session} /> },
+  { value: 'terminal', label: 'Terminal', Panel: Terminal },
   { value: 'activity', label: 'Activity', Panel: Activity },
   { value: 'changes', label: 'Changes', Panel: ChangesTab },
   { value: 'guardrails', label: 'Guardrails', Panel: GuardrailsTab },
@@ -73,7 +72,19 @@ function Session({ session }: { session: SessionView }): ReactNode {
     >
       <div className="-mt-2 space-y-1">
         <Particulars session={session} />
-        <DoingNowNote note={session.doingNow} wrap={session.endedAt !== null} />
+        <div className="flex items-center gap-2">
+          <DoingNowNote note={session.doingNow} wrap={session.endedAt !== null} />
+          {session.doingNow.block && tab !== 'activity' && (
+            <Link
+              href={`/sessions/${session.id}?tab=activity&show=Blocks`}
+              prefetch={false}
+              replace
+              className="link shrink-0"
+            >
+              Why?
+            </Link>
+          )}
+        </div>
       </div>
       <SessionNotices session={session} />
       <SessionRequests sessionId={session.id} />
@@ -91,30 +102,5 @@ function Session({ session }: { session: SessionView }): ReactNode {
         ))}
       </Tabs>
     </Page>
-  );
-}
-
-function Particulars({ session }: { session: SessionView }): ReactNode {
-  const { personName, projectName, agent, model, branch, account, revision, readOnlyDb, namespaces } = session;
-  const agentName = useAgentName()(agent);
-  return (
-    <p className="flex flex-wrap gap-x-1.5 text-muted text-xs leading-5 *:not-last:after:ml-1.5 *:not-last:after:content-['·']">
-      <span>{personName}</span>
-      {projectName && <span>{projectName}</span>}
-      <span>{model ? `${agentName} (${model})` : agentName}</span>
-      {projectName && <span className="wrap-anywhere font-mono">{branch}</span>}
-      {account && (
-        <span>
-          runs as <span className="font-mono">{account}</span>
-        </span>
-      )}
-      <span>rules revision {revision}</span>
-      {readOnlyDb && <span>read-only database</span>}
-      {account && !namespaces && (
-        <span title="This machine gives sessions no mounts or processes of their own, so one person’s sessions can see each other.">
-          runs on its account alone
-        </span>
-      )}
-    </p>
   );
 }

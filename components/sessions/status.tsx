@@ -28,6 +28,10 @@ export function StateBadge({ state }: { state: SessionState }): ReactNode {
   );
 }
 
+export function rulesName(revision: number): string {
+  return revision === 0 ? 'default rules' : `rules revision ${revision}`;
+}
+
 export function DryRunBadge(): ReactNode {
   return (
     <Badge tone="danger" icon={FlaskConical} title="Rules are logged, and none is enforced">

@@ -12,12 +12,15 @@ import {
   Users,
 } from 'lucide-react';
 import type { Permission } from '@/server/console/access/permissions';
+import type { Part } from '@/server/console/policy/schemas';
 
 export interface Destination {
   href: string;
   label: string;
   icon: LucideIcon;
   needs?: Permission;
+  /** The part of the policy whose draft it edits. */
+  edits?: Part;
 }
 
 /** These also sit in the phone's tab bar. */
@@ -33,8 +36,8 @@ export const OVERSIGHT: Destination[] = [
 ];
 
 export const SETTINGS: Destination[] = [
-  { href: '/settings/guardrails', label: 'Guardrails', icon: ShieldCheck },
-  { href: '/settings/tool-approvals', label: 'Tool approvals', icon: BadgeCheck },
+  { href: '/settings/guardrails', label: 'Guardrails', icon: ShieldCheck, edits: 'guardrails' },
+  { href: '/settings/tool-approvals', label: 'Tool approvals', icon: BadgeCheck, edits: 'approvals' },
   { href: '/settings/people', label: 'People', icon: Users },
   { href: '/settings/agents', label: 'Agents', icon: Bot },
   { href: '/settings/account', label: 'Account', icon: CircleUser },

@@ -5,8 +5,11 @@ import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { type ComponentProps, type ReactNode, use, useEffect, useState } from 'react';
 import { useCan } from '@/components/api/me';
+import { useStoredDraft } from '@/components/policy/draft/stored';
+import { Badge } from '@/components/ui/badge';
 import { Dialog } from '@/components/ui/dialog';
 import { InboxCountContext } from '@/components/ui/title';
+import type { Part } from '@/server/console/policy/schemas';
 import { DAILY, type Destination, OVERSIGHT, SETTINGS } from './destinations';
 import { Logo } from './logo';
 import { SignedInAs } from './signed-in-as';
@@ -20,7 +23,7 @@ const TAB =
 /** Fetching every other page's code at once would hold up the page that was asked for. */
 const PREFETCH_AFTER_MS = 1500;
 
-function NavLink({ href, label, icon: Icon, needs, ...props }: Destination & ComponentProps<'a'>): ReactNode {
+function NavLink({ href, label, icon: Icon, needs, edits, ...props }: Destination & ComponentProps<'a'>): ReactNode {
   const current = usePathname().startsWith(href);
   const count = use(InboxCountContext);
   const can = useCan();
@@ -39,7 +42,18 @@ function NavLink({ href, label, icon: Icon, needs, ...props }: Destination & Com
           {count > 99 ? '99+' : count}
         </span>
       )}
+      {edits && <UnsavedMark part={edits} />}
     </Link>
+  );
+}
+
+/** A draft can be started from other pages, and must not be forgotten there. */
+function UnsavedMark({ part, dot }: { part: Part; dot?: boolean }): ReactNode {
+  if (!useStoredDraft(part).unsaved) return null;
+  return dot ? (
+    <span aria-hidden className="mt-1 size-2 translate-x-1.5 rounded-full bg-accent-solid" />
+  ) : (
+    <Badge tone="accent">Unsaved</Badge>
   );
 }
 
@@ -93,6 +107,7 @@ export function TabBar(): ReactNode {
       >
         <Menu />
         More
+        {SETTINGS.map(({ edits }) => edits && <UnsavedMark key={edits} part={edits} dot />)}
       </button>
       <Dialog open={open} onClose={() => setOpen(false)} title={<Logo />}>
         <Links top={OVERSIGHT} onNavigate={() => setOpen(false)} />

@@ -4,7 +4,8 @@ import Link from 'next/link';
 import { type ReactNode, useId } from 'react';
 import { DocumentTitle } from './title';
 
-const WIDTHS = { narrow: 'max-w-3xl', normal: 'max-w-5xl', full: '' };
+/** A narrow page starts where a normal one does, so that the title holds still between them. */
+const WIDTHS = { narrow: 'max-w-5xl *:max-w-3xl', normal: 'max-w-5xl', full: '' };
 
 interface HeadingProps {
   title: string;

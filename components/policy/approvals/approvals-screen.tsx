@@ -21,9 +21,9 @@ import { DeciderField, ScopeField } from '../fields/scope-field';
 import { useGuardrailsDraft } from '../guardrails/draft';
 import { faultsUnder, useFaults } from '../hooks';
 import { PolicyScreen } from '../policy-screen';
-import { DECIDER_WORDS, describeScope, titleOf } from '../rules/words';
+import { DECIDER_WORDS, describeScope, describeWait, titleOf } from '../rules/words';
 import { TestBox } from '../test-box/test-box';
-import { APPROVALS, describeWait, whenItAsks } from './draft';
+import { APPROVALS, whenItAsks } from './draft';
 import { ToolDialog } from './tool-dialog';
 
 const WAITS = [60, 300, 900, 3600, 4 * 3600, 8 * 3600, MAX_WAIT_SECONDS];

@@ -3,7 +3,7 @@ import { MAIN_FIELDS, toolName, toolRuleId } from '@/server/console/policy/names
 import type { Approvals, ApprovedTool, Catalog, Saved } from '@/server/console/policy/schemas';
 import { compareItems, itemsUnder, type PartSpec } from '../draft/part';
 import { weakerDecider, weakerScope } from '../rules/weaker';
-import { DECIDER_WORDS, describeScope, whenItFires } from '../rules/words';
+import { DECIDER_WORDS, describeScope, describeWait, whenItFires } from '../rules/words';
 
 type Installs = Approvals['installs'];
 
@@ -74,14 +74,4 @@ function weakerAsk(before: Ask, after: Ask, catalog: Catalog): string[] {
 export function whenItAsks({ tool, pattern, field = MAIN_FIELDS.get(tool) }: ApprovedTool): string {
   const match = tool === 'Bash' && field === 'command' ? 'commands' : 'text';
   return whenItFires({ tool, field, match, any: pattern ? [pattern] : [] });
-}
-
-const UNITS = [
-  ['hour', 3600],
-  ['minute', 60],
-] as const;
-
-export function describeWait(seconds: number): string {
-  const [unit, size] = UNITS.find(([, size]) => seconds % size === 0) ?? ['second', 1];
-  return (seconds / size).toLocaleString('en', { style: 'unit', unit, unitDisplay: 'long' });
 }

@@ -9,7 +9,8 @@ import type { Catalog, RevisionView } from '@/server/console/policy/schemas';
 import { ChangeList, FactTable } from './change-list';
 import { merge, type Side } from './merge';
 import type { Change } from './part';
-import type { Draft, StoredDraft } from './use-draft';
+import type { StoredDraft } from './stored';
+import type { Draft } from './use-draft';
 
 interface ConflictProps<Content> {
   draft: Draft<Content>;

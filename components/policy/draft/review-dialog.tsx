@@ -12,7 +12,8 @@ import { useFaults } from '../hooks';
 import { ChangeList } from './change-list';
 import { ConflictDialog } from './conflict-dialog';
 import type { Change, PartSpec } from './part';
-import type { Draft, StoredDraft } from './use-draft';
+import type { StoredDraft } from './stored';
+import type { Draft } from './use-draft';
 
 const NAMED_AT_MOST = 5;
 

@@ -6,7 +6,8 @@ import { Kbd } from '@/components/ui/code';
 import type { Catalog } from '@/server/console/policy/schemas';
 import { useCatalog } from '../hooks';
 import { ReviewDialog } from './review-dialog';
-import type { Draft, StoredDraft } from './use-draft';
+import type { StoredDraft } from './stored';
+import type { Draft } from './use-draft';
 
 interface BarProps<Content> {
   draft: Draft<Content>;

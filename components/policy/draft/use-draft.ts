@@ -1,17 +1,12 @@
 import { type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import { useCan, useMe } from '@/components/api/me';
-import { readStored, useStored, writeStored } from '@/components/browser/storage';
+import { readStored, writeStored } from '@/components/browser/storage';
 import { toast } from '@/components/ui/toast';
 import type { RevisionView, Saved } from '@/server/console/policy/schemas';
 import { sameItems } from './merge';
 import type { PartSpec } from './part';
-
-export interface StoredDraft<Content> {
-  /** What was saved when the draft began. */
-  base: { revision: number; content: Content };
-  content: Content;
-}
+import { type StoredDraft, useStoredDraft } from './stored';
 
 export interface Draft<Content> {
   spec: PartSpec<Content>;
@@ -37,9 +32,7 @@ export function useDraft<Content>(spec: PartSpec<Content>): Draft<Content> {
   // A member's copy has no examples, and must not become a draft when they are made an owner.
   const queryKey = ['policy', spec.part, canEdit];
   const saved = useQuery({ queryKey, queryFn: () => spec.load(), enabled: me !== undefined });
-  const key = `agent-guard.draft.${me?.id}.${spec.part}`;
-  const stored = useStored<StoredDraft<Content>>(key);
-  const unsaved = canEdit ? stored : null;
+  const { key, unsaved } = useStoredDraft<Content>(spec.part);
   const read = (): StoredDraft<Content> | null => readStored(key);
   const newest = useMemo(() => saved.data && baseOf(spec, saved.data), [spec, saved.data]);
   const lastSave = saved.data?.saved;

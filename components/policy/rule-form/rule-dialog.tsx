@@ -133,11 +133,7 @@ function omissionsOf(rule: ExpandedRule, looksAt: LooksAt, isIdTaken: boolean): 
   const lacksPattern = !rule.check && !rule.any?.length;
   const tests: [string, unknown, string][] = [
     ['meta.title', !rule.id && !rule.meta?.title?.trim(), 'Give the rule a name'],
-    [
-      'meta.why',
-      !rule.meta?.why?.trim(),
-      'Say why the rule exists, so that someone can later tell whether it still should',
-    ],
+    ['meta.why', !rule.meta?.why?.trim(), 'Say why the rule exists'],
     ['id', isIdTaken, 'Another rule has this id'],
     ['tool', lacksPattern && looksAt === 'tool' && !rule.tool, 'Name the tool'],
     ['any', lacksPattern && looksAt !== 'tool', 'Say what the rule should fire on'],

@@ -94,3 +94,13 @@ export function ruleFacts(rule: ExpandedRule, catalog: Catalog): Facts {
     Spares: rule.examples?.should_not_fire?.join('\n') || undefined,
   };
 }
+
+const UNITS = [
+  ['hour', 3600],
+  ['minute', 60],
+] as const;
+
+export function describeWait(seconds: number): string {
+  const [unit, size] = UNITS.find(([, size]) => seconds % size === 0) ?? ['second', 1];
+  return (seconds / size).toLocaleString('en', { style: 'unit', unit, unitDisplay: 'long' });
+}

@@ -1,6 +1,7 @@
 'use client';
 
 import { ArrowUp, ListTree } from 'lucide-react';
+import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useCallback, useMemo, useState, useSyncExternalStore } from 'react';
 import { Button } from '@/components/ui/button';
 import { Segmented } from '@/components/ui/choice';
@@ -26,16 +27,25 @@ const OPTIONS = Object.keys(FILTERS).map((value) => ({ value, label: value }));
 /** Further down the page than this, someone is reading. */
 const READING_PX = 300;
 
+/** `?show=Blocks` starts on that filter, with its newest event open. */
 export function Activity({ session }: { session: SessionView }): ReactNode {
-  const [filter, setFilter] = useState('All');
+  const params = useSearchParams();
+  const asked = OPTIONS.find(({ value }) => value === params.get('show'))?.value;
+  const [filter, setFilter] = useState(asked ?? 'All');
   const { query, loadOlder } = useEvents(session.id, FILTERS[filter]?.join());
   return (
     <>
-      <Segmented label="Show" options={OPTIONS} value={filter} onValueChange={setFilter} className="shrink-0" />
+      <Segmented
+        label="Show"
+        options={OPTIONS}
+        value={filter}
+        onValueChange={setFilter}
+        className="shrink-0 max-md:flex-wrap"
+      />
       <QueryState query={query}>
         {({ items }) =>
           items.length > 0 ? (
-            <Events key={filter} events={items} session={session} onNearEnd={loadOlder} />
+            <Events key={filter} events={items} session={session} opensFirst={filter === asked} onNearEnd={loadOlder} />
           ) : (
             <EmptyState icon={ListTree} title="Nothing of this kind yet">
               Events appear here as they happen. Choose All to see the rest.
@@ -55,11 +65,12 @@ function onScroll(changed: () => void): () => void {
 interface EventsProps {
   events: SessionEvent[];
   session: SessionView;
+  opensFirst: boolean;
   onNearEnd: () => void;
 }
 
 /** New events wait while someone reads further down, so that the rows hold still. */
-function Events({ events, session, onNearEnd }: EventsProps): ReactNode {
+function Events({ events, session, opensFirst, onNearEnd }: EventsProps): ReactNode {
   const reading = useSyncExternalStore(onScroll, () => scrollY > READING_PX);
   const [newestShown, setNewestShown] = useState(events[0]?.id);
   if (!reading && newestShown !== events[0]?.id) setNewestShown(events[0]?.id);
@@ -69,7 +80,7 @@ function Events({ events, session, onNearEnd }: EventsProps): ReactNode {
   );
   const shown = useMemo(() => events.slice(waiting), [events, waiting]);
 
-  const [opened, setOpened] = useState<number[]>([]);
+  const [opened, setOpened] = useState(events.slice(0, Number(opensFirst)).map(({ id }) => id));
   const toggle = useCallback(
     (id: number) => setOpened((ids) => (ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id])),
     [],

@@ -28,6 +28,7 @@ import { formatDuration } from '@/components/ui/time';
 import type { Tone } from '@/components/ui/tone';
 import type { Action } from '@/guard/types';
 import type { EventOf, EventType, RuleEvent, SessionEvent, SessionView } from '@/server/console/sessions/schemas';
+import { rulesName } from '../status';
 
 export interface Look {
   icon: LucideIcon;
@@ -58,7 +59,7 @@ const LOOKS: { [Type in EventType]: (event: EventOf<Type>, session: SessionView)
   session_started: ({ resumed, by, revision }) => ({
     icon: Play,
     label: resumed ? 'Resumed' : 'Started',
-    text: `By ${by}, on revision ${revision}`,
+    text: `By ${by}, with ${rulesName(revision)}`,
   }),
   session_ended: ({ state, reason }) => ({
     icon: CircleStop,
@@ -216,5 +217,6 @@ function outcomeOf({ outcome, durationMs }: EventOf<'tool_call'>, session: Sessi
   const took = durationMs === undefined ? '' : ` · ${formatDuration(durationMs)}`;
   if (outcome === 'running') return session.endedAt || session.state === 'idle' ? 'No result' : 'Running';
   if (outcome === 'stopped') return <span className="text-guard">Not run</span>;
+  if (outcome === 'unknown') return <span title="This CLI does not report whether it succeeded">Ended{took}</span>;
   return outcome === 'ok' ? `Done${took}` : <span className="text-danger">Failed{took}</span>;
 }

@@ -38,7 +38,7 @@ export const EventRow = memo(function EventRow({ event, session, open, onToggle 
         onClick={() => onToggle(event.id)}
         className="flex min-h-9 w-full items-center gap-x-2.5 px-3 py-2 text-left -outline-offset-2 hover:bg-subtle/60 max-md:flex-wrap"
       >
-        <span className={clsx('flex min-w-0 items-center gap-2 font-medium max-md:flex-1 md:w-44', COLOURS[tone])}>
+        <span className={clsx('flex min-w-0 items-center gap-2 font-medium max-md:max-w-48 md:w-44', COLOURS[tone])}>
           <Icon />
           <span className="truncate">
             <Untrusted>{label}</Untrusted>
@@ -52,7 +52,9 @@ export const EventRow = memo(function EventRow({ event, session, open, onToggle 
         >
           <Untrusted>{text.slice(0, LINE_LENGTH)}</Untrusted>
         </span>
-        <span className="max-w-40 truncate text-muted text-xs md:max-w-64">{aside}</span>
+        <span className="truncate text-muted text-xs max-md:w-0 max-md:flex-1 max-md:text-right md:max-w-64">
+          {aside}
+        </span>
         <time dateTime={event.at} className="text-muted text-xs tabular-nums">
           {CLOCK.format(at)}
         </time>

@@ -1,12 +1,11 @@
 'use client';
 
-import '@xterm/xterm/css/xterm.css';
 import { Maximize } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useMe } from '@/components/api/me';
 import { Button } from '@/components/ui/button';
 import type { SessionView } from '@/server/console/sessions/schemas';
-import { Connection, type Phase } from './connection';
+import type { Connection, Phase } from './connection';
 
 /** What a phone's keyboard lacks. */
 const KEYS: [label: string, name: string, sequence: string][] = [
@@ -19,10 +18,11 @@ const KEYS: [label: string, name: string, sequence: string][] = [
   ['→', 'Right', '\x1b[C'],
   ['↵', 'Enter', '\r'],
 ];
-const NOTES: Record<Phase, string> = {
+const NOTES: Record<Phase | 'unavailable', string> = {
   connecting: 'Connecting…',
   live: 'Shift+Esc takes the keyboard out of the terminal.',
   reconnecting: 'Reconnecting…',
+  unavailable: 'The terminal could not be loaded. Reload the page.',
   ended: 'The last screen before the session ended.',
 };
 
@@ -35,17 +35,20 @@ export function Terminal({ session }: { session: SessionView }): ReactNode {
 function Viewer({ sessionId, mine }: { sessionId: string; mine: boolean }): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const connection = useRef<Connection>(null);
-  const [phase, onPhase] = useState<Phase>('connecting');
+  const [phase, onPhase] = useState<keyof typeof NOTES>('connecting');
   const [fits, onFit] = useState(true);
 
   useEffect(() => {
     const host = element.current as HTMLElement;
     let gone = false;
-    const open = (): void => {
-      if (!gone) connection.current = new Connection(host, { sessionId, leads: mine, onPhase, onFit });
-    };
     // The terminal measures its font once.
-    document.fonts.load(`1em ${getComputedStyle(host).fontFamily}`).then(open, open);
+    const font = document.fonts.load(`1em ${getComputedStyle(host).fontFamily}`).catch(() => {});
+    Promise.all([import('./connection'), font]).then(
+      ([{ Connection }]) => {
+        if (!gone) connection.current = new Connection(host, { sessionId, leads: mine, onPhase, onFit });
+      },
+      () => onPhase('unavailable'),
+    );
     return () => {
       gone = true;
       connection.current?.close();
@@ -53,7 +56,12 @@ function Viewer({ sessionId, mine }: { sessionId: string; mine: boolean }): Reac
   }, [sessionId, mine]);
 
   return (
-    <div data-testid="terminal" data-phase={phase} className="flex flex-1 flex-col gap-2">
+    <div
+      data-testid="terminal"
+      data-phase={phase}
+      aria-busy={phase === 'connecting'}
+      className="flex flex-1 flex-col gap-2"
+    >
       <div className="relative isolate min-h-80 flex-1 rounded-lg border bg-terminal scheme-dark">
         <div
           ref={element}
