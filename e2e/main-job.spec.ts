@@ -110,7 +110,9 @@ for (const namespaces of [true, false]) {
           await expect(surface.getByTestId('doing-now')).toHaveText(/^Blocked (just now|\d+s ago): touch trace/);
         }
         await expect(list.getByText('1 blocked')).toBeVisible();
-        await expect(list.getByRole('region', { name: 'Get started' }).getByRole('img', { name: 'Done' })).toHaveCount(4);
+        await expect(list.getByRole('region', { name: 'Get started' }).getByRole('listitem')).toHaveText([
+          /Invite your team/,
+        ]);
 
         // Claude Code draws a line across the terminal, however wide.
         const width = async () => (await session.screen()).match(/^─+$/gm)?.at(-1)?.length ?? 0;

@@ -1,9 +1,11 @@
 import { type UseQueryResult, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { useEffect } from 'react';
 import { toast } from '@/components/ui/toast';
 import type { Page } from '@/server/console/http/schemas';
 import { type FetchPage, type Identified, joinPages, readHead } from './feed-pages';
 
 const OLDER_PAGE = '500';
+const FULL_SCREEN = 50;
 
 interface FeedOptions<Item> {
   queryKey: unknown[];
@@ -16,8 +18,6 @@ interface FeedOptions<Item> {
 export interface Feed<Item> {
   query: UseQueryResult<Page<Item>>;
   loadOlder: () => void;
-  /** Whether the last try to load older items is under way, or failed. */
-  isBusy: boolean;
 }
 
 /** A long list, newest first. However much of it is loaded, a live update fetches only its head. */
@@ -49,10 +49,11 @@ export function useFeed<Item extends Identified>({
     },
     onError: (error) => toast.error(error.message),
   });
-  const next = query.data?.next;
-  return {
-    query,
-    isBusy: older.isPending || older.isError,
-    loadOlder: () => next && !older.isPending && older.mutate(next),
-  };
+  const { items = [], next } = query.data ?? {};
+  const loadOlder = (): void => void (next && !older.isPending && older.mutate(next));
+  // A search reads only a stretch of its table with each request, so it goes on until the screen is full.
+  useEffect(() => {
+    if (items.length < FULL_SCREEN && !older.isError) loadOlder();
+  });
+  return { query, loadOlder };
 }

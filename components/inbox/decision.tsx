@@ -95,9 +95,7 @@ function Choices({ item, busy, onApprove, onReject }: ChoicesProps): ReactNode {
         </Button>
       </div>
       {item.rememberable && (
-        <p className="text-muted text-xs sm:text-right">
-          For the session, only this exact call in this folder stops asking.
-        </p>
+        <p className="text-muted text-xs sm:text-right">“For the session” covers only this call and folder.</p>
       )}
     </div>
   );

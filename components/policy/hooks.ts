@@ -7,8 +7,7 @@ import type { Catalog } from '@/server/console/policy/schemas';
 import type { PartSpec } from './draft/part';
 
 export function useCatalog(): UseQueryResult<Catalog> {
-  // Projects and people come and go with no change to the policy.
-  return useQuery({ queryKey: ['policy', 'catalog'], queryFn: () => call(api.policy.catalog.$get()), staleTime: 0 });
+  return useQuery({ queryKey: ['policy', 'catalog'], queryFn: () => call(api.policy.catalog.$get()) });
 }
 
 /** Asks the server about some input once typing pauses. Until `isCurrent`, the answer is for earlier input. */

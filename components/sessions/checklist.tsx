@@ -95,7 +95,8 @@ export function Checklist({ onNewSession }: { onNewSession: () => void }): React
     >
       <List>
         {steps.map((step, index) => (
-          <Row key={step.title}>
+          // Once there are sessions to look at, finished steps only push them down.
+          <Row key={step.title} hidden={step.done && done.block}>
             <span
               className={clsx(
                 'grid size-6 shrink-0 place-items-center rounded-full border font-medium text-xs',

@@ -1,5 +1,6 @@
 'use client';
 
+import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
 import { useAgentName } from '@/components/agents/hooks';
 import type { SessionView } from '@/server/console/sessions/schemas';
@@ -22,11 +23,6 @@ export function Particulars({ session }: { session: SessionView }): ReactNode {
           runs on its account alone
         </span>
       )}
-      {!unfolded && (
-        <button type="button" className="link after:hidden md:hidden" onClick={() => setUnfolded(true)}>
-          more
-        </button>
-      )}
       {projectName && (
         <span className={extra}>
           branch <span className="font-mono">{branch}</span>
@@ -37,7 +33,10 @@ export function Particulars({ session }: { session: SessionView }): ReactNode {
           Linux account <span className="font-mono">{account}</span>
         </span>
       )}
-      <span className={extra}>{rulesName(revision)}</span>
+      <span className={clsx(extra, 'md:after:hidden')}>{rulesName(revision)}</span>
+      <button type="button" aria-expanded={unfolded} className="link md:hidden" onClick={() => setUnfolded(!unfolded)}>
+        {unfolded ? 'less' : 'more'}
+      </button>
     </p>
   );
 }

@@ -38,7 +38,7 @@ export function SessionsScreen(): ReactNode {
     return ended.query.data?.items.filter(({ id }) => !resumed.has(id));
   }, [ended.query.data, runningIds]);
   const filtered = Object.values(filters).some(Boolean);
-  const none = running.data?.length === 0 && endedItems?.length === 0;
+  const none = running.data?.length === 0 && endedItems?.length === 0 && !ended.query.data?.next;
   const row = (session: SessionView): ReactNode => (
     <SessionRow session={session} agentName={agentName(session.agent)} />
   );
