@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { once } from 'node:events';
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { connect } from 'node:net';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
@@ -54,15 +56,29 @@ test('ten kills of the console and the supervisor lose and double nothing', asyn
   await session.waitForScreen('still here 2');
 });
 
-test('with the data disk full, verdicts hold and the console says what is wrong', async () => {
+async function onSmallDisk(options, work) {
   const disk = mkdtempSync('/var/tmp/agent-guard-disk-');
   execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=300m,mode=755', 'tmpfs', disk]);
-  const app = await TestConsole.start({ env: { AGENT_GUARD_DATA: path.join(disk, 'data') } });
-  try {
-    const session = await guardedSession(app);
+  const app = await TestConsole.start({ ...options, env: { AGENT_GUARD_DATA: path.join(disk, 'data') } });
+  const fill = () =>
     expect(() => execFileSync('dd', ['if=/dev/zero', `of=${disk}/filler`, 'bs=4k'], { stdio: 'pipe' })).toThrow(
       'No space left',
     );
+  const free = () => rmSync(`${disk}/filler`, { force: true });
+  try {
+    await work(app, { fill, free });
+  } finally {
+    free();
+    await app.remove();
+    execFileSync('umount', ['--lazy', disk]);
+    rmSync(disk, { recursive: true });
+  }
+}
+
+test('with the data disk full, verdicts hold and the console says what is wrong', () =>
+  onSmallDisk({}, async (app, disk) => {
+    const session = await guardedSession(app);
+    disk.fill();
     const traffic = startTraffic(app, session.id, everyThirdForbidden);
     await eventually('a hundred calls', async () => traffic.calls.length > 100);
     const calls = await traffic.stop();
@@ -72,20 +88,71 @@ test('with the data disk full, verdicts hold and the console says what is wrong'
       status: 507,
       body: { error: { code: 'disk_full' } },
     });
-    rmSync(`${disk}/filler`);
+    disk.free();
     await expectWhole(session, calls);
     expect((await app.owner.get('/api/status')).problems).toEqual([]);
-  } finally {
-    rmSync(`${disk}/filler`, { force: true });
-    await app.remove();
-    execFileSync('umount', ['--lazy', disk]);
-    rmSync(disk, { recursive: true });
+  }));
+
+test('keepers that all come back with a backlog are not interrupted, and lose and double nothing', async ({ app }) => {
+  await blockForbidden(app.owner);
+  const projectId = await app.addProject();
+  const sessions = await Promise.all(Array.from({ length: 12 }, () => app.owner.launch({ projectId })));
+  for (const session of sessions) await session.waitForState('idle');
+  await app.stop();
+  const commands = Array.from({ length: 400 }, (_, index) => everyThirdForbidden(index));
+  await Promise.all(sessions.map(({ id }) => floodHook(app, id, commands)));
+  await app.serve();
+
+  for (const session of sessions) {
+    await eventually('the backlog', async () => statSync(app.layout.session(session.id).journal).size === 0);
+    expect(await session.view()).toMatchObject({ endedAt: null });
+    expect((await session.events('tool_call')).map((event) => event.summary)).toEqual(commands);
   }
 });
+
+/** Speaks the shim's protocol, which is far quicker than starting it. */
+async function floodHook(app, sessionId, commands) {
+  for (const [index, command] of commands.entries()) {
+    const call = { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command }, tool_use_id: `${index}` };
+    const payload = Buffer.from(JSON.stringify(call));
+    const lengths = Buffer.alloc(8);
+    lengths.writeUInt32BE(payload.length, 4);
+    const socket = connect(app.layout.session(sessionId).hookSocket);
+    socket.write(Buffer.concat([lengths, payload]));
+    await once(socket.resume(), 'close');
+  }
+}
 
 for (const namespaces of [true, false]) {
   test.describe(namespaces ? 'with namespaces' : 'on accounts alone', () => {
     test.use({ consoleOptions: { namespaces } });
+
+    test('a stop with the data disk full ends the agent at once, and loses no event', () =>
+      onSmallDisk({ namespaces }, async (app, disk) => {
+        const session = await guardedSession(app);
+        await session.type('setsid -f sleep 7004 >/dev/null 2>&1; echo "detached $?"\r');
+        await session.waitForScreen('detached 0');
+        const { account } = await session.view();
+        disk.fill();
+        const traffic = startTraffic(app, session.id, everyThirdForbidden);
+        await eventually('more than a page of journal', async () => traffic.calls.length > 30);
+        const calls = await traffic.stop();
+
+        for (const _press of [1, 2]) {
+          expect(await app.owner.request('POST', `${session.path}/stop`)).toMatchObject({
+            status: 507,
+            body: { error: { message: expect.stringContaining('The agent has ended') } },
+          });
+          expect(processesOf(account)).toMatch(/^\S+ +ag-keeper *\n$/);
+        }
+        disk.free();
+        await session.waitForState('stopped');
+        expect((await session.events('tool_call')).slice(1).map((event) => event.summary)).toEqual(
+          calls.map(({ command }) => command),
+        );
+        expect(await session.events('session_ended')).toMatchObject([{ reason: 'Stopped by Olivia Owner.' }]);
+        expect(processesOf(account)).toBe('');
+      }));
 
     for (const signal of ['SIGSTOP', 'SIGKILL'] as const) {
       test(`a keeper that gets ${signal} shows Interrupted within 10 s, and can be resumed`, async ({ app }) => {

@@ -17,6 +17,9 @@ import { PATIENCE } from './watchdog';
 const RETRY_MS = 1000;
 /** SQLite blocks the process, so batches take turns with everything else, one to each turn of the loop. */
 const storing = new Mutex();
+/** Node accepts one connection in each turn, so before a long batch comes a rest that leaves time for many turns. */
+const LARGE_BATCH = 64 * 1024;
+const REST_MS = 25;
 
 /** However many sessions run, their routine reports take about forty transactions a second. Blocks never wait. */
 const gatherMs = (sessions: number): number => Math.max(100, sessions * 25);
@@ -69,7 +72,7 @@ function follow(app: App, sessionId: string, link: KeeperLink): void {
       while (open) {
         try {
           const { ended } = await storing.runExclusive(async () => {
-            await setImmediate();
+            await (lines.length > LARGE_BATCH ? setTimeout(REST_MS) : setImmediate());
             return ingest(app, sessionId, lines);
           });
           link.send({ type: 'stored', gatherMs: gatherMs(patience.size) });
