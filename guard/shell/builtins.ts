@@ -7,23 +7,25 @@ import { hasUnknown, startsUnknown, unknown } from './unknown';
 
 type Builtin = (command: Command, shell: Shell, frame: Frame) => void;
 
+const REMEMBERED_FOLDERS = 20;
+
 /** Commands that change the shell itself. */
 export const BUILTINS = byName<Builtin>({
-  'cd pushd': ({ args }, shell) => {
+  'cd pushd': ({ name, args }, shell) => {
+    if (name === 'pushd') shell.pushed = [...shell.pushed.slice(-REMEMBERED_FOLDERS), shell.cwd];
     const [target = shell.variables.get('HOME') ?? shell.home] = new Options(args).operands;
     changeFolder(target === '-' ? (shell.visited.at(-1) ?? unknown('$OLDPWD')) : target, shell);
   },
   popd: (_command, shell) => {
-    shell.cwd = shell.visited.at(-1) ?? shell.cwd;
-    shell.visited = shell.visited.slice(0, -1);
+    moveTo(shell.pushed.at(-1) ?? shell.cwd, shell);
+    shell.pushed = shell.pushed.slice(0, -1);
   },
   'exit return continue break': (_command, shell) => {
     shell.exited = true;
   },
   set: ({ args }, shell) => {
     const options = new Options(args, '-o');
-    if (options.has('-e') || options.values('-o').includes('errexit')) shell.stopsOnError = true;
-    if (args.includes('+e')) shell.stopsOnError = false;
+    shell.stopsOnError = errexitAfter(args, shell.stopsOnError);
     if (options.dashesAt !== undefined) shell.parameters = ['bash', ...options.operands];
   },
   shift: ({ args }, shell) => {
@@ -34,6 +36,10 @@ export const BUILTINS = byName<Builtin>({
       const values = shell.variables.all(name);
       if (values) shell.variables = shell.variables.with(name, values, true);
     }
+  },
+  'local declare typeset': ({ args }, _shell, { locals }) => {
+    const options = new Options(args);
+    if (!options.has('-g')) for (const operand of options.operands) locals?.add(operand.split('=', 1)[0] ?? '');
   },
   unset: ({ args }, shell) => {
     for (const name of new Options(args).operands) shell.variables = shell.variables.with(name, ['']);
@@ -69,6 +75,17 @@ export const BUILTINS = byName<Builtin>({
   },
 });
 
+/** Whether a shell stops on errors after these options, as `set` and `bash` take them: `-e`, `+eu`, `-o errexit`. */
+export function errexitAfter(args: string[], before: boolean): boolean {
+  let stops = before;
+  for (let index = 0; /^[-+]-?\w/.test(args[index] ?? ''); index++) {
+    const [, sign, letters = ''] = /^([-+])(\w*)/.exec(args[index] ?? '') ?? [];
+    const named = /o/i.test(letters) ? args[++index] : undefined;
+    if (letters.includes('e') || named === 'errexit') stops = sign === '-';
+  }
+  return stops;
+}
+
 function changeFolder(target: string, shell: Shell): void {
   const { reading, world } = shell.trace;
   const folder = resolvePath(shell.cwd, target);
@@ -81,6 +98,10 @@ function changeFolder(target: string, shell: Shell): void {
     (!shell.remote && !hasUnknown(folder) && world.kindOf(folder) === 'folder');
   if (!exists) shell.beforeCd ??= shell.cwd;
   else if (target[0] === '/' && !startsUnknown(target)) shell.fallbackCwd = undefined;
-  shell.visited = [...shell.visited.slice(-20), shell.cwd];
+  moveTo(folder, shell);
+}
+
+function moveTo(folder: string, shell: Shell): void {
+  shell.visited = [...shell.visited.slice(-REMEMBERED_FOLDERS), shell.cwd];
   shell.cwd = folder;
 }

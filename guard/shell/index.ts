@@ -12,7 +12,14 @@ export type { Command, Effect, Reading, Remote } from './reading';
 export { shown } from './unknown';
 
 const STEPS: Steps = { script: walkScript, command: readCommand };
-const TOP: Frame = { stdin: undefined, capture: undefined, via: [], loop: undefined, after: undefined };
+const TOP: Frame = {
+  stdin: undefined,
+  capture: undefined,
+  via: [],
+  loop: undefined,
+  after: undefined,
+  locals: undefined,
+};
 
 /** Works out what a call would do. It never throws: what it cannot read is marked `unreadable`. */
 export function readCall(call: ToolCall, world: World): Reading {
@@ -46,6 +53,7 @@ function newShell({ cwd }: ToolCall, trace: Trace): Shell {
     fallbackCwd: undefined,
     beforeCd: undefined,
     visited: [],
+    pushed: [],
     home: trace.world.home,
     remote: undefined,
     variables: Bindings.NONE,

@@ -1,3 +1,4 @@
+import { errexitAfter } from './builtins';
 import { readInlineScript } from './inline-script';
 import { byName, Options, wordsOf } from './options';
 import { resolvePath } from './paths';
@@ -13,7 +14,7 @@ const LANGUAGES = byName<{ code: string; valued: string }>({
   'python pypy': { code: '-c', valued: '-c -m -W -X' },
   'node bun tsx ts-node': {
     code: '-e --eval -p --print -pe',
-    valued: '-e --eval -p --print -pe -r --require --import',
+    valued: '-e --eval -p --print -pe -r --require --import --input-type --loader --env-file -C --conditions',
   },
   'ruby perl': { code: '-e -E', valued: '-e -E -I -r -M' },
   php: { code: '-r', valued: '-r -d' },
@@ -75,21 +76,25 @@ function readOnce(script: string, shell: Shell, frame: Frame): void {
 }
 
 function readShell(command: Command, shell: Shell, frame: Frame): boolean {
-  const options = new Options(command.args, '-o -O --rcfile', 1);
+  const { args } = command;
+  // `+x` and `+o name` are options too, though getopt would take them for the script.
+  const dashed = args.map((arg) => (/^\+\w+$/.test(arg) ? (/o/i.test(arg) ? '-o' : '-x') : arg));
+  const options = new Options(dashed, '-o -O --rcfile', 1);
   if (options.has('-n --version --help')) return false;
-  const [first, ...rest] = options.operands;
+  const operands = args.slice(args.length - options.operands.length);
+  const [first, ...rest] = operands;
   const fromStdin = !options.has('-c') && (options.has('-s') || first === undefined || first === '-');
   const script = options.has('-c') ? first : scriptIn(fromStdin ? undefined : first, command, shell);
   if (script === undefined) return false;
 
-  let parameters = options.has('-c') ? rest : options.operands;
+  let parameters = options.has('-c') ? rest : operands;
   if (fromStdin || parameters.length === 0) parameters = [command.name, ...parameters];
   const child: Shell = {
     ...shell,
     variables: shell.variables.inherited(),
     functions: new Map(shell.functions),
     parameters,
-    stopsOnError: options.has('-e'),
+    stopsOnError: errexitAfter(args, false),
   };
   readOnce(script, child, enter(command, shell, fromStdin ? { ...frame, stdin: undefined } : frame));
   return true;

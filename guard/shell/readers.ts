@@ -68,7 +68,7 @@ export function readsOf({ name, args }: Command): Reads | undefined {
   if (!reader) return undefined;
   const options = new Options(name.endsWith('q') ? withoutNamedValues(args) : args, reader.valued);
   // BSD sed takes an empty suffix after -i.
-  const operands = name === 'sed' ? options.operands.filter(Boolean) : options.operands;
+  const operands = name === 'sed' && options.has('-i') ? options.operands.filter(Boolean) : options.operands;
   const patternFirst = reader.patternUnless !== undefined && !options.has(reader.patternUnless);
   const pattern = patternFirst ? operands[0] : options.values('-e -E --regexp --expression').join('|');
   let files = patternFirst ? operands.slice(1) : operands;

@@ -14,8 +14,10 @@ export interface Shell {
   fallbackCwd: string | undefined;
   /** Where it is if the `cd` in the present `&&` chain fails. */
   beforeCd: string | undefined;
-  /** For `cd -` and `popd`, latest last. */
+  /** For `cd -`, latest last. */
   visited: readonly string[];
+  /** For `popd`, likewise. */
+  pushed: readonly string[];
   home: string;
   remote: Remote | undefined;
   variables: Bindings;
@@ -34,6 +36,8 @@ export interface Frame {
   via: readonly string[];
   loop: Command['loop'];
   after: Command | undefined;
+  /** Collects the variables that the function around it keeps to itself. */
+  locals: Set<string> | undefined;
 }
 
 export class PastLimit extends Error {}

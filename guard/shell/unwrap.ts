@@ -115,6 +115,7 @@ function remoteShell(outer: Shell, remote: Remote, options: Options): Shell {
     fallbackCwd: undefined,
     beforeCd: undefined,
     visited: [],
+    pushed: [],
     variables,
     functions: new Map(),
     parameters: undefined,

@@ -118,6 +118,7 @@ function walkPipeline({ commands }: Pipeline, shell: Shell, frame: Frame): void 
 function walkChain({ commands, operators }: AndOr, shell: Shell, frame: Frame): void {
   const recorded = shell.trace.reading.commands;
   let { after } = frame;
+  let certain = shell.variables;
   for (const [index, command] of commands.entries()) {
     if (operators[index - 1] === '||') {
       const start = shell.beforeCd ?? shell.cwd;
@@ -133,7 +134,10 @@ function walkChain({ commands, operators }: AndOr, shell: Shell, frame: Frame): 
       walk(command, shell, after === frame.after ? frame : { ...frame, after });
       if (command.type === 'Command' && recorded.length > before) after = recorded.at(-1);
     }
+    if (index === 0) certain = shell.variables;
   }
+  // Only the first command is sure to have run.
+  if (shell.variables !== certain) shell.variables = certain.merged([shell.variables]);
 }
 
 function walkIf(node: If, shell: Shell, frame: Frame): void {
@@ -195,7 +199,8 @@ function walkCommand(node: CommandNode, shell: Shell, frame: Frame): void {
   const argv = node.name ? expandWord(node.name, shell, frame) : [];
   for (const arg of node.suffix) {
     if (arg.type === 'Word') for (const field of expandWord(arg, shell, frame)) argv.push(field);
-    else if (arg.type === 'Assignment') argv.push(assign(arg, shell, frame, argv[0] === 'export' || argv[1] === '-x'));
+    else if (arg.type === 'Assignment')
+      argv.push(assign(arg, shell, frame, argv[0] === 'export' || /^-\w*x/.test(argv[1] ?? '')));
   }
   trace.spend('words', argv.length);
 
@@ -221,7 +226,10 @@ function assign({ name, value, append, index }: Assignment, shell: Shell, frame:
     values = [...earlier, ...value.elements.flatMap((word) => expandWord(word, shell, frame))];
   } else {
     const text = expandText(value, shell, frame);
-    values = index ? [...earlier, text] : [(earlier[0] ?? '') + text];
+    // An element that is not there yet, or whose place is unknown, goes at the end.
+    const place = index ? Number(expandText(index, shell, frame)) : 0;
+    const at = place in earlier ? place : earlier.length;
+    values = earlier.toSpliced(at, 1, (append ? (earlier[at] ?? '') : '') + text);
   }
   shell.trace.spend('expansion', shell.variables.size + values.length);
   shell.variables = shell.variables.with(name, values, exported);
@@ -237,10 +245,15 @@ function run(argv: string[], shell: Shell, frame: Frame): void {
     trace.read.command(argv, shell, frame);
     return;
   }
-  const { parameters } = shell;
+  const { parameters, variables } = shell;
+  const locals = new Set<string>();
   shell.parameters = argv;
   trace.active.add(name);
-  walk(body, shell, frame);
+  walk(body, shell, { ...frame, locals });
   trace.active.delete(name);
   shell.parameters = parameters;
+  for (const local of locals) {
+    trace.spend('expansion', shell.variables.size);
+    shell.variables = shell.variables.with(local, variables.all(local) ?? [unknown(`$${local}`)]);
+  }
 }

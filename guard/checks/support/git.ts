@@ -19,7 +19,7 @@ const MOST_MOVES = 10;
 
 const VALUED: Record<string, string> = {
   checkout: '-b -B --orphan --conflict --pathspec-from-file',
-  switch: '-c -C --create --orphan',
+  switch: '-c -C --create --force-create --orphan',
   restore: '-s --source --pathspec-from-file',
   clean: '-e --exclude',
   push: '-o --push-option --repo --receive-pack',

@@ -61,9 +61,14 @@ function branchAfter({ verb, options }: GitCommand): string | undefined {
   if (verb === 'init') return options.value('-b --initial-branch') ?? 'master';
   if (verb === 'branch') return options.has('-m -M') && operands.length === 1 ? operands[0] : undefined;
   if (verb !== 'checkout' && verb !== 'switch') return undefined;
-  const restoresFiles =
-    options.dashesAt !== undefined || operands.length > 1 || /^\.|\.[a-z]+$/.test(operands[0] ?? '');
-  return options.value('-b -B -c -C --create --orphan') ?? (restoresFiles ? undefined : operands[0]);
+  const created = options.value('-b -B -c -C --create --force-create --orphan');
+  if (created !== undefined) return created;
+  const [name = ''] = operands;
+  // Tracking `origin/main` makes a local `main`.
+  if (options.has('-t --track')) return name.replace(/^(?:refs\/)?(?:remotes\/)?[^/]+\//, '') || undefined;
+  const namesFiles =
+    verb === 'checkout' && (options.dashesAt === undefined ? /^\.|\.[a-z]+$/.test(name) : options.dashesAt === 0);
+  return operands.length === 1 && !namesFiles ? name : undefined;
 }
 
 function pushesOf({ command, options }: GitCommand, current: () => string | undefined): Push[] {
