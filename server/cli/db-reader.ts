@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { DB_READER_FILE } from '@/guard/rules/packs/db-reader';
 import { print } from './output';
+import { removeWithEmptyFolders } from './project';
 
 const FILE = '.claude/agents/db-reader.md';
 
@@ -20,6 +21,6 @@ export function addDbReader(project: string): void {
 export function removeDbReader(project: string): void {
   const file = path.join(project, FILE);
   if (!existsSync(file) || readFileSync(file, 'utf8') !== DB_READER_FILE) return;
-  rmSync(file);
+  removeWithEmptyFolders(file);
   print(`✓ ${file} is removed.`);
 }

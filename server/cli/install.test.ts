@@ -148,7 +148,7 @@ test('the db-reader sub-agent comes and goes with the hook, unless it was edited
   await cli(['install', '--db-reader']);
   expect(read(file)).toMatch(/^---\nname: db-reader\n/);
   await cli(['uninstall']);
-  expect(existsSync(`${project}/${file}`)).toBe(false);
+  expect(readdirSync(project)).toEqual(['.git']);
   write(file, 'Mine');
   await cli(['install', '--db-reader']);
   await cli(['uninstall']);

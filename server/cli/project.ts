@@ -1,5 +1,15 @@
 // A project's hook settings. Only the guard's own entries are ever touched.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
 import type { AgentAdapter } from '@/guard/agents/adapter';
@@ -87,12 +97,23 @@ function withoutOurs(group: unknown): unknown[] {
 }
 
 function save(file: string, text: string): void {
-  const folder = path.dirname(file);
   if (text.replace(/\s/g, '') === '{}') {
-    rmSync(file);
-    if (readdirSync(folder).length === 0) rmdirSync(folder);
+    removeWithEmptyFolders(file);
     return;
   }
-  mkdirSync(folder, { recursive: true });
+  mkdirSync(path.dirname(file), { recursive: true });
   writeFileSync(file, text);
+}
+
+/** Removes a file, and the folders that this leaves empty, up to the CLI's own, such as `.claude`. */
+export function removeWithEmptyFolders(file: string): void {
+  rmSync(file);
+  for (
+    let folder = path.dirname(file);
+    lstatSync(folder).isDirectory() && readdirSync(folder).length === 0;
+    folder = path.dirname(folder)
+  ) {
+    rmdirSync(folder);
+    if (path.basename(folder).startsWith('.')) return;
+  }
 }
