@@ -1,3 +1,4 @@
+import { MAX_COUNTED } from '@/server/console/inbox/limits';
 import { INBOX_RANKS } from '@/server/console/inbox/schemas';
 import type { Client } from './support/client';
 import { inDatabase } from './support/database';
@@ -52,10 +53,44 @@ test('small pages add up to the whole list, through equal times and a deleted ro
       expect(await idsOf(who, route, 5), route).toEqual(whole);
     }
   }
+  // One session each with a request for any member, a dispute, and a block; first the owner's, then the member's.
+  for (const view of ['open', 'done']) {
+    const counts = ['s0', 's4', 's2', 's3', 's1', 's5'].map(
+      async (id) => (await idsOf(member, `inbox?view=${view}&sessionId=${id}`, 5)).length,
+    );
+    expect(await Promise.all(counts)).toEqual([1, 0, 0, 1, 0, 1]);
+  }
   expect(await member.get('/api/inbox/count')).toEqual({ open: 12, requests: 8 });
 
   const { items, next } = await app.owner.get('/api/sessions?limit=5');
   inDatabase(app, (db) => db.prepare('DELETE FROM Session WHERE id = ?').run(items.at(-1).id));
   expect((await app.owner.get(`/api/sessions?cursor=${next}`)).items).toHaveLength(19);
   expect((await app.owner.request('GET', '/api/sessions?cursor=nonsense')).status).toBe(400);
+});
+
+test('a search goes through many sessions a stretch at a time, and a long session can be deleted', async ({ app }) => {
+  const { owner } = app;
+  inDatabase(app, (db) =>
+    db.exec(`
+      INSERT INTO Snapshot VALUES ('none', '{}');
+      CREATE TEMP TABLE numbers AS
+        WITH RECURSIVE up(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM up WHERE n < 44999)
+        SELECT n, strftime('%Y-%m-%dT%H:%M:%f+00:00', 'now', -(n / 7) || ' seconds') AS at FROM up;
+      INSERT INTO Session (id, name, personId, state, createdAt, endedAt, agent, permissionMode, branch, folder, revision, snapshotHash, keeperSecretHash, ending)
+        SELECT 's' || n, iif(n % 10000 < 14, 'a_b', iif(n = 99, 'a-b', 'other')), '${owner.id}', 'stopped', at, at, 'shell', 'bypass', 'b', 'f', 0, 'none', '', '{"reason": "Done."}' FROM numbers;
+      INSERT INTO InboxItem (id, kind, rank, sessionId, personId, key, data)
+        SELECT n, 'block', 2, 's' || n, '${owner.id}', '', '{}' FROM numbers WHERE n <= ${MAX_COUNTED};
+      INSERT INTO Event (sessionId, type, at, data) SELECT 's' || (n % 2), 'prompt', at, '{}' FROM numbers WHERE n < 2400`),
+  );
+  // Some matches share their time with the end of a stretch, and `_` is no wildcard.
+  for (const route of ['sessions?search=A_B', 'sessions?search=a_b&group=ended']) {
+    const found = await idsOf(owner, route, 500);
+    expect([found.length, new Set(found).size], route).toEqual([70, 70]);
+  }
+  expect(await owner.get('/api/sessions?agent=gemini')).toEqual({ items: [], next: expect.any(String) });
+  expect(await owner.get('/api/inbox/count')).toEqual({ open: MAX_COUNTED, requests: 0 });
+
+  expect((await owner.request('DELETE', '/api/sessions/s0')).status).toBe(200);
+  const left = inDatabase(app, (db) => db.prepare('SELECT sessionId, COUNT(*) FROM Event GROUP BY 1').raw().all());
+  expect(left).toEqual([['s1', 1200]]);
 });

@@ -353,3 +353,27 @@ test('a person changes their profile and password, uses a token, and signs out',
     'Liv Owner: Revoked the API token Nightly CI',
   ]);
 });
+
+test("a CLI's sign-in state follows keys and logins, and its terminal opens once", async ({ app }) => {
+  const { owner } = app;
+  const signedIn = async () =>
+    (await owner.get('/api/account/agents')).items.flatMap(({ id, signedIn }: any) => (signedIn ? id : []));
+  expect(await signedIn()).toEqual([]);
+  await owner.put('/api/account/variables/GEMINI_API_KEY', { value: 'a dummy key' });
+  expect(await signedIn()).toEqual(['gemini']);
+  const prompt = 'mkdir -p ~/.codex && touch ~/.codex/auth.json; echo "made $?"';
+  await owner.put('/api/guardrails', { revision: 0, rules: [] });
+  const session = await owner.launch({ projectId: await app.addProject(), prompt });
+  await session.waitForScreen('made 0');
+  await expect.poll(signedIn, { timeout: 15_000 }).toEqual(['codex', 'gemini']);
+  await session.type('rm ~/.codex/auth.json; echo "removed $?"\r');
+  await session.waitForScreen('removed 0');
+  await owner.post(`${session.path}/stop`);
+  expect(await signedIn()).toEqual(['gemini']);
+
+  await app.provideAgent('claude');
+  const terminals = await Promise.all(
+    [1, 2, 3].map(() => owner.post('/api/account/agents/terminal', { agent: 'claude' })),
+  );
+  expect(new Set(terminals.map(({ id }) => id)).size).toBe(1);
+});

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { eventually } from './support/client';
 import { save } from './support/policy';
 import { expect, test } from './support/test';
 
@@ -79,4 +80,28 @@ test('a regex that hangs is refused, and the console answers meanwhile', async (
   for (; isChecking; answers++) await app.owner.get('/api/health');
   expect(await refusal).toMatch(/400.*rules\.0\.examples\.should_not_fire\.0.*took too long/);
   expect(answers).toBeGreaterThan(20);
+});
+
+test('a dispute is audited, marks its block, and closes when its rule changes', async ({ app }) => {
+  const { owner } = app;
+  const save = async (...rules: object[]) =>
+    owner.put('/api/guardrails', { revision: (await owner.get('/api/guardrails')).revision, rules });
+  const rule = { id: 'no-shipping', action: 'deny', any: ['^shipit'] };
+  await save(rule);
+  const max = await app.addPerson('Max Member');
+  const session = await max.launch({ projectId: await app.addProject() });
+  expect((await session.view()).branch).toBe(`agent/demo-${session.id.slice(0, 6)}`);
+  await session.waitForState('idle');
+  await session.type('shipit\r');
+  const { callId } = (await eventually('the block', async () => (await max.inbox())[0])) as any;
+  await max.post('/api/mistakes/dispute', { sessionId: session.id, callId, ruleId: rule.id });
+  expect(await max.inbox()).toMatchObject([{ kind: 'block', reported: true }]);
+  expect((await owner.get('/api/audit?action=call.disputed')).items).toMatchObject([{ actorName: 'Max Member' }]);
+
+  const kinds = async () => (await owner.inbox()).map(({ kind }) => kind);
+  await save(rule, { id: 'another', any: ['^other'] });
+  expect(await kinds()).toEqual(['dispute', 'block']);
+  await save({ ...rule, unless: ['^shipit$'] });
+  expect(await kinds()).toEqual(['block']);
+  expect(await owner.inbox('done')).toMatchObject([{ kind: 'dispute', closedBy: 'Olivia Owner' }]);
 });

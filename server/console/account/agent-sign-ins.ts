@@ -9,14 +9,14 @@ import { audit } from '../audit/write';
 import type { Page } from '../http/schemas';
 import { admitRun, checkCanStart, startRun } from '../sessions/start';
 import { inTurn } from '../sessions/turns';
-import { runErrand } from '../workspace/errands';
 import type { AgentSignIn } from './schemas';
+import { signedInTo } from './signed-in';
 
 /** With a project, a key among its variables counts too. */
 export async function listSignIns({ app, actor }: Context, projectId?: string): Promise<Page<AgentSignIn>> {
   const project = projectId ? await app.db.project.findUnique({ where: { id: projectId } }) : null;
   const whose = { personId: actor.id, projectId: project?.id };
-  const signedIn = app.supervisor.abilities ? await runErrand(app, whose, 'signedIn', {}) : {};
+  const signedIn = app.supervisor.abilities ? await signedInTo(app, whose) : {};
   const items = Object.values(AGENTS).map(({ id, name, supervised }) => ({
     id,
     name,
@@ -34,22 +34,21 @@ export async function openSignInTerminal({ app, actor }: Context, agent: string)
   if (!adapter) throw invalid({ path: 'agent', message: `Must be one of ${Object.keys(AGENTS).join(', ')}` });
   checkCanStart(app, agent);
   const terminals = { personId: actor.id, projectId: null, agent };
-  const open = await app.db.session.findFirst({ where: { ...terminals, endedAt: null }, select: { id: true } });
-  if (open) return open;
-
   const id = randomUUID();
   const secret = newSecret();
   const name = `Sign in to ${adapter.name}`;
-  await inTurn(id, async () => {
-    await app.db.$transaction(async (tx) => {
-      await tx.session.deleteMany({ where: { ...terminals, endedAt: { not: null } } });
+  return inTurn(id, async () => {
+    const open = await app.db.$transaction(async (tx) => {
+      const running = await tx.session.findFirst({ where: { ...terminals, endedAt: null }, select: { id: true } });
+      if (running) return running;
+      await tx.session.deleteMany({ where: terminals });
       const run = await admitRun(app, tx, { ...terminals, readOnlyDb: false }, secret);
       await tx.session.create({
         data: { ...terminals, ...run, id, name, permissionMode: 'manual', branch: '', folder: 'work/sign-in' },
       });
       await audit(tx, { actor, action: 'session.launched', sessionId: id, summary: `Opened a terminal: ${name}` });
     });
-    await startRun(app, id, { secret });
+    if (!open) await startRun(app, id, { secret });
+    return open ?? { id };
   });
-  return { id };
 }

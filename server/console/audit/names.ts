@@ -1,5 +1,6 @@
 export const AUDIT_ACTIONS = [
   'call.judged',
+  'call.disputed',
   'request.decided',
   'deny.allowed',
   'policy.saved',

@@ -5,6 +5,7 @@ import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import type { Db } from '../database/client';
 import { toPage } from '../database/pages';
+import { holdsText } from '../database/search';
 import type { Page } from '../http/schemas';
 import type { AuditFilter, AuditHead, AuditQuery, AuditView, Verification } from './schemas';
 
@@ -85,9 +86,8 @@ function whereOf({ q, action, actorId, sessionId, from, to }: AuditFilter): Pris
   };
 }
 
-/** The database takes `%` and `_` in a search for wildcards. */
-function holds({ summary, actorName, details, hash }: AuditView, text = ''): boolean {
-  return [summary, actorName, details, hash].some((field) => field.toLowerCase().includes(text.toLowerCase()));
+function holds({ summary, actorName, details, hash }: AuditView, text?: string): boolean {
+  return holdsText([summary, actorName, details, hash], text);
 }
 
 function toView(row: AuditEntry): AuditView {

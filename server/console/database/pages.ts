@@ -17,6 +17,11 @@ export function cursorAt(time: Date | null, id: string): string {
   return `${time?.getTime()}_${id}`;
 }
 
+/** Past every row of this time, since no id sorts before `0`. */
+export function cursorBefore(time: Date): string {
+  return cursorAt(time, '0');
+}
+
 /** The rows after `cursorAt`, newest first, in a form that an index can seek to. Prisma's own `cursor` scans. */
 export function olderThan(column: string, cursor: string | undefined): object {
   if (!cursor) return {};

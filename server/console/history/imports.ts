@@ -78,7 +78,9 @@ async function insert(db: Db, text: string): Promise<number> {
 
 export async function countImported({ app, actor }: Context): Promise<{ calls: number; retentionDays: number }> {
   authorize(actor, 'insights.read');
-  return { calls: await app.db.importedCall.count(), retentionDays: app.settings.retentionDays };
+  // Prisma counts through a subquery, which visits every row.
+  const [row] = await app.db.$queryRaw<{ calls: bigint }[]>`SELECT COUNT(*) AS "calls" FROM "ImportedCall"`;
+  return { calls: Number(row?.calls), retentionDays: app.settings.retentionDays };
 }
 
 export async function deleteImported({ app, actor }: Context): Promise<void> {

@@ -1,12 +1,14 @@
+import path from 'node:path';
 import type { Decider } from '@/guard/types';
 import type { Prisma, InboxItem as Row } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
 import { type Actor, can, type Subject } from '../access/permissions';
-import type { Context } from '../app';
+import type { App, Context } from '../app';
 import type { Tx } from '../database/client';
 import { cursorAt, olderThan, toPage } from '../database/pages';
 import type { Page } from '../http/schemas';
-import type { InboxItem, InboxQuery } from './schemas';
+import { MAX_COUNTED } from './limits';
+import { INBOX_RANKS, type InboxItem, type InboxQuery } from './schemas';
 
 export const WITH_SESSION = {
   session: {
@@ -14,6 +16,7 @@ export const WITH_SESSION = {
       name: true,
       agent: true,
       dryRun: true,
+      account: true,
       endedAt: true,
       person: { select: { name: true } },
       project: { select: { name: true } },
@@ -37,10 +40,13 @@ export function visibleTo(actor: Actor): Prisma.InboxItemWhereInput[] {
   ];
 }
 
+/** Repeats `among` in each branch, so that the database starts from those few rows. */
+function visibleAmong(actor: Actor, among: { id: string } | { sessionId: string }): Prisma.InboxItemWhereInput {
+  return { ...among, OR: visibleTo(actor).map((filter) => ({ ...filter, ...among })) };
+}
+
 export async function findItem(tx: Tx, actor: Actor, id: string): Promise<Row> {
-  const item = await tx.inboxItem.findFirst({
-    where: { id, OR: visibleTo(actor).map((filter) => ({ ...filter, id })) },
-  });
+  const item = await tx.inboxItem.findFirst({ where: visibleAmong(actor, { id }) });
   if (!item) throw new Refusal('not_found', 'There is no such item.');
   return item;
 }
@@ -50,52 +56,58 @@ export async function listInbox(
   { view, sessionId, cursor, limit }: InboxQuery,
 ): Promise<Page<InboxItem>> {
   const isOpen = view === 'open';
-  const inView = isOpen ? { status: 'open' } : { closedAt: { not: null }, ...olderThan('closedAt', cursor) };
   const page = {
     orderBy: isOpen ? [{ rank: 'asc' }, { updatedAt: 'desc' }, { id: 'desc' }] : [{ closedAt: 'desc' }, { id: 'desc' }],
     take: limit + 1,
   } satisfies Prisma.InboxItemFindManyArgs;
   const ids: string[] = [];
-  for (const visible of visibleTo(actor)) {
-    const where = { ...visible, ...inView, sessionId, AND: isOpen ? openAfter(cursor) : {} };
-    ids.push(...(await app.db.inboxItem.findMany({ ...page, where, select: { id: true } })).map(({ id }) => id));
+  for (const visible of sessionId ? [visibleAmong(actor, { sessionId })] : visibleTo(actor)) {
+    for (const stretch of isOpen
+      ? openAfter(cursor)
+      : [{ closedAt: { not: null }, ...olderThan('closedAt', cursor) }]) {
+      const where = { AND: [visible, stretch] };
+      ids.push(...(await app.db.inboxItem.findMany({ ...page, where, select: { id: true } })).map(({ id }) => id));
+    }
   }
   const rows = await app.db.inboxItem.findMany({ ...page, where: { id: { in: ids } }, include: WITH_SESSION });
-  return toPage(rows, limit, toItem, ({ id, rank, updatedAt, closedAt }) =>
-    isOpen ? `${rank}${cursorAt(updatedAt, id)}` : cursorAt(closedAt, id),
+  return toPage(
+    rows,
+    limit,
+    (row) => toItem(app, row),
+    ({ id, rank, updatedAt, closedAt }) => (isOpen ? `${rank}${cursorAt(updatedAt, id)}` : cursorAt(closedAt, id)),
   );
 }
 
-/** The cursor of an open item starts with its rank, which is one digit. */
-function openAfter(cursor: string | undefined): Prisma.InboxItemWhereInput {
-  if (!cursor) return {};
+/** The cursor of an open item starts with its rank, which is one digit. An index can seek to each filter, not to their union. */
+function openAfter(cursor: string | undefined): Prisma.InboxItemWhereInput[] {
+  const status = 'open';
+  if (!cursor) return [{ status }];
   const rank = Number(cursor[0]) || 0;
-  return { OR: [{ rank: { gt: rank } }, { rank, ...olderThan('updatedAt', cursor.slice(1)) }] };
+  return [
+    { status, rank, ...olderThan('updatedAt', cursor.slice(1)) },
+    { status, rank: { gt: rank } },
+  ];
 }
 
 export async function readItem({ app, actor }: Context, id: string): Promise<InboxItem> {
   await findItem(app.db, actor, id);
-  return toItem(await app.db.inboxItem.findUniqueOrThrow({ where: { id }, include: WITH_SESSION }));
+  return toItem(app, await app.db.inboxItem.findUniqueOrThrow({ where: { id }, include: WITH_SESSION }));
 }
 
 export async function countOpen({ app, actor }: Context): Promise<{ open: number; requests: number }> {
   const counts = { open: 0, requests: 0 };
   for (const visible of visibleTo(actor)) {
     const where = { ...visible, status: 'open' };
-    counts.open += await app.db.inboxItem.count({ where });
-    counts.requests += await app.db.inboxItem.count({ where: { ...where, rank: 0 } });
+    counts.open += await app.db.inboxItem.count({ where, orderBy: { rank: 'asc' }, take: MAX_COUNTED });
+    counts.requests += await app.db.inboxItem.count({ where: { ...where, rank: INBOX_RANKS.approval } });
   }
-  return counts;
+  return { ...counts, open: Math.min(counts.open, MAX_COUNTED) };
 }
 
-export function toItem({
-  data,
-  session,
-  rank,
-  key,
-  announced,
-  ...row
-}: Prisma.InboxItemGetPayload<{ include: typeof WITH_SESSION }>): InboxItem {
+export function toItem(
+  { layout }: App,
+  { data, session, rank, key, announced, ...row }: Prisma.InboxItemGetPayload<{ include: typeof WITH_SESSION }>,
+): InboxItem {
   return {
     ...(data as object),
     ...row,
@@ -103,7 +115,13 @@ export function toItem({
     updatedAt: row.updatedAt.toISOString(),
     expiresAt: row.expiresAt?.toISOString() ?? null,
     closedAt: row.closedAt?.toISOString() ?? null,
-    session: { name: session.name, agent: session.agent, dryRun: session.dryRun, running: session.endedAt === null },
+    session: {
+      name: session.name,
+      agent: session.agent,
+      dryRun: session.dryRun,
+      running: session.endedAt === null,
+      home: session.account && path.join(layout.homes, session.account),
+    },
     personName: session.person.name,
     projectName: session.project?.name ?? null,
   } as InboxItem;

@@ -14,7 +14,14 @@ export interface InboxData {
   /** Requests that expired or were then refused at once. Acknowledging it tells the session that someone is back. */
   unanswered: { summary: string };
   /** The latest call that the rule stopped. A deny has a `fingerprint`, with which an owner can allow it. */
-  block: { hit: RecordedHit; call: RecordedCall; callId: string; fingerprint?: string };
+  block: {
+    hit: RecordedHit;
+    call: RecordedCall;
+    callId: string;
+    fingerprint?: string;
+    /** Whether someone has said that this call was stopped wrongly. */
+    reported?: boolean;
+  };
   /** A member says that a rule was wrong. Only owners see it. */
   dispute: { hit: RecordedHit; call: RecordedCall; callId: string; reason?: string };
 }
@@ -40,7 +47,8 @@ interface InboxItemBase {
   status: InboxStatus;
   createdAt: string;
   updatedAt: string;
-  session: { name: string; agent: string; dryRun: boolean; running: boolean };
+  /** `home` is its account's home folder. */
+  session: { name: string; agent: string; dryRun: boolean; running: boolean; home: string | null };
   personId: string;
   personName: string;
   projectName: string | null;

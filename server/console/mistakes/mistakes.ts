@@ -8,7 +8,8 @@ import { Refusal } from '../../errors';
 import type { RecordedCall, RecordedHit } from '../../protocol/reports';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
-import { raiseNotice } from '../inbox/raise';
+import { audit } from '../audit/write';
+import { raiseDispute } from '../inbox/disputes';
 import { changeSession } from '../keepers/change-session';
 import { withDraft } from '../policy/drafts';
 import { effectiveRules } from '../policy/effective';
@@ -62,9 +63,16 @@ export async function dispute(context: Context, input: DisputeInput): Promise<vo
     ? redact(input.note, await secretsOf(app, actor.id, session.personId, session.projectId))
     : undefined;
   const { callId } = input;
-  await changeSession(app, session.id, (batch) =>
-    raiseNotice(batch, new Date(), 'dispute', `${hit.ruleId} ${callId}`, { hit, call, callId, reason: note }),
-  );
+  await changeSession(app, session.id, async (batch) => {
+    await raiseDispute(batch, { hit, call, callId, reason: note });
+    await audit(batch.tx, {
+      actor,
+      action: 'call.disputed',
+      sessionId: session.id,
+      summary: `Said that ${hit.ruleId} was wrong about: ${call.summary}`,
+      details: { ruleId: hit.ruleId, note },
+    });
+  });
 }
 
 async function findHit(context: Context, ref: HitRef): Promise<FoundCall & { hit: RecordedHit }> {
@@ -78,7 +86,8 @@ async function findCall(context: Context, { sessionId, callId }: CallRef): Promi
   const session = await findSession(context, sessionId);
   const events = await context.app.db.event.findMany({
     where: { sessionId, callId },
-    orderBy: { id: 'desc' },
+    // By id alone, the database would walk the whole session to spare itself a sort.
+    orderBy: [{ at: 'desc' }, { id: 'desc' }],
     take: EVENTS_OF_A_CALL,
   });
   const stored = events.find(({ type }) => type === 'tool_call')?.data as EventData['tool_call'] | undefined;

@@ -2,9 +2,10 @@ import { Refusal } from '../../errors';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
-import { currentRevision, partAt, toRevisionView } from './revisions';
+import { closeDisputes } from '../inbox/disputes';
+import { currentPolicy, currentRevision, partAt, toRevisionView } from './revisions';
 import type { Part, Policy, Saved } from './schemas';
-import { findTouched, summarise } from './summary';
+import { changeTest, findTouched, summarise } from './summary';
 import { faultsIn, parsePart, refuseFaults } from './validate';
 
 const TITLES: Record<Part, string> = { guardrails: 'Guardrails', approvals: 'Tool approvals' };
@@ -35,11 +36,13 @@ export async function savePart<P extends Part>(
       summary: `Saved ${TITLES[part]} as revision ${revision}. ${summary}`,
       details: { part, revision, ...touched },
     });
+    const policy = await currentPolicy(tx);
+    await closeDisputes(tx, actor.name, changeTest(policy, { ...policy, [part]: content }));
     return tx.policyRevision.create({
       data: { revision, part, summary, content: JSON.stringify(content), authorId: actor.id, authorName: actor.name },
       omit: { content: true },
     });
   });
-  app.changes.publish([['policy'], ['sessions'], ['session']]);
+  app.changes.publish([['policy'], ['sessions'], ['session'], ['inbox']]);
   return Object.assign({ revision: saved.revision, saved: toRevisionView(saved) }, content);
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { packRules } from '@/guard/rules/expand';
+import { effectiveRules } from './effective';
 import { INSTALLS_PACK, toolName } from './names';
 import type { Part, Policy } from './schemas';
 
@@ -33,6 +34,15 @@ export function findTouched<P extends Part>(part: P, before: Policy[P], after: P
     else touched[now.has(name) ? 'added' : 'removed'].push(name);
   }
   return touched;
+}
+
+/** Says of a rule whether it acts differently, or for other sessions. */
+export function changeTest(before: Policy, after: Policy): (ruleId: string) => boolean {
+  const [old, now] = [before, after].map((policy) => {
+    const scopes = new Map(policy.guardrails.rules.map(({ id, scope }) => [id, scope]));
+    return new Map(effectiveRules(policy).map(({ meta, ...rule }) => [rule.id, [rule, scopes.get(rule.id)]]));
+  });
+  return (ruleId) => !isDeepStrictEqual(old?.get(ruleId), now?.get(ruleId));
 }
 
 /** Such as "Added a, b, c and 4 more; changed d". */

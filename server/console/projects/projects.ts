@@ -63,7 +63,7 @@ export async function removeProject({ app, actor }: Context, id: string): Promis
   authorize(actor, 'projects.manage');
   const { source } = await app.db.$transaction(async (tx) => {
     const project = await findProject(tx, id);
-    if (await tx.session.count({ where: { projectId: id }, take: 1 }))
+    if (await tx.session.findFirst({ where: { projectId: id }, select: { id: true } }))
       throw new Refusal('conflict', "Delete this project's sessions first.");
     await tx.storedValue.deleteMany({ where: { ownerId: id } });
     await audit(tx, {

@@ -27,6 +27,21 @@ export async function expire(db: Db, before: Date): Promise<void> {
     return db.inboxItem.deleteMany({ where: { id: { in: closed.map(({ id }) => id) } } });
   });
   await expireImports(db, before);
+  await db.signIn.deleteMany({ where: { expiresAt: { lt: new Date() } } });
+}
+
+/** Leaves few enough to go with the session. In one transaction, a long one's would hold up every request and keeper. */
+export async function trimEventsOf(db: Db, sessionId: string): Promise<void> {
+  await rollUp(db);
+  await inBatches(async () => {
+    const last = await db.event.findFirst({
+      where: { sessionId },
+      orderBy: { id: 'asc' },
+      skip: ROWS_AT_ONCE,
+      select: { id: true },
+    });
+    return db.event.deleteMany({ where: { sessionId, id: { lt: last?.id ?? 0 } } });
+  });
 }
 
 export function expireImports(db: Db, before: Date): Promise<void> {

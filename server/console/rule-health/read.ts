@@ -5,6 +5,7 @@ import { Prisma } from '@/prisma/client/client';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import type { Db } from '../database/client';
+import { openDisputes } from '../inbox/disputes';
 import { effectiveRules } from '../policy/effective';
 import { currentPolicy } from '../policy/revisions';
 import { rollUp } from './roll-up';
@@ -20,15 +21,12 @@ export async function readHealth({ app: { db }, actor }: Context, days: number):
   const now = Date.now();
   const firstDay = dayOf(now) - days + 1;
   const policy = await currentPolicy(db);
-  const scopes = new Map([...policy.guardrails.rules].map(({ id, scope }) => [id, scope]));
+  const scopes = new Map(policy.guardrails.rules.map(({ id, scope }) => [id, scope]));
   const sums = new Map((await sumsSince(db, firstDay)).map((row) => [row.ruleId, row]));
   const records = new Map((await db.ruleRecord.findMany()).map((record) => [record.ruleId, record]));
   const traffic = await db.trafficDay.aggregate({ where: { day: { gte: firstDay } }, _sum: { calls: true } });
   const calls = traffic._sum.calls ?? 0;
-  const reports = await db.inboxItem.findMany({
-    where: { status: 'open', rank: 1, kind: 'dispute' },
-    select: { key: true },
-  });
+  const reports = await openDisputes(db);
   const library = await db.librarySize.findMany({ orderBy: { revision: 'desc' }, take: SHOWN_REVISIONS });
 
   const rules = effectiveRules(policy).map(({ id, action, pack, meta }): RuleHealth => {
@@ -37,7 +35,7 @@ export async function readHealth({ app: { db }, actor }: Context, days: number):
     for (const counter of COUNTERS) counts[counter] = Number(row?.[counter] ?? 0);
     const since = record?.inForceSince ?? new Date(now);
     const watchedDays = Math.max(Math.floor((now - since.getTime()) / DAY_MS), 0);
-    const disputes = reports.filter(({ key }) => key.startsWith(`${id} `)).length;
+    const disputes = reports.filter(({ ruleId }) => ruleId === id).length;
     const evidence = Object.assign({ days, watchedDays, traffic: { calls }, disputes }, counts);
     // With hundreds of rules, spreading objects here would take a fifth of the request's time.
     return Object.assign(counts, {

@@ -3,7 +3,7 @@ import type { Session } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
 import type { App, Context } from '../app';
 import { audit } from '../audit/write';
-import { rollUp } from '../rule-health/roll-up';
+import { trimEventsOf } from '../retention/retention';
 import { checkoutOf, checkoutTurn } from '../workspace/checkout';
 import { runErrand } from '../workspace/errands';
 import { findSession } from './find';
@@ -35,7 +35,7 @@ export async function deleteSession(context: Context, id: string, force: boolean
       const session = await find();
       if (wasRunning) await refuseLoss(session);
       await freeCheckout(app, session);
-      await rollUp(app.db);
+      await trimEventsOf(app.db, id);
       await app.db.$transaction(async (tx) => {
         await tx.session.delete({ where: { id }, select: { id: true } });
         await audit(tx, {
@@ -60,9 +60,12 @@ async function unsavedWorkOf(app: App, session: Session): Promise<string[]> {
 
 /** A removed person's account is locked, and keeps its files. */
 async function freeCheckout(app: App, session: Session): Promise<void> {
-  const { personId, projectId, folder } = session;
+  const { id, personId, projectId, folder } = session;
   const isRemoved = await app.db.person.count({ where: { id: personId, removedAt: { not: null } } });
   if (!projectId || isRemoved) return;
-  const isTheirLast = (await app.db.session.count({ where: { personId, projectId } })) === 1;
+  const isTheirLast = !(await app.db.session.findFirst({
+    where: { personId, projectId, id: { not: id } },
+    select: { id: true },
+  }));
   await runErrand(app, session, 'removeCheckout', { folder, mirrorOf: isTheirLast ? projectId : undefined });
 }

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { doingNow } from './doing-now';
 
 const blocked = {
+  agent: 'claude',
   state: 'working',
   step: 'rm -rf ~',
   stepAt: new Date(0),
@@ -20,4 +21,10 @@ test('a block gives way to the next step, but not within 15 seconds', () => {
   const movedOn = { ...blocked, step: 'npm test', stepAt: new Date(1000) };
   expect(doingNow(movedOn, 14_999)).toMatchObject({ tone: 'amber', until: new Date(15_000).toISOString() });
   expect(doingNow(movedOn, 15_000)).toEqual({ text: 'npm test', tone: 'plain' });
+});
+
+test('an idle session names what it waits for', () => {
+  const idle = { ...blocked, state: 'idle', blockedAt: null } as const;
+  expect(doingNow(idle).text).toBe('Waiting for a prompt');
+  expect(doingNow({ ...idle, agent: 'shell' }).text).toBe('Waiting for a command');
 });

@@ -7,7 +7,7 @@ const BLOCK_SHOWN_MS = 15_000;
 
 type Facts = Pick<
   Session,
-  'state' | 'step' | 'stepAt' | 'blockText' | 'blockedAt' | 'guardSilent' | 'ending' | 'endedAt'
+  'agent' | 'state' | 'step' | 'stepAt' | 'blockText' | 'blockedAt' | 'guardSilent' | 'ending' | 'endedAt'
 >;
 
 export function doingNow(session: Facts, now: number = Date.now()): DoingNow {
@@ -26,7 +26,8 @@ export function doingNow(session: Facts, now: number = Date.now()): DoingNow {
       };
     }
   }
-  if (state === 'idle') return { text: 'Waiting for a prompt', tone: 'plain' };
+  if (state === 'idle')
+    return { text: `Waiting for a ${session.agent === 'shell' ? 'command' : 'prompt'}`, tone: 'plain' };
   return { text: step ?? (state === 'starting' ? 'Starting' : 'Thinking'), tone: 'plain' };
 }
 

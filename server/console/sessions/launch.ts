@@ -26,10 +26,10 @@ export async function launchSession({ app, actor }: Context, input: NewSession):
       const project = await tx.project.findUnique({ where: { id: projectId } });
       if (!project) throw invalid({ path: 'projectId', message: 'There is no such project' });
       const run = await admitRun(app, tx, { personId: actor.id, projectId, readOnlyDb }, secret);
-      const name =
-        preview(givenName ?? prompt?.trim() ?? '', NAME_LENGTH, storedValues)
-          .split('\n')[0]
-          ?.trim() || `${project.name} ${id.slice(0, 4)}`;
+      const title = preview(givenName ?? prompt?.trim() ?? '', NAME_LENGTH, storedValues)
+        .split('\n')[0]
+        ?.trim();
+      const name = title || `${project.name} ${id.slice(0, 4)}`;
       const suffix = id.slice(0, 6);
       await tx.session.create({
         data: {
@@ -38,7 +38,7 @@ export async function launchSession({ app, actor }: Context, input: NewSession):
           id,
           name,
           personId: actor.id,
-          branch: `agent/${slugOf(name)}-${suffix}`,
+          branch: `agent/${slugOf(title || project.name)}-${suffix}`,
           folder: `work/${slugOf(project.name)}-${suffix}`,
           events: {
             create: {

@@ -27,7 +27,8 @@ export async function announce(app: App): Promise<void> {
     orderBy: { rank: 'asc' },
     include: WITH_SESSION,
   });
-  const error = await send(app, webhook, announcement(named.map(toItem), ids.length - named.length, app.settings.url));
+  const items = named.map((row) => toItem(app, row));
+  const error = await send(app, webhook, announcement(items, ids.length - named.length, app.settings.url));
   if (!error) await app.db.inboxItem.updateMany({ where: { id: { in: ids } }, data: { announced: true } });
 }
 

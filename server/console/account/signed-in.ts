@@ -1,0 +1,43 @@
+// Only an errand can see a CLI's login, and an errand starts a process, so its answer is kept.
+import { isDeepStrictEqual } from 'node:util';
+import { AGENTS } from '@/guard/agents';
+import type { App } from '../app';
+import { belongingsOf, type Whose } from '../workspace/belongings';
+import { runErrand } from '../workspace/errands';
+
+/** An older answer is given once more, and checked meanwhile. */
+const FRESH_MS = 5000;
+const KEYS = Object.values(AGENTS).flatMap(({ supervised }) => supervised.variables.map(({ name }) => name));
+
+type SignedIn = Record<string, boolean>;
+
+/** By person, and by which keys they have. */
+const answers = new Map<string, { at: Date; signedIn: SignedIn }>();
+
+/** For each CLI, whether it would start signed in. */
+export async function signedInTo(app: App, whose: Whose): Promise<SignedIn> {
+  const { personId } = whose;
+  const { variables } = await belongingsOf(app, whose);
+  const question = [personId, ...KEYS.filter((name) => variables[name])].join(' ');
+  const ask = async (): Promise<SignedIn> => {
+    const at = new Date();
+    const signedIn = await runErrand(app, whose, 'signedIn', {});
+    answers.set(question, { at, signedIn });
+    return signedIn;
+  };
+
+  const last = answers.get(question);
+  // A session that has ended since may have been their sign-in terminal.
+  if (
+    !last ||
+    (await app.db.session.findFirst({ where: { personId, endedAt: { gte: last.at } }, select: { id: true } }))
+  )
+    return ask();
+  if (Date.now() - last.at.getTime() > FRESH_MS) {
+    last.at = new Date();
+    void ask().then(
+      (now) => isDeepStrictEqual(now, last.signedIn) || app.changes.publish([['account', 'agents']], personId),
+    );
+  }
+  return last.signedIn;
+}
