@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
+import { getPriority } from 'node:os';
 import { eventually } from './support/client';
 import { expect, test } from './support/test';
 import { callHook } from './support/traffic';
@@ -37,6 +38,18 @@ test.describe('with low limits', () => {
     await mia.post(`${greedy.path}/stop`);
     await (await mia.launch({ projectId })).waitForState('idle');
   });
+});
+
+test('agents and set-up commands run at a lower priority than their keeper and the console', async ({ app }) => {
+  const projectId = await app.addProject();
+  const tell = (who) => `echo "${who} $(nice) $(cut -d ' ' -f 3 /proc/self/autogroup)"`;
+  await app.owner.put(`/api/projects/${projectId}/set-up`, { command: tell('set-up') });
+  const session = await app.owner.launch({ projectId, prompt: tell('agent') });
+  const screen = await session.waitForScreen(/^agent -?\d/m);
+  for (const pid of [app.consolePid, await app.keeperPid(session.id)]) {
+    expect(readFileSync(`/proc/${pid}/autogroup`, 'utf8')).toContain('nice -10');
+    for (const who of ['set-up', 'agent']) expect(screen).toContain(`${who} ${getPriority(pid) + 10} 0`);
+  }
 });
 
 test('a flood of output and a viewer who never reads hold up nobody', async ({ app }) => {

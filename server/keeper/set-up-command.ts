@@ -54,7 +54,7 @@ async function runCommand(command: string, { place, terminal, recorder, reporter
   };
 
   const error = await place
-    .shell(BASH, { cwd: place.workspace, input: command, timeoutMs: PATIENCE_MS, onOutput })
+    .shell(['nice', ...BASH], { cwd: place.workspace, input: command, timeoutMs: PATIENCE_MS, onOutput })
     .then(
       () => undefined,
       (cause: unknown) => recorder.text(messageOf(cause), 500),

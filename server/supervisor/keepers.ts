@@ -23,6 +23,7 @@ import { bundleFile } from './bundles';
 import { makeFolder } from './data-folder';
 import { type Host, removeTree } from './host';
 import { inOwnMounts } from './namespaces';
+import { favour } from './priority';
 import { countThreads, killProcesses, marked, markedAs, ownedBy } from './processes';
 
 /** About what a keeper and an agent CLI need to start. */
@@ -79,6 +80,7 @@ export async function startKeeper(
   closeSync(log);
   await once(keeper, 'spawn');
   keeper.unref();
+  favour(keeper.pid);
 
   const environment = accountEnvironment(host, account);
   const start: KeeperStart = {
