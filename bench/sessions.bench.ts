@@ -79,6 +79,9 @@ try {
 
   const page = await pageOf(browser, app.owner);
   await page.goto('/sessions');
+  // Playwright loads its own scripts into the page at their first use, which must not count as the first search.
+  await page.getByRole('searchbox').waitFor();
+  await page.waitForFunction(() => document.querySelector('main a[href^="/sessions/"]'));
   const usePage = async (): Promise<number[]> => {
     const times: number[] = [];
     for (let round = 0; round < 5; round++) {
