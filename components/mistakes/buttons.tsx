@@ -66,7 +66,7 @@ function DisputeDialog({ hit, onClose }: { hit: HitRef; onClose: () => void }): 
   );
 }
 
-export function MakeRuleButton({ size, ...call }: CallRef & Look): ReactNode {
+function MakeRuleButton({ size, ...call }: CallRef & Look): ReactNode {
   const proposal = useRuleFromCall();
   const announce = useDraftToast();
   if (!useCan()('policy.save')) return null;

@@ -5,6 +5,7 @@ import { Button, Spinner } from '@/components/ui/button';
 import { Facts, List, Row, RowText } from '@/components/ui/card';
 import { Code, Untrusted } from '@/components/ui/code';
 import { ConfirmDialog, Dialog } from '@/components/ui/dialog';
+import { warningsAbout } from '@/guard/lifecycle/history/words';
 import { counted } from '@/guard/lifecycle/words';
 import type { ImportReport } from '@/server/console/history/schemas';
 import { uploadHistory, useDeleteImported, useImported } from './hooks';
@@ -93,11 +94,12 @@ export function ImportDialog({ onClose, onImported }: { onClose(): void; onImpor
   );
 }
 
-function describe({ calls, added, unreadable, firstUnreadable }: ImportReport): string {
+function describe(report: ImportReport): string {
+  const { calls, added } = report;
   return [
     calls === 0 ? 'It holds no tool calls.' : `${counted(added, 'call')} added.`,
     calls > added && `${counted(calls - added, 'call was', 'calls were')} there already.`,
-    unreadable > 0 && `${counted(unreadable, 'line')} could not be read, the first at line ${firstUnreadable}.`,
+    ...warningsAbout(report),
   ]
     .filter(Boolean)
     .join(' ');

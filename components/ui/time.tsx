@@ -19,7 +19,7 @@ export function formatDuration(ms: number): string {
   return `${Math.round(ms / size)}${unit}`;
 }
 
-export function formatRelative(time: number, now: number): string {
+function formatRelative(time: number, now: number): string {
   const distance = Math.abs(time - now);
   if (distance < JUST_NOW_MS) return 'just now';
   return time > now ? `in ${formatDuration(distance)}` : `${formatDuration(distance)} ago`;
