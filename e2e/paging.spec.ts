@@ -68,7 +68,7 @@ test('small pages add up to the whole list, through equal times and a deleted ro
   expect((await app.owner.request('GET', '/api/sessions?cursor=nonsense')).status).toBe(400);
 });
 
-test('a search goes through many sessions a stretch at a time, and a long session can be deleted', async ({ app }) => {
+test('searches, counts and large writes go a stretch at a time, and miss nothing', async ({ app }) => {
   const { owner } = app;
   inDatabase(app, (db) =>
     db.exec(`
@@ -78,8 +78,8 @@ test('a search goes through many sessions a stretch at a time, and a long sessio
         SELECT n, strftime('%Y-%m-%dT%H:%M:%f+00:00', 'now', -(n / 7) || ' seconds') AS at FROM up;
       INSERT INTO Session (id, name, personId, state, createdAt, endedAt, agent, permissionMode, branch, folder, revision, snapshotHash, keeperSecretHash, ending)
         SELECT 's' || n, iif(n % 10000 < 14, 'a_b', iif(n = 99, 'a-b', 'other')), '${owner.id}', 'stopped', at, at, 'shell', 'bypass', 'b', 'f', 0, 'none', '', '{"reason": "Done."}' FROM numbers;
-      INSERT INTO InboxItem (id, kind, rank, sessionId, personId, key, data)
-        SELECT n, 'block', 2, 's' || n, '${owner.id}', '', '{}' FROM numbers WHERE n <= ${MAX_COUNTED};
+      INSERT INTO InboxItem (id, kind, rank, sessionId, personId, key, data, updatedAt)
+        SELECT n, 'block', 2, 's' || n, '${owner.id}', '', '{}', at FROM numbers WHERE n <= ${MAX_COUNTED};
       INSERT INTO Event (sessionId, type, at, data) SELECT 's' || (n % 2), 'prompt', at, '{}' FROM numbers WHERE n < 2400`),
   );
   // Some matches share their time with the end of a stretch, and `_` is no wildcard.
@@ -89,6 +89,8 @@ test('a search goes through many sessions a stretch at a time, and a long sessio
   }
   expect(await owner.get('/api/sessions?agent=gemini')).toEqual({ items: [], next: expect.any(String) });
   expect(await owner.get('/api/inbox/count')).toEqual({ open: MAX_COUNTED, requests: 0 });
+  await owner.post('/api/inbox/acknowledge');
+  expect(await owner.get('/api/inbox/count')).toEqual({ open: 0, requests: 0 });
 
   expect((await owner.request('DELETE', '/api/sessions/s0')).status).toBe(200);
   const left = inDatabase(app, (db) => db.prepare('SELECT sessionId, COUNT(*) FROM Event GROUP BY 1').raw().all());

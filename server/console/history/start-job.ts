@@ -23,6 +23,8 @@ export function startJob<Name extends keyof Jobs>(
 ): Job<Name> {
   const child = fork(path.join(import.meta.dirname, 'history.js'), {
     execArgv: [`--max-old-space-size=${HEAP_MB}`],
+    // Or it would share the console's raised priority.
+    detached: true,
     stdio: ['pipe', 'pipe', 'inherit', 'ipc'],
   });
   const result = new Promise<Result<Name>>((resolve, reject) => {

@@ -1,10 +1,6 @@
-import { setTimeout } from 'node:timers/promises';
+import { inBatches, ROWS_AT_ONCE } from '../database/batches';
 import type { Db } from '../database/client';
 import { rollUp } from '../rule-health/roll-up';
-
-const ROWS_AT_ONCE = 500;
-/** Leaves the database to requests and keepers most of the time. */
-const PAUSE_MS = 10;
 
 /** The audit chain and the rule statistics are never touched. */
 export async function expire(db: Db, before: Date): Promise<void> {
@@ -49,8 +45,4 @@ export function expireImports(db: Db, before: Date): Promise<void> {
     const oldest = await db.importedCall.findMany({ orderBy: { id: 'asc' }, take: ROWS_AT_ONCE, select: { id: true } });
     return db.importedCall.deleteMany({ where: { id: { lte: oldest.at(-1)?.id ?? 0 }, importedAt: { lt: before } } });
   });
-}
-
-async function inBatches(deleteSome: () => Promise<{ count: number }>): Promise<void> {
-  while ((await deleteSome()).count > 0) await setTimeout(PAUSE_MS);
 }

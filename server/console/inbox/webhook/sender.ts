@@ -1,5 +1,7 @@
 import type { Webhook } from '@/prisma/client/client';
 import type { App } from '../../app';
+import { inBatches, ROWS_AT_ONCE } from '../../database/batches';
+import type { Db } from '../../database/client';
 import { unseal } from '../../vault/seal';
 import { toItem, WITH_SESSION } from '../items';
 import { announcement, type SlackMessage } from './message';
@@ -14,14 +16,8 @@ const ITEMS_PER_MESSAGE = 10;
 export async function announce(app: App): Promise<void> {
   const webhook = await app.db.webhook.findFirst();
   if (!webhook || Date.now() < retryTime(webhook)) return;
-  const waiting = await app.db.inboxItem.findMany({
-    where: { status: 'open', announced: false },
-    orderBy: [{ rank: 'asc' }, { createdAt: 'asc' }],
-    select: { id: true },
-    take: 500,
-  });
-  if (waiting.length === 0) return;
-  const ids = waiting.map(({ id }) => id);
+  const ids = await nextWaiting(app.db);
+  if (ids.length === 0) return;
   const named = await app.db.inboxItem.findMany({
     where: { id: { in: ids.slice(0, ITEMS_PER_MESSAGE) } },
     orderBy: { rank: 'asc' },
@@ -29,7 +25,25 @@ export async function announce(app: App): Promise<void> {
   });
   const items = named.map((row) => toItem(app, row));
   const error = await send(app, webhook, announcement(items, ids.length - named.length, app.settings.url));
-  if (!error) await app.db.inboxItem.updateMany({ where: { id: { in: ids } }, data: { announced: true } });
+  if (!error) await markAnnounced(app.db, ids);
+}
+
+export function skipWaiting(db: Db): Promise<void> {
+  return inBatches(async () => markAnnounced(db, await nextWaiting(db)));
+}
+
+async function nextWaiting(db: Db): Promise<string[]> {
+  const waiting = await db.inboxItem.findMany({
+    where: { status: 'open', announced: false },
+    orderBy: [{ rank: 'asc' }, { createdAt: 'asc' }],
+    select: { id: true },
+    take: ROWS_AT_ONCE,
+  });
+  return waiting.map(({ id }) => id);
+}
+
+function markAnnounced(db: Db, ids: string[]): Promise<{ count: number }> {
+  return db.inboxItem.updateMany({ where: { id: { in: ids } }, data: { announced: true } });
 }
 
 function retryTime({ failures, triedAt }: Webhook): number {

@@ -5,7 +5,7 @@ import { audit } from '../../audit/write';
 import { seal } from '../../vault/seal';
 import type { WebhookView } from '../schemas';
 import { testMessage } from './message';
-import { SEALED_AS, send } from './sender';
+import { SEALED_AS, send, skipWaiting } from './sender';
 
 export async function readWebhook({ app, actor }: Context): Promise<{ webhook: WebhookView | null }> {
   authorize(actor, 'webhook.manage');
@@ -16,11 +16,11 @@ export async function readWebhook({ app, actor }: Context): Promise<{ webhook: W
 /** Without a `url`, removes it. */
 export async function setWebhook({ app, actor }: Context, url?: string): Promise<void> {
   authorize(actor, 'webhook.manage');
+  // A first webhook starts with what happens next. One that replaces another takes over its queue.
+  if (url && !(await app.db.webhook.count())) await skipWaiting(app.db);
   await app.db.$transaction(async (tx) => {
-    const { count: replaced } = await tx.webhook.deleteMany();
+    await tx.webhook.deleteMany();
     if (url) await tx.webhook.create({ data: { sealedUrl: seal(app.secret, SEALED_AS, url), setBy: actor.name } });
-    // A first webhook starts with what happens next. One that replaces another takes over its queue.
-    if (!replaced) await tx.inboxItem.updateMany({ where: { status: 'open' }, data: { announced: true } });
     await audit(tx, { actor, action: 'webhook.changed', summary: url ? 'Set the webhook' : 'Removed the webhook' });
   });
   app.changes.publish([['webhook']]);
