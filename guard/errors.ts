@@ -6,6 +6,11 @@ export function messageOf(error: unknown): string {
   );
 }
 
+/** For a sentence that has already named the file. */
+export function messageAbout(file: string | undefined, error: unknown): string {
+  return messageOf(error).replace(`: ${file}`, '');
+}
+
 /** Undefined if it throws. */
 export function attempt<Result>(look: () => Result): Result | undefined {
   try {

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { compilePolicy, judge, type Policy, verdictOf } from '../engine';
-import { messageOf } from '../errors';
+import { messageAbout } from '../errors';
 import { DEFAULT_PACKS } from '../rules/expand';
 import { assertFileSize, parseRulesJson, RulesFileError } from '../rules/parse';
 import type { ToolCall, Verdict } from '../types';
@@ -28,7 +28,7 @@ export function loadPolicy(file: string | undefined): Policy {
     remembered.set(file, { text, policy });
     return policy;
   } catch (error) {
-    return { rules: [], errors: [{ message: `No rule applies, because of ${file}: ${messageOf(error)}` }] };
+    return { rules: [], errors: [{ message: `No rule applies. ${file}: ${messageAbout(file, error)}` }] };
   }
 }
 

@@ -13,7 +13,7 @@ export async function verify(file: string | undefined): Promise<void> {
 export async function reviewLog(log: string): Promise<Review> {
   const chain = await verifyChain(readEntries(log));
   const state = chain.intact
-    ? `intact, ${counted(chain.entries, 'entry', 'entries')}, head ${chain.head}`
+    ? `intact, ${counted(chain.entries, 'entry', 'entries')}${chain.entries > 0 ? `, head ${chain.head}` : ''}`
     : `broken at entry ${chain.position}: ${chain.reason}`;
   return { sound: chain.intact, report: `${log}: ${state}` };
 }
@@ -28,9 +28,11 @@ export async function tail(
   for await (const entry of readEntries(log)) {
     if (last.push(entry) >= 2 * lines) last = last.slice(-lines);
   }
-  for (const entry of last.slice(-lines)) {
+  last = last.slice(-lines);
+  const width = last.some((entry) => isAuditEntry(entry) && entry.dryRun) ? 'would block'.length : 'monitor'.length;
+  for (const entry of last) {
     if (json) console.log(JSON.stringify(entry ?? null));
-    else print(oneLine(isAuditEntry(entry) ? describe(entry) : '(an entry that cannot be read)'));
+    else print(oneLine(isAuditEntry(entry) ? describe(entry, width) : '(an entry that cannot be read)'));
   }
 }
 
@@ -42,11 +44,11 @@ function findLog(file: string | undefined): string | undefined {
   return undefined;
 }
 
-function describe({ time, decision, dryRun, rules, tool, preview, errors }: AuditEntry): string {
+function describe({ time, decision, dryRun, rules, tool, preview, errors }: AuditEntry, width: number): string {
   const outcome = rules[0]?.action ?? (errors ? 'error' : decision);
   return [
     time,
-    (dryRun && decision !== 'allow' ? `would ${outcome}` : outcome).padEnd(7),
+    (dryRun && decision !== 'allow' ? `would ${outcome}` : outcome).padEnd(width),
     rules.map(({ id }) => id).join(', '),
     tool && `${tool}: ${preview}`,
     errors?.join('; '),

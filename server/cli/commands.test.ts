@@ -24,7 +24,7 @@ test('explain says what would happen and why, and logs nothing', async (context)
   for (const words of ['Would run\n  ls\n', `delete ${home}/Documents and all below it`, 'Why: ', 'Decision: block']) {
     expect(stdout).toContain(words);
   }
-  expect((await cli(['explain', 'ls'])).stdout).toContain('Decision: allow');
+  expect((await cli(['explain', "git commit -m 'rm -rf ~'"])).stdout).toMatch(/ -m "rm -rf ~"\n+Decision: allow/);
   expect(entries()).toEqual([]);
 });
 

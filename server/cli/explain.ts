@@ -1,5 +1,6 @@
 import { describeError } from '@/guard/hook/answers';
 import { type Command, type Effect, readCall, shown } from '@/guard/shell';
+import { baseName } from '@/guard/shell/paths';
 import { judgeWith } from '@/guard/standalone/policy';
 import { worldOf } from '@/guard/standalone/settings';
 import type { Decision, Hit } from '@/guard/types';
@@ -41,7 +42,9 @@ function section(title: string, lines: string[]): void {
   if (lines.length > 0) print(title, ...lines.map((line) => `  ${oneLine(line)}`), '');
 }
 
-function describeCommand({ text, via, remote, cwd }: Command, start: string): string {
+function describeCommand({ argv: [program = '', ...args], via, remote, cwd }: Command, start: string): string {
+  // Unquoted, an argument such as a commit message would look like more of the command.
+  const text = [baseName(program), ...args.map((arg) => (/\s|^$/.test(arg) ? JSON.stringify(arg) : arg))].join(' ');
   const notes = [
     via.length > 0 && `through ${via.join(', ')}`,
     remote ? `on ${shown(remote.name)}` : cwd !== start && `in ${shown(cwd)}`,

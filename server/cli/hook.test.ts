@@ -97,7 +97,9 @@ describe.each(['one-shot', 'resident'])('the %s hook', (kind) => {
 
   test('warns of a missing or broken rules file, and keeps the rules that are sound', async (context) => {
     const { call, write, entries } = await setUp(context);
-    expect(await call('block', { AGENT_GUARD_RULES: 'none.json' })).toEqual(warning('No rule applies'));
+    expect(await call('block', { AGENT_GUARD_RULES: '/none' })).toEqual(
+      warning('No rule applies. /none: no such file or directory"'),
+    );
     write('rules.json', '{\n"rules": [}');
     expect(await call('block')).toEqual(saying('line 2'));
     write('rules.json', { rules: [{ id: 'broken', any: ['('] }, { id: 'slow', any: ['(a+)+$'] }, ...LADDER.rules] });

@@ -2,7 +2,7 @@
 
 import path from 'node:path';
 import type { Policy } from '@/guard/engine';
-import { messageOf } from '@/guard/errors';
+import { messageAbout } from '@/guard/errors';
 import { counted } from '@/guard/lifecycle/words';
 import { DEFAULT_PACKS, expandRules } from '@/guard/rules/expand';
 import { findFaults } from '@/guard/rules/faults';
@@ -46,7 +46,7 @@ export function reviewRules(file: string | undefined): Review {
   try {
     json = file === undefined ? DEFAULT_RULES : parseRulesJson(readRulesText(file));
   } catch (error) {
-    return review(false, messageOf(error).replace(`: ${file}`, ''));
+    return review(false, messageAbout(file, error));
   }
   const faults = findFaults(json);
   if (faults.length > 0)
