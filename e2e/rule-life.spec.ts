@@ -137,7 +137,7 @@ test('a wrong block becomes an exception, a call becomes a rule, and a dry run e
   await button(theirs, 'This was wrong').click();
   await theirs.getByLabel('Why it should have passed').fill('It is only a cache.');
   await button(theirs, 'Send').click();
-  await expect(theirs.getByRole('dialog')).toHaveCount(0);
+  await expect(theirs.getByRole('article')).toContainText('Reported to the owners');
   expect(await member.inbox()).toMatchObject([{ kind: 'block' }]);
   expect((await healthOf(owner, 'recursive-delete')).advice.kind).toBe('review');
 

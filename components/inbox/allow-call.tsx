@@ -6,6 +6,7 @@ import { Code } from '@/components/ui/code';
 import { ConfirmDialog } from '@/components/ui/dialog';
 import type { InboxItemOf } from '@/server/console/inbox/schemas';
 import { CallInput } from './call-input';
+import { shortFolder } from './folder';
 import { useAllow } from './hooks';
 
 export function AllowCall({ item }: { item: InboxItemOf<'block'> }): ReactNode {
@@ -32,7 +33,7 @@ export function AllowCall({ item }: { item: InboxItemOf<'block'> }): ReactNode {
           onConfirm={() => allow.mutate(shown.fingerprint ?? '', { onSuccess: close })}
         >
           <CallInput call={shown.call} />
-          <Facts facts={{ Folder: <Code>{shown.call.cwd}</Code> }} />
+          <Facts facts={{ Folder: <Code>{shortFolder(shown.call.cwd, item.session.home)}</Code> }} />
         </ConfirmDialog>
       )}
     </>

@@ -11,6 +11,7 @@ import { Kbd } from '@/components/ui/code';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
 import { QueryState } from '@/components/ui/query-state';
+import { MAX_COUNTED } from '@/server/console/inbox/limits';
 import type { InboxQuery } from '@/server/console/inbox/schemas';
 import { useAcknowledge, useInbox, useItem, useOpenCount } from './hooks';
 import { ItemCard, ItemList } from './item-list';
@@ -60,7 +61,7 @@ function Toolbar({ view }: { view: View }): ReactNode {
         value={view}
         onValueChange={(next) => history.replaceState(null, '', next === 'done' ? '?view=done' : '/inbox')}
         options={[
-          { value: 'open', label: open ? `Open (${open.toLocaleString()})` : 'Open' },
+          { value: 'open', label: open ? `Open (${open.toLocaleString()}${open >= MAX_COUNTED ? '+' : ''})` : 'Open' },
           { value: 'done', label: 'Done' },
         ]}
       />

@@ -2,6 +2,7 @@
 
 import { Check, Clock, Flag, type LucideIcon, ShieldAlert, ShieldOff, TriangleAlert, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useCan } from '@/components/api/me';
 import { WasWrongButton } from '@/components/mistakes/buttons';
 import { Button } from '@/components/ui/button';
 import { Facts } from '@/components/ui/card';
@@ -29,11 +30,18 @@ const ICONS: Record<Notice['kind'], LucideIcon> = {
 /** An item that only needs to be seen. */
 export function NoticeCard({ item }: { item: Notice }): ReactNode {
   const acknowledge = useAcknowledge(item.id);
+  const can = useCan();
+  const isReported = item.kind === 'block' && item.reported && !can('policy.save');
   return (
     <ItemFrame item={item} icon={ICONS[item.kind]} title={headlineOf(item)}>
       <Explanation item={item} />
       <div className="flex flex-wrap justify-end gap-2 empty:hidden max-sm:*:grow">
-        {(item.kind === 'block' || item.kind === 'dispute') && (
+        {isReported && (
+          <p className="flex items-center gap-1.5 text-muted">
+            <Flag /> Reported to the owners
+          </p>
+        )}
+        {!isReported && (item.kind === 'block' || item.kind === 'dispute') && (
           <WasWrongButton
             sessionId={item.sessionId}
             callId={item.callId}
@@ -67,7 +75,10 @@ function Explanation({ item }: { item: Notice }): ReactNode {
           <p>{item.personName} says that this call should have passed.</p>
           <CallInput call={item.call} />
           <RuleHit hit={item.hit} />
-          {item.reason && <Facts facts={{ 'Their note': <Untrusted>{item.reason}</Untrusted> }} />}
+          <Facts
+            className="empty:hidden"
+            facts={{ 'Their note': item.reason && <Untrusted>{item.reason}</Untrusted>, 'Closed because': item.note }}
+          />
         </>
       );
     case 'guard_error':

@@ -11,6 +11,7 @@ import { formatDuration, useNow } from '@/components/ui/time';
 import type { InboxItemOf } from '@/server/console/inbox/schemas';
 import { CallInput } from './call-input';
 import { Decision } from './decision';
+import { shortFolder } from './folder';
 import { useDecide } from './hooks';
 import { ItemFrame } from './item-frame';
 import { RuleHit } from './rule-hit';
@@ -44,7 +45,11 @@ export function RequestCard({ item }: { item: Request }): ReactNode {
       )}
       <Facts
         facts={{
-          Folder: folderKnown ? <Code>{call.cwd}</Code> : `${agentName} does not report where a call runs`,
+          Folder: folderKnown ? (
+            <Code>{shortFolder(call.cwd, item.session.home)}</Code>
+          ) : (
+            `${agentName} does not report where a call runs`
+          ),
           'Sub-agent': call.subagent && <Untrusted>{call.subagent}</Untrusted>,
           'Who decides': decidedBy && DECIDERS[decidedBy],
           Note: note && <Untrusted>{note}</Untrusted>,
