@@ -96,3 +96,22 @@ test('searches, counts and large writes go a stretch at a time, and miss nothing
   const left = inDatabase(app, (db) => db.prepare('SELECT sessionId, COUNT(*) FROM Event GROUP BY 1').raw().all());
   expect(left).toEqual([['s1', 1200]]);
 });
+
+test('an empty parameter or body is none, and a filter that could match nothing is refused', async ({ app }) => {
+  const { owner } = app;
+  const { path } = await owner.launch({ projectId: await app.addProject() });
+  for (const route of [`${path}/events?cursor=`, '/api/audit?cursor=&action=', '/api/audit?cursor=99999999']) {
+    expect((await owner.get(route)).items, route).not.toEqual([]);
+  }
+  expect((await owner.request('POST', `${path}/resume`)).status).toBe(200);
+
+  const refusalOf = async (route: string, body?: object) =>
+    (await owner.request(body ? 'POST' : 'GET', route, body)).body.error?.message;
+  expect(await refusalOf(`${path}/events?types=prompt,blocked`)).toMatch(/^types\.1: .*guardrail_blocked/);
+  expect(await refusalOf('/api/audit?action=person')).toMatch(/^action: Must be an action/);
+  expect(await refusalOf('/api/audit?from=soon')).toMatch(/^from: Must be a date/);
+  expect(await refusalOf('/api/audit?to=10000-01-01')).toMatch(/^to: Must be in the years/);
+  expect(await refusalOf('/api/inbox?cursor=x')).toMatch(/^cursor: /);
+  expect(await refusalOf('/api/sessions', { projectId: 1 })).toBe('projectId: Must be text; agent: Required');
+  expect(await refusalOf('/api/projects', { name: '\ud800' })).toBe('name: Must be one line of plain text');
+});

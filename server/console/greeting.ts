@@ -9,7 +9,11 @@ export function greeting({ settings, supervisor, setupToken }: App): string {
   else if (!supervisor.abilities.namespaces)
     lines.push('Namespaces are not available here, so sessions are kept apart by their Linux accounts alone.');
   const fix = localOnlyFix(settings);
-  if (fix) lines.push('Only this machine can connect. To open it to your network, start it with:', `  ${fix}`);
+  if (fix)
+    lines.push(
+      'Only this machine can connect. To open it to your network, start it again with these settings added:',
+      `  ${fix}`,
+    );
   if (setupToken)
     lines.push(
       '',

@@ -5,12 +5,12 @@ import type { StoredName } from '../vault/schemas';
 export const gitTokenSchema = z.object({
   /** A host name, or any address on the server. */
   server: z
-    .string('Required')
+    .string()
     .trim()
     .max(1000)
     .transform((server) => (server.includes('://') || server.includes('@') ? server : `https://${server}`)),
   token: z
-    .string('Required')
+    .string()
     .trim()
     .min(1, 'Required')
     .max(4000)
@@ -25,7 +25,7 @@ export const gitAuthorSchema = z.object({
 });
 export type GitAuthor = z.infer<typeof gitAuthorSchema>;
 
-export const signInSchema = z.object({ agent: z.string('Required').max(100) });
+export const signInSchema = z.object({ agent: z.string().max(100) });
 export const signInQuerySchema = z.object({ projectId: z.uuid().optional() });
 
 export interface GitView {

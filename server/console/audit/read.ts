@@ -16,7 +16,7 @@ const READ_AT_ONCE = 250;
 
 export async function listAudit({ app, actor }: Context, query: AuditQuery): Promise<Page<AuditView>> {
   authorize(actor, 'insights.read');
-  const before = query.cursor ?? (await headOf(app.db)).entries + 1;
+  const before = Math.min(query.cursor ?? Number.POSITIVE_INFINITY, (await headOf(app.db)).entries + 1);
   const floor = Math.max(before - SEARCHED_AT_ONCE, 0);
   const rows = await app.db.auditEntry.findMany({
     where: { ...whereOf(query), id: { lt: before, gte: floor } },

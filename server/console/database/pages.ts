@@ -1,4 +1,4 @@
-import { invalid } from '../../errors';
+import { invalid, type Refusal } from '../../errors';
 import type { Page } from '../http/schemas';
 
 /** Cuts a page from rows fetched with `take: limit + 1`. */
@@ -26,7 +26,11 @@ export function cursorBefore(time: Date): string {
 export function olderThan(column: string, cursor: string | undefined): object {
   if (!cursor) return {};
   const [, time, id] = cursor.match(/^(\d{1,14})_(.+)$/) ?? [];
-  if (!id) throw invalid({ path: 'cursor', message: 'Must be the `next` of an earlier page' });
+  if (!id) throw strayCursor();
   const at = new Date(Number(time));
   return { [column]: { lte: at }, OR: [{ [column]: { lt: at } }, { id: { lt: id } }] };
+}
+
+export function strayCursor(): Refusal {
+  return invalid({ path: 'cursor', message: 'Must be the `next` of an earlier page' });
 }

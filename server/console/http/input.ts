@@ -1,9 +1,10 @@
 import type { MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { invalid, Refusal } from '../../errors';
 import { requireCaller } from '../access/identify';
 import type { Context } from '../app';
+import { PLAIN_WORDS } from './schemas';
 
 /** Routes behind sign-in: `c.var` is the context that services take. */
 export interface SignedIn {
@@ -23,7 +24,7 @@ const limitBody = bodyLimit({
 });
 
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const result = schema.safeParse(input);
+  const result = schema.safeParse(input, PLAIN_WORDS);
   if (result.success) return result.data;
   throw invalid(...result.error.issues.slice(0, 100).map(({ path, message }) => ({ path: path.join('.'), message })));
 }
@@ -40,9 +41,7 @@ export function json<Schema extends z.ZodType<object>>(
 ): Validator<'json', z.input<Schema>, z.output<Schema>> {
   return (c, next) =>
     limitBody(c, async () => {
-      const body: unknown = await c.req.json().catch((error: unknown) => {
-        throw error instanceof SyntaxError ? new Refusal('invalid', 'The body must be JSON.') : error;
-      });
+      const body = parseBody(await c.req.text());
       // A body takes as long as its sender likes, and their access may have ended meanwhile.
       if (c.var.actor) c.set('actor', (await requireCaller(c.var.app, c.req.raw.headers, true)).actor);
       c.req.addValidatedData('json', parseInput(schema, body));
@@ -50,11 +49,22 @@ export function json<Schema extends z.ZodType<object>>(
     });
 }
 
+/** A route whose fields are all optional needs no body. */
+function parseBody(text: string): unknown {
+  try {
+    return JSON.parse(text || '{}');
+  } catch {
+    throw new Refusal('invalid', 'The body must be JSON.');
+  }
+}
+
+/** An empty parameter, such as the first `cursor=` of a script's loop, is no parameter. */
 export function query<Schema extends z.ZodType<object>>(
   schema: Schema,
 ): Validator<'query', { [Key in keyof z.input<Schema>]?: string }, z.output<Schema>> {
   return async (c, next) => {
-    c.req.addValidatedData('query', parseInput(schema, c.req.query()));
+    const given = Object.entries(c.req.query()).filter(([, value]) => value !== '');
+    c.req.addValidatedData('query', parseInput(schema, Object.fromEntries(given)));
     await next();
   };
 }

@@ -16,19 +16,38 @@ export const pageQuerySchema = z.object({
 /** For lists whose cursor is a row's number. */
 export const numberedPageQuerySchema = pageQuerySchema.extend({ cursor: z.coerce.number().int().min(0).optional() });
 
+const TYPE_NAMES: Record<string, string> = {
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'an object',
+  record: 'an object',
+  date: 'a date, such as 2026-03-01 or 2026-03-01T09:30:00Z',
+};
+
+/** Pass it to `safeParse`. Zod's own words for a missing or mistyped field are not for people. */
+export const PLAIN_WORDS: z.core.ParseContext<z.core.$ZodIssue> = {
+  error(issue) {
+    if (issue.code !== 'invalid_type') return undefined;
+    return issue.input === undefined ? 'Required' : `Must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
+  },
+};
+
 /** One line of text that a person typed, such as a name. */
 export function lineSchema(max: number): z.ZodString {
   return z
-    .string('Required')
+    .string()
     .trim()
     .min(1, 'Required')
     .max(max, `At most ${max} characters`)
-    .regex(/^\P{Cc}*$/u, 'Must be one line of plain text');
+    .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'Must be one line of plain text');
 }
 
 export function textSchema(maxKb: number): z.ZodString {
   return z
-    .string('Required')
+    .string()
     .refine((text) => new TextEncoder().encode(text).length <= maxKb * 1000, `At most ${maxKb} kB`)
     .refine((text) => !text.includes('\0') && text.isWellFormed(), 'Must be text');
 }

@@ -5,7 +5,7 @@ import { Refusal } from '../../errors';
 import { type Actor, can, type Subject } from '../access/permissions';
 import type { App, Context } from '../app';
 import type { Tx } from '../database/client';
-import { cursorAt, olderThan, toPage } from '../database/pages';
+import { cursorAt, olderThan, strayCursor, toPage } from '../database/pages';
 import type { Page } from '../http/schemas';
 import { MAX_COUNTED } from './limits';
 import { INBOX_RANKS, type InboxItem, type InboxQuery } from './schemas';
@@ -82,7 +82,8 @@ export async function listInbox(
 function openAfter(cursor: string | undefined): Prisma.InboxItemWhereInput[] {
   const status = 'open';
   if (!cursor) return [{ status }];
-  const rank = Number(cursor[0]) || 0;
+  if (!/^\d./.test(cursor)) throw strayCursor();
+  const rank = Number(cursor[0]);
   return [
     { status, rank, ...olderThan('updatedAt', cursor.slice(1)) },
     { status, rank: { gt: rank } },

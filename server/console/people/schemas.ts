@@ -4,15 +4,15 @@ import { lineSchema } from '../http/schemas';
 import { MAX_PASSWORD, MIN_PASSWORD } from './limits';
 
 const emailSchema = z
-  .string('Required')
+  .string()
   .trim()
   .toLowerCase()
   .max(254)
   .pipe(z.email('Must be an e-mail address, such as ada@example.com'));
-const passwordSchema = z.string('Required').max(MAX_PASSWORD, `At most ${MAX_PASSWORD} characters`);
+const passwordSchema = z.string().max(MAX_PASSWORD, `At most ${MAX_PASSWORD} characters`);
 const newPasswordSchema = passwordSchema.min(MIN_PASSWORD, `At least ${MIN_PASSWORD} characters`);
 
-export const linkSchema = z.object({ token: z.string('Required').max(200) });
+export const linkSchema = z.object({ token: z.string().max(200) });
 
 export const profileSchema = z.object({ name: lineSchema(80), email: emailSchema });
 export type Profile = z.infer<typeof profileSchema>;

@@ -2,6 +2,7 @@ import { type Fault, rulesFileSchema, type Scope } from '@/guard/rules/schemas';
 import { faultsOf, shapeFaults } from '@/guard/rules/shape';
 import { invalid } from '../../errors';
 import type { Tx } from '../database/client';
+import { PLAIN_WORDS } from '../http/schemas';
 import { toolRule, withInstallsPack } from './effective';
 import { POLICY_LIMITS } from './limits';
 import { MAIN_FIELDS, TOOL_RULE_PREFIX } from './names';
@@ -57,7 +58,7 @@ function parseGuardrails(input: unknown): Guardrails {
 }
 
 function parseApprovals(input: unknown): Approvals {
-  refuseFaults(faultsOf(approvalsSchema.safeParse(input).error));
+  refuseFaults(faultsOf(approvalsSchema.safeParse(input, PLAIN_WORDS).error));
   return approvalsSchema.parse(input);
 }
 

@@ -47,6 +47,25 @@ export interface EventData {
 }
 export type EventType = keyof EventData;
 
+export const EVENT_TYPES = Object.keys({
+  session_started: true,
+  session_ended: true,
+  prompt: true,
+  tool_call: true,
+  guardrail_blocked: true,
+  guardrail_nudged: true,
+  guardrail_monitored: true,
+  guardrail_dry_run: true,
+  approval_requested: true,
+  approval_closed: true,
+  deny_allowed: true,
+  project_set_up: true,
+  checkpoint_saved: true,
+  checkpoint_restored: true,
+  branch_pushed: true,
+  guard_error: true,
+} satisfies Record<EventType, true>);
+
 export type EventOf<Type extends EventType> = {
   id: number;
   type: Type;

@@ -13,7 +13,7 @@ export async function listEvents(
   await findSession(context, id);
   // One query for each type, since each can then stop early in the index, however rare its events are.
   const rows: Event[] = [];
-  for (const type of types ? new Set(types.split(',')) : [undefined]) {
+  for (const type of types ?? [undefined]) {
     const where = { sessionId: id, type, id: { lt: cursor, in: ids?.split(',').map(Number) } };
     rows.push(...(await context.app.db.event.findMany({ where, orderBy: { id: 'desc' }, take: limit + 1 })));
   }

@@ -6,7 +6,7 @@ import { changeSession } from '../keepers/change-session';
 import { ingest } from '../keepers/ingest';
 import { inTurn, turnIsTaken } from './turns';
 
-const INTERRUPTED: Ending = { state: 'interrupted', reason: 'Its keeper stopped answering, or the machine restarted.' };
+const INTERRUPTED: Ending = { state: 'interrupted', reason: 'The session crashed, or the machine restarted.' };
 /** Lines of a dead keeper's journal to store in one transaction. */
 const LINES_AT_ONCE = 200;
 

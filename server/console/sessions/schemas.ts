@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { PERMISSION_MODES, type PermissionMode } from '@/guard/agents/adapter';
 import { lineSchema, numberedPageQuerySchema, pageQuerySchema, textSchema } from '../http/schemas';
+import { EVENT_TYPES } from './event-types';
 
 export type { TerminalInput } from '../../protocol/keeper';
 export type { Snapshot } from '../../protocol/snapshot';
@@ -10,8 +11,8 @@ export const SESSION_STATES = ['starting', 'working', 'needs_you', 'idle', 'stop
 export type SessionState = (typeof SESSION_STATES)[number];
 
 export const newSessionSchema = z.object({
-  projectId: z.string('Required').max(100),
-  agent: z.string('Required').max(100),
+  projectId: z.string().max(100),
+  agent: z.string().max(100),
   /** The guarded shell gets its lines in one variable, which Linux limits to 128 kB. */
   prompt: textSchema(100).optional(),
   name: lineSchema(80).optional(),
@@ -48,7 +49,11 @@ export type SessionQuery = z.infer<typeof sessionQuerySchema>;
 
 export const eventQuerySchema = numberedPageQuerySchema.extend({
   /** Event types, split by commas. */
-  types: z.string().max(500).optional(),
+  types: z
+    .string()
+    .transform((types) => [...new Set(types.split(','))])
+    .pipe(z.array(z.enum(EVENT_TYPES)))
+    .optional(),
   /** Only these events, split by commas: for calls that were still running when last read. */
   ids: z
     .string()
