@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, request } from 'node:http';
 import https from 'node:https';
 import { type AddressInfo, connect } from 'node:net';
 import path from 'node:path';
@@ -213,4 +213,22 @@ test("sessions survive a restart of systemd's unit", async ({ app }) => {
     );
     execFileSync('find', [group, '-depth', '-type', 'd', '-delete']);
   }
+});
+
+test('an import that is cut short is audited for what it stored', async ({ app }) => {
+  const { owner } = app;
+  const upload = request(`${app.url}/api/history?name=half.jsonl`, {
+    method: 'POST',
+    headers: { ...owner.headers, origin: app.url },
+  });
+  upload.on('error', () => {});
+  for (let n = 0; n < 2000; n++)
+    upload.write(`${JSON.stringify({ tool: 'Bash', command: `echo ${n}`, error: 'failed' })}\n`);
+  await eventually('stored calls', async () => (await owner.get('/api/history')).calls > 0);
+  upload.destroy();
+  const entry = await eventually(
+    'its entry',
+    async () => (await owner.get('/api/audit?action=history.imported')).items[0],
+  );
+  expect(JSON.parse(entry.details).added).toBe((await owner.get('/api/history')).calls);
 });

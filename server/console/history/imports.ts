@@ -25,21 +25,25 @@ export async function importHistory(
 ): Promise<ImportReport> {
   authorize(actor, 'insights.change');
   const { child, result } = startJob('read', { secrets: await secretsOf(app, actor.id) });
+  const storing = storeCalls(app.db, child.stdout as Readable).then(async (added) => {
+    // Whatever was stored is audited, even of an upload that was cut short.
+    const summary = `Imported ${counted(added, 'call')} from ${name}`;
+    const details = { ...(await result.catch(() => ({}))), added };
+    if (added > 0)
+      await app.db.$transaction((tx) => audit(tx, { actor, action: 'history.imported', summary, details }));
+    return added;
+  });
   try {
     const [counts, added] = await Promise.all([
       result,
-      storeCalls(app.db, child.stdout as Readable),
+      storing,
       pipeline(file, child.stdin as Writable).catch(() => {
         throw new Refusal('invalid', 'The upload was cut short. Import the file again to add the rest.');
       }),
     ]);
     const fault = historyFault(counts);
     if (fault) throw new Refusal('invalid', fault);
-    const summary = `Imported ${counted(added, 'call')} from ${name}`;
-    const details = { ...counts, added };
-    if (added > 0)
-      await app.db.$transaction((tx) => audit(tx, { actor, action: 'history.imported', summary, details }));
-    return details;
+    return { ...counts, added };
   } finally {
     child.kill();
     app.suggestions.outdate();
