@@ -82,7 +82,7 @@ test('a newcomer sees a block in one click, and the terminal serves several view
     await type(page, 'rm -rf /srv/agent-guard-test');
     await type(page, 'true');
     await expect(page.getByTestId('doing-now')).toContainText('agent-guard-test');
-    await expect(page.getByTestId('doing-now')).toHaveText('Waiting for a prompt', { timeout: 30_000 });
+    await expect(page.getByTestId('doing-now')).toHaveText('Waiting for a command', { timeout: 30_000 });
   });
 
   await test.step('a restart takes up the current revision', async () => {

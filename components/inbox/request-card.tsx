@@ -64,7 +64,12 @@ export function RequestCard({ item }: { item: Request }): ReactNode {
 
 function TimeLeft({ until }: { until: string }): ReactNode {
   const left = Date.parse(until) - useNow();
-  return <time dateTime={until}>{left < 1000 ? 'Expiring' : `${formatDuration(left)} left`}</time>;
+  // Of one width, or each tick could wrap the title and move the buttons.
+  return (
+    <time dateTime={until} className="inline-block w-14 text-right">
+      {left < 1000 ? 'Expiring' : `${formatDuration(left)} left`}
+    </time>
+  );
 }
 
 function AptNote({ item: { status, installed }, packages }: { item: Request; packages: string[] }): ReactNode {

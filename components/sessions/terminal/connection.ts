@@ -1,3 +1,5 @@
+import '@fontsource/noto-sans-symbols/symbols-400.css';
+import '@fontsource/noto-sans-symbols-2/symbols-400.css';
 import '@xterm/xterm/css/xterm.css';
 import { FitAddon } from '@xterm/addon-fit';
 import { WebLinksAddon } from '@xterm/addon-web-links';
@@ -10,6 +12,8 @@ import { scrollByTouch } from './touch';
 const RECONNECT_MS = 1000;
 /** A long paste goes in pieces, each well under the socket's limit. */
 const PIECES = /.{1,8192}/gsu;
+/** For the marks that agent CLIs draw, such as ⎿ and ⏵, which many devices lack. Each loads only once it is needed. */
+const SYMBOL_FONTS = '"Noto Sans Symbols", "Noto Sans Symbols 2"';
 const FULL_RESET = '\x1bc';
 
 export type Phase = 'connecting' | 'live' | 'reconnecting' | 'ended';
@@ -45,7 +49,7 @@ export class Connection {
     const { fontFamily, backgroundColor } = getComputedStyle(element);
     this.#leads = options.leads;
     this.#terminal = new Terminal({
-      fontFamily,
+      fontFamily: `${fontFamily}, ${SYMBOL_FONTS}`,
       fontSize: matchMedia('(width < 48rem)').matches ? 12 : 13,
       scrollback: 5000,
       minimumContrastRatio: 4.5,
