@@ -51,12 +51,18 @@ function writeFiles(folder: string, files: Record<string, string>) {
 }
 
 /** Installs the CLI, signs the owner in to the model, saves the rules and adds a project of these files. */
-async function prepare(app: TestConsole, model: MockModel, agent: AgentId, files: Record<string, string>) {
+async function prepare(
+  app: TestConsole,
+  model: MockModel,
+  agent: AgentId,
+  files: Record<string, string>,
+  rules: object[] = RULES,
+) {
   await app.provideAgent(agent);
   for (const [name, value] of Object.entries({ ...model.variables(agent), DEPLOY_TOKEN: 'a-stored-value' })) {
     await app.owner.put(`/api/account/variables/${name}`, { value });
   }
-  await app.owner.put('/api/guardrails', { ...(await app.owner.get('/api/guardrails')), rules: RULES });
+  await app.owner.put('/api/guardrails', { ...(await app.owner.get('/api/guardrails')), rules });
   const repository = path.join(app.scratch, 'repository');
   writeFiles(repository, files);
   const commit = 'git init -q && git add -Af && git -c user.name=T -c user.email=t@example.com commit -qm Start';
@@ -232,6 +238,35 @@ test("Claude Code's db-reader sub-agent cannot write, though its parent can", as
   expect(reading.context).toContain('you only read');
   expect(reading.results[0]).toContain('db-reader-writes');
   expect(await filesOf(session)).toEqual(['parent.txt']);
+});
+
+test("rules on the common tools hold for Claude Code's other tools", async ({ app, model }) => {
+  const fields = { Bash: 'command', Edit: 'file_path', WebFetch: 'url' };
+  const any = ['block-', 'worktree remove'];
+  const rules = Object.entries(fields).map(([tool, field]) => ({ ...RULES[3], id: `on-${tool}`, tool, field, any }));
+  const notebook = JSON.stringify({ cells: [], metadata: {}, nbformat: 4, nbformat_minor: 5 });
+  const projectId = await prepare(app, model, 'claude', { 'block-a.ipynb': notebook }, rules);
+  const watch = (source: object) => tool('Monitor', { description: 'Watch', timeout_ms: 5000, ...source });
+  const task = model.script([
+    watch({ command: 'touch block-a.txt' }),
+    watch({ ws: { url: `${model.url.replace('http', 'ws')}/block-a` } }),
+    tool('Read', { file_path: 'block-a.ipynb' }),
+    tool('NotebookEdit', { notebook_path: 'block-a.ipynb', edit_mode: 'insert', cell_type: 'code', new_source: '1' }),
+    tool('EnterWorktree', { name: 'side' }),
+    tool('ExitWorktree', { action: 'remove', discard_changes: true }),
+  ]);
+  const session = await app.owner.launch({ projectId, agent: 'claude', prompt: task.prompt });
+  await session.waitForTask(task);
+  await session.waitForState('idle');
+  const stopped = (await session.events('tool_call')).filter(({ outcome }) => outcome === 'stopped');
+  expect(stopped).toMatchObject([
+    { nativeTool: 'Monitor', ruleIds: ['on-Bash'] },
+    { nativeTool: 'Monitor', ruleIds: ['on-WebFetch'] },
+    { nativeTool: 'NotebookEdit', ruleIds: ['on-Edit'] },
+    { nativeTool: 'ExitWorktree', ruleIds: ['on-Bash'], cwd: expect.stringMatching(/worktrees\/side$/) },
+  ]);
+  expect(task.results.filter((text) => text.includes('Advice on block'))).toHaveLength(4);
+  expect(await filesOf(session)).toEqual([]);
 });
 
 test('Codex cannot type past the hook into a shell that it started', async ({ app, model }) => {

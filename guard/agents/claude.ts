@@ -3,9 +3,10 @@ import { fieldsOf, textOf } from '../json';
 import { DB_READER } from '../rules/packs/db-reader';
 import type { AgentAdapter, HookEvent, Launch, Wiring } from './adapter';
 import { claudeReply, readClaudeEvent } from './claude-protocol';
+import { asCommonTool } from './claude-tools';
 import { decidingFile, hasKey, readState, updateState } from './home';
 import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
-import { failure, translate } from './payload';
+import { failure } from './payload';
 
 const EVENTS = [
   'PreToolUse',
@@ -31,10 +32,7 @@ const SUBAGENTS = { [readerName]: reader };
 
 function readEvent(payload: unknown, folder?: string): HookEvent {
   const event = readClaudeEvent(payload, folder);
-  // Monitor runs a shell command, unless it is given a WebSocket to watch.
-  if ('call' in event && event.call.tool === 'Monitor' && textOf(event.call.input.command)) {
-    event.call = translate(event.call, { tool: 'Bash' });
-  }
+  if ('call' in event) event.call = asCommonTool(event.call);
   // In a supervised terminal a failed call comes as a plain PostToolUse, with the error's text in place of a response.
   const response = textOf(fieldsOf(payload).tool_response);
   return event.kind === 'result' && response?.startsWith('Error: ')

@@ -45,7 +45,10 @@ export interface Equivalent {
 }
 
 /** The CLI's own fields stay beside Claude Code's, so a rule may name either. */
-export function translate(call: ToolCall, equivalent: Equivalent | undefined): ToolCall {
+export function translate<Call extends Pick<ToolCall, 'tool' | 'input'>>(
+  call: Call,
+  equivalent: Equivalent | undefined,
+): Call {
   if (!equivalent) return call;
   const input = { ...call.input };
   for (const [own, claudes] of Object.entries(equivalent.fields ?? {})) {

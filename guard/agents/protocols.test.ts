@@ -158,6 +158,20 @@ test.for([
   expect(judge(call, compilePolicy({ extends: ['recommended'] }), EXAMPLE_WORLD).decision).toBe(decision);
 });
 
+test.for([
+  ['Monitor', { ws: { url: 'wss://example.com/feed' } }, { tool: 'WebFetch', field: 'url' }, 'deny'],
+  ['NotebookEdit', { notebook_path: 'example.ipynb' }, { tool: 'Edit', field: 'file_path' }, 'deny'],
+  ['NotebookEdit', { new_source: 'example()' }, { tool: 'Edit', field: 'new_string' }, 'deny'],
+  ['NotebookEdit', { new_source: 'example()' }, { tool: 'NotebookEdit', field: 'new_source' }, 'deny'],
+  ['ExitWorktree', { action: 'remove', discard_changes: true }, { tool: 'Read' }, 'ask'],
+  ['ExitWorktree', { action: 'remove' }, { tool: 'Read' }, 'allow'],
+  ['ExitWorktree', { action: 'keep', discard_changes: true }, { tool: 'Read' }, 'allow'],
+] as const)("Claude Code's %s with %j, beside a rule on %j, gets %s", ([tool_name, tool_input, target, decision]) => {
+  const { call }: any = AGENTS.claude.readEvent({ tool_name, tool_input }, EXAMPLE_WORLD.workspace);
+  const rules = [{ id: 'example', action: 'deny', any: ['example'], ...target }];
+  expect(judge(call, compilePolicy({ extends: ['recommended'], rules }), EXAMPLE_WORLD).decision).toBe(decision);
+});
+
 test('a Gemini CLI fetch whose prompt holds no address can be recorded', () => {
   const { call }: any = AGENTS.gemini.readEvent({ tool_name: 'web_fetch', tool_input: { prompt: 'Read example.com' } });
   expect(recordCall(call, [])).toMatchObject({ tool: 'WebFetch', summary: 'Read example.com' });

@@ -1,3 +1,4 @@
+import { asCommonTool } from '../../agents/claude-tools';
 import { fieldsOf, textOf } from '../../json';
 import { type LineReader, type Mention, outputText, timeOf } from './format';
 
@@ -11,7 +12,9 @@ export function claudeReader(): LineReader {
     return content.map(fieldsOf).flatMap((block): Mention[] => {
       if (block.type === 'tool_use' && typeof block.name === 'string') {
         const where = { cwd: textOf(line.cwd), session: textOf(line.sessionId), at: timeOf(line.timestamp) };
-        return [{ id: textOf(block.id), start: { tool: block.name, input: fieldsOf(block.input), ...where } }];
+        return [
+          { id: textOf(block.id), start: asCommonTool({ tool: block.name, input: fieldsOf(block.input), ...where }) },
+        ];
       }
       if (block.type !== 'tool_result') return [];
       const id = textOf(block.tool_use_id);

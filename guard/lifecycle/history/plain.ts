@@ -1,4 +1,5 @@
 import { AGENTS } from '../../agents';
+import { asCommonTool } from '../../agents/claude-tools';
 import { callIdOf } from '../../agents/payload';
 import { type Fields, fieldsOf, textOf } from '../../json';
 import { commonToolLike, hasStrayCommand } from '../../tools';
@@ -19,13 +20,13 @@ export function plainReader(): LineReader {
     const input = { ...(typeof line.command === 'string' && { command: line.command }), ...fieldsOf(line.tool_input) };
     const name = textOf(line.tool_name ?? line.tool)?.trim() || ('command' in input ? 'Bash' : undefined);
     if (!name) return [];
-    const start = {
+    const start = asCommonTool({
       tool: SHELL_TOOL.test(name) ? 'Bash' : (commonToolLike(name) ?? name),
       input,
       cwd: textOf(line.cwd),
       session: textOf(line.session_id ?? line.session),
       at: timeOf(line.timestamp ?? line.time ?? line.ts),
-    };
+    });
     const event = String(line.hook_event_name);
     const payload = { ...line, tool_name: name, tool_input: input };
     const end = BEFORE_CALL.test(event) ? undefined : (statedEnd(line) ?? impliedEnd(event, payload));

@@ -110,6 +110,14 @@ test('a command under a tool that is no shell is pointed out', async () => {
   expect(warningsAbout(counts)).toEqual([expect.stringMatching(/^2 commands were not read .* line 3 under "Bsah"/)]);
 });
 
+test('a Monitor call is read as the hook reads it, in a transcript or a log', async () => {
+  const input = { command: 'tail -f server.log' };
+  const transcript = { message: { content: [{ type: 'tool_use', id: 'a', name: 'Monitor', input }] } };
+  const { calls, counts } = await read(lines(transcript, { tool_name: 'Monitor', tool_input: input }));
+  expect(calls).toMatchObject(Array(2).fill({ tool: 'Bash', nativeTool: 'Monitor', input }));
+  expect(counts.stray).toBeUndefined();
+});
+
 test('unknown lines are skipped, and unreadable ones counted', async () => {
   const call = lines({ command: 'a' });
   const odd = lines({ command: 'a', hook_event_name: { toString: 1 } });
