@@ -12,7 +12,7 @@ const destroys = recogniser({
   '': ['gcloud|az ... describe|list|read|show|create|configurations'],
   'cloud resources': [
     `${TERRAFORM} destroy`,
-    `${TERRAFORM} apply -destroy|--destroy`,
+    `${TERRAFORM} apply -destroy|--destroy|-replace|--replace`,
     `${TERRAFORM} workspace delete`,
     `${TERRAFORM} state rm !-dry-run`,
     'terragrunt run-all|run destroy',
@@ -78,6 +78,7 @@ const destroys = recogniser({
     'mc|s3cmd rm|del -r|--recursive',
     'azcopy rm|remove --recursive',
   ],
+  'every scheduled job of the account': ['crontab -r'],
   'a repository or a release': ['gh|glab repo|project|release delete', 'npm unpublish'],
 });
 

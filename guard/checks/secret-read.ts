@@ -24,7 +24,7 @@ const printsCredential = recogniser({
     'aws ecr get-login-password',
     'kubectl config view --raw|--flatten',
     'vault kv get',
-    'heroku auth:token',
+    'heroku auth:token|config|pg:credentials:url|redis:credentials',
     'fly|flyctl auth token',
     'npm config get .*_auth(Token)?',
     'git credential fill',

@@ -15,6 +15,10 @@ export function touchesOf(command: Command, shell: Shell): Touch[] {
   const reads = readsOf(command);
   if (!reads) return FILE_PROGRAMS.get(command.name)?.(command, shell) ?? [];
   if (reads.use === 'counted') return [];
+  if (typeof reads.use === 'object') {
+    const path = reads.use.savedTo;
+    return reads.files.length > 0 ? archive(path, reads.files) : [{ kind: 'write', path, text: command.stdin }];
+  }
   return each(reads.use === 'printed' ? 'read' : 'write', reads.files, reads.recursive);
 }
 

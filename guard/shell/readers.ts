@@ -14,6 +14,8 @@ interface Reader {
   include?: string;
   /** Options with which it rewrites its files instead. */
   inPlace?: string;
+  /** Options that name a file for its output; `true` if its second operand does. */
+  output?: string | true;
 }
 
 const GREP = '-e --regexp -f --file -m --max-count -A -B -C --after-context --before-context --context';
@@ -21,10 +23,13 @@ const GREP_QUIET = '-q --quiet --silent -c --count -l --files-with-matches --fil
 
 const READERS = byName<Reader>({
   'cat tac nl rev less more most bat batcat view strings xxd od hexdump hd base64 base32 zcat zless': {},
-  'uniq paste column fold fmt expand pr comm join iconv shuf envsubst nano': {},
+  'paste column fold fmt expand pr comm join envsubst nano': {},
+  uniq: { valued: '-f --skip-fields -s --skip-chars -w --check-chars', output: true },
+  iconv: { valued: '-f -t -o --output', output: '-o --output' },
+  shuf: { valued: '-n -i -o --output', output: '-o --output' },
   'vim vi nvim': { valued: '-c', inPlace: '-c -e' },
   'head tail': { valued: '-n -c --lines --bytes' },
-  sort: { valued: '-k -t -o -S -T' },
+  sort: { valued: '-k -t -o --output -S -T', output: '-o --output' },
   cut: { valued: '-d -f -c -b --delimiter --fields' },
   'diff sdiff colordiff': { valued: '-x --exclude -I -U', quiet: '-q --brief' },
   'grep egrep fgrep zgrep': {
@@ -57,7 +62,7 @@ export interface Reads {
   files: string[];
   recursive: boolean;
   /** What becomes of the contents. */
-  use: 'printed' | 'rewritten' | 'counted';
+  use: 'printed' | 'rewritten' | 'counted' | { savedTo: string };
   pattern: string | undefined;
 }
 
@@ -78,6 +83,10 @@ export function readsOf({ name, args }: Command): Reads | undefined {
     files = (files.length > 0 ? files : ['.']).flatMap((root) =>
       names.slice(0, 20).map((glob) => `${root}/**/${glob}`),
     );
+  }
+  const savedTo = reader.output === true ? files.length === 2 && files[1] : options.value(reader.output);
+  if (savedTo && !/^(?:-$|\/dev\/(?:std|tty|fd))/.test(savedTo)) {
+    return { files: reader.output === true ? files.slice(0, 1) : files, recursive, pattern, use: { savedTo } };
   }
   const hidden = options.has(reader.quiet) || printsOnlyNames(name, options, pattern ?? '');
   return { files, recursive, pattern, use: options.has(reader.inPlace) ? 'rewritten' : hidden ? 'counted' : 'printed' };

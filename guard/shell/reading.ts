@@ -21,7 +21,7 @@ export interface Command {
   name: string;
   args: string[];
   cwd: string;
-  /** Where it runs instead if an earlier `cd` fails. */
+  /** Where it runs instead if an earlier `cd` fails or is skipped. */
   fallbackCwd: string | undefined;
   remote: Remote | undefined;
   /** The wrappers around it, outermost first, such as `sudo` and `xargs`. */
@@ -58,7 +58,7 @@ export interface Effect {
   counterpart?: string;
   /** The path is a folder that the call has itself made by then, unless it was already there. */
   madeEarlier?: boolean;
-  /** It happens only if an earlier `cd` fails. */
+  /** It happens only if an earlier `cd` fails or is skipped. */
   ifCdFails?: boolean;
   remote?: Remote;
   /** Absent for a file tool. */

@@ -12,7 +12,7 @@ export interface Shell {
   cwd: string;
   /** Where it is if an earlier `cd` failed and nothing stopped for that. */
   fallbackCwd: string | undefined;
-  /** Where it is if the `cd` in the present `&&` chain fails. */
+  /** Where it is if the `cd` in the present `&&` chain fails or is skipped. */
   beforeCd: string | undefined;
   /** For `cd -`, latest last. */
   visited: readonly string[];

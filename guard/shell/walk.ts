@@ -13,6 +13,7 @@ import {
   type While,
 } from 'unbash';
 import { LIMITS } from '../limits';
+import { wordsOf } from './options';
 import { readFile, withRedirects } from './redirects';
 import { syntaxLength } from './size';
 import { type Frame, PastLimit, type Shell } from './state';
@@ -21,6 +22,9 @@ import { expandText, expandWord, readSubstitutions } from './words';
 
 /** Past this many commands a loop is no longer unrolled: one more round, with an unknown value, stands for the rest. */
 const UNROLLED_COMMANDS = 1000;
+
+/** Commands that are taken to succeed, so what follows their `&&` runs. A `cd` keeps its own account of failing. */
+const SUCCEEDS = 'cd pushd popd mkdir rm echo export';
 
 export function walkScript(source: ParsedScript | string, shell: Shell, frame: Frame): void {
   const script = typeof source === 'string' ? parseWithinLimits(source, shell) : source;
@@ -119,6 +123,7 @@ function walkChain({ commands, operators }: AndOr, shell: Shell, frame: Frame): 
   const recorded = shell.trace.reading.commands;
   let { after } = frame;
   let certain = shell.variables;
+  let mayBeSkipped = false;
   for (const [index, command] of commands.entries()) {
     if (operators[index - 1] === '||') {
       const start = shell.beforeCd ?? shell.cwd;
@@ -129,15 +134,23 @@ function walkChain({ commands, operators }: AndOr, shell: Shell, frame: Frame): 
       if (failed.exited) shell.beforeCd = undefined;
       else shell.variables = shell.variables.merged([failed.variables]);
       after = frame.after;
+      mayBeSkipped = !failed.exited && mayFail(command);
     } else {
       const before = recorded.length;
+      const { cwd, fallbackCwd, beforeCd } = shell;
       walk(command, shell, after === frame.after ? frame : { ...frame, after });
       if (command.type === 'Command' && recorded.length > before) after = recorded.at(-1);
+      if (mayBeSkipped && shell.cwd !== cwd) shell.beforeCd = beforeCd ?? fallbackCwd ?? cwd;
+      mayBeSkipped ||= mayFail(command);
     }
     if (index === 0) certain = shell.variables;
   }
   // Only the first command is sure to have run.
   if (shell.variables !== certain) shell.variables = certain.merged([shell.variables]);
+}
+
+function mayFail(node: AndOr['commands'][number]): boolean {
+  return node.type !== 'Command' || (!!node.name && !wordsOf(SUCCEEDS).has(node.name.value));
 }
 
 function walkIf(node: If, shell: Shell, frame: Frame): void {

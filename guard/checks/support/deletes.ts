@@ -54,7 +54,8 @@ function localRisk(effect: Effect, world: World): Risk {
   }
   const harm = harmOf(replaceUnknown(effect.path, '*'), wholesale, world);
   if (!harm || (effect.madeEarlier && world.kindOf(effect.path) === 'missing')) return undefined;
-  if (effect.ifCdFails) return { certain: false, detail: `If the cd before it fails, it deletes ${target}: ${harm}.` };
+  if (effect.ifCdFails)
+    return { certain: false, detail: `If the cd before it fails or is skipped, it deletes ${target}: ${harm}.` };
   if (hasUnknown(effect.path)) return { certain: false, detail: `It deletes ${target}, which could be ${harm}.` };
   const someFiles = !effect.recursive && isNamed(baseName(effect.path)) && harm === OUTSIDE;
   return { certain: !someFiles, detail: `It deletes ${target}: ${harm}.` };

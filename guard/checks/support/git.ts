@@ -26,6 +26,7 @@ const VALUED: Record<string, string> = {
   commit: '-m --message -F --file -C -c --author --date --fixup -t',
   stash: '-m --message',
   merge: '-m -s -X',
+  rebase: '--onto -s --strategy -X --strategy-option -x --exec',
   tag: '-m -F',
   init: '-b --initial-branch',
   clone: '-b --branch --depth -o -c',

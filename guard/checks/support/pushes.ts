@@ -44,22 +44,29 @@ function findPushes(reading: Reading): Push[] {
   const checkedOut = new Map<string | undefined, string | undefined>();
   return gitCommands(reading.commands).flatMap((git) => {
     const { folder } = git;
-    const switched = branchAfter(git);
-    if (switched !== undefined) checkedOut.set(folder, switched === '-' || hasUnknown(switched) ? undefined : switched);
-    if (git.verb !== 'push' || git.options.has('-n')) return [];
-    return pushesOf(git, () => {
+    const current = (): string | undefined => {
       if (folder && !checkedOut.has(folder)) {
         checkedOut.set(folder, reading.git(folder, ['symbolic-ref', '--short', '-q', 'HEAD'])?.trim());
       }
       return checkedOut.get(folder);
-    });
+    };
+    const switched = branchAfter(git, current);
+    if (switched !== undefined) checkedOut.set(folder, switched === '-' || hasUnknown(switched) ? undefined : switched);
+    return git.verb === 'push' && !git.options.has('-n') ? pushesOf(git, current) : [];
   });
 }
 
-function branchAfter({ verb, options }: GitCommand): string | undefined {
+function branchAfter({ verb, options }: GitCommand, current: () => string | undefined): string | undefined {
   const { operands } = options;
   if (verb === 'init') return options.value('-b --initial-branch') ?? 'master';
-  if (verb === 'branch') return options.has('-m -M') && operands.length === 1 ? operands[0] : undefined;
+  if (verb === 'branch' && options.has('-m -M --move')) {
+    const [old = '', renamed] = operands;
+    if (renamed === undefined) return operands[0];
+    return hasUnknown(old) || (current() ?? old) === old ? renamed : undefined;
+  }
+  // Both check out the branch that they are given.
+  if (verb === 'rebase' || (verb === 'stash' && operands[0] === 'branch'))
+    return operands[1] === 'HEAD' ? undefined : operands[1];
   if (verb !== 'checkout' && verb !== 'switch') return undefined;
   const created = options.value('-b -B -c -C --create --force-create --orphan');
   if (created !== undefined) return created;
