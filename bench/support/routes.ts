@@ -22,13 +22,11 @@ const all = (kind: Kind, routes: string): [string, Kind][] => routes.split(/,\s+
 const EXCEPTIONS = new Map([
   // These hash a password, which is slow on purpose.
   ...all(HEAVY, 'POST /invites/accept, POST /reset-password, POST /sign-in, PUT /me/password'),
-  // These wait for another process: a keeper, git, an errand or an import.
+  // These writes wait for another process: a keeper, git, an errand or an import.
   ...all(
     HEAVY,
-    `POST /sessions, POST /sessions/:id/stop, POST /sessions/:id/resume, DELETE /sessions/:id,
-    GET /sessions/:id/changes, GET /sessions/:id/patch, GET /sessions/:id/unsaved, POST /sessions/:id/push,
-    GET /sessions/:id/checkpoints/:checkpoint, POST /sessions/:id/checkpoints/:checkpoint/restore,
-    DELETE /people/:id, GET /account/agents, POST /projects/access, POST /history`,
+    `POST /sessions, POST /sessions/:id/stop, POST /sessions/:id/resume, DELETE /sessions/:id, POST /sessions/:id/push,
+    POST /sessions/:id/checkpoints/:checkpoint/restore, DELETE /people/:id, POST /projects/access, POST /history`,
   ),
   // These run every rule's examples in a worker.
   ...all(HEAVY, 'PUT /guardrails, POST /guardrails/check, POST /mistakes/exception'),
