@@ -48,7 +48,9 @@ function pendingMigrations(db: Database.Database, migrations: Migration[]): Migr
 function backUp(db: Database.Database, before: Migration): void {
   const folder = path.join(path.dirname(db.name), 'backups');
   mkdirSync(folder, { recursive: true });
-  db.prepare('VACUUM INTO ?').run(path.join(folder, `before-${before.name}-${Date.now()}.db`));
+  const copy = path.join(folder, `before-${before.name}-${Date.now()}.db`);
+  console.log(`Upgrading the database, which can take minutes if it is large. Its copy goes to ${copy}`);
+  db.prepare('VACUUM INTO ?').run(copy);
 }
 
 function apply(db: Database.Database, { name, sql }: Migration): void {
