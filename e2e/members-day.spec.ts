@@ -128,7 +128,13 @@ test("a member's day: from a private repository to a pushed branch, with an undo
       await expect(page.getByText('4 files changed')).toBeVisible();
       await expect(page.getByRole('tabpanel')).not.toContainText('PAYMENTS');
       await page.getByRole('button', { name: 'Commit and push' }).click();
-      await page.getByRole('dialog').getByRole('button', { name: 'Commit and push' }).click();
+      await mia.request('DELETE', `/api/account/git/tokens/${encodeURIComponent(server.origin)}`);
+      const dialog = page.getByRole('dialog');
+      await dialog.getByRole('button', { name: 'Commit and push' }).click();
+      await dialog.getByLabel('Git token').fill(GIT_TOKEN);
+      // It would push without the token that has just been typed.
+      await expect(dialog.getByRole('button', { name: 'Push', exact: true })).toBeDisabled();
+      await dialog.getByRole('button', { name: 'Save token' }).click();
       await expect(page.getByRole('link', { name: 'Open a pull request' })).toHaveAttribute(
         'href',
         `${server.origin}/acme/shop/compare/main...${branch}?expand=1`,
