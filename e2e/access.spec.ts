@@ -20,7 +20,11 @@ const ROLLED_UP = ['RollUp', 'TrafficDay', 'RuleDay', 'RuleRecord', 'NudgeGiven'
 function stored(app: TestConsole) {
   return inDatabase(app, (db) => {
     const tables = db.prepare<[], string>(`SELECT name FROM sqlite_master WHERE type = 'table'`).pluck().all();
-    const rowsOf = (table: string) => db.prepare<[], any>(`SELECT * FROM "${table}"`).all();
+    const rowsOf = (table: string) =>
+      db
+        .prepare<[], any>(`SELECT * FROM "${table}"`)
+        .all()
+        .filter(({ name }) => table !== 'sqlite_sequence' || !ROLLED_UP.includes(name));
     return (
       tables
         // Keepers report their screens by a timer of their own.

@@ -67,7 +67,8 @@ test('approve, reject, remember, a race, and a console or keeper that dies', asy
 
   await session.waitForRequest();
   await expect(page.getByTestId('state')).toHaveText('Needs you');
-  for (const text of ['Deploys need a yes.', meta.why, 'Mia', 'demo', (await session.view()).workspace!, ' left'])
+  const folder = `~/work/${(await session.view()).workspace!.split('/').at(-1)}`;
+  for (const text of ['Deploys need a yes.', meta.why, 'Mia', 'demo', folder, ' left'])
     await expect(card(maxs, 'deploy-once')).toContainText(text);
   expect(await runsOf(session, 'deploy-once')).toBe(0);
   await press(maxs, 'deploy-once', 'Approve once');
