@@ -28,6 +28,11 @@ const READS = words(`sessions sessions?group=ended sessions?group=ended&state=st
   sessions/:session/events sessions/:session/events?limit=500 sessions/:session/events?types=guardrail_blocked,guard_error
   inbox inbox?view=done inbox?view=done&cursor=:deep inbox?sessionId=:session inbox/count
   guardrails tool-approvals policy/revisions rule-health audit audit?action=person. audit?q=no-such-text`);
+/** The soak makes the light reads too, since any route can leak. */
+const SOAK_READS = READS.concat(
+  words(`status me people invites tokens agents webhook projects projects/:project/set-up account/variables account/git
+  policy/catalog sessions?group=running history audit/head`),
+);
 const MEMBER_READS = words('sessions sessions?group=ended inbox inbox?view=done inbox/count');
 
 interface Install {
@@ -112,7 +117,7 @@ for (const events of SOAK_MINUTES ? [EVENTS] : new Set([0, EVENTS])) {
   const app = await TestConsole.start();
   try {
     const install = await setUp(app, events);
-    const routes = READS.map((route) => fill(install, route));
+    const routes = SOAK_READS.map((route) => fill(install, route));
     await (SOAK_MINUTES ? soak(app, install.projectId, routes, SOAK_MINUTES) : timeAll(install, events));
   } finally {
     await app.remove();
