@@ -88,7 +88,8 @@ test('a rule is suggested, monitors, is backtested, nudges once, goes quiet and 
     await expect(page.getByRole('dialog').getByRole('application')).toBeVisible();
     await page.keyboard.press('Escape');
 
-    // Forty days pass.
+    // Forty days pass. A hit that was still uncounted would stay on today.
+    await expect(row).toContainText('8 hits');
     inDatabase(app, (db) =>
       db.exec(`UPDATE RuleDay SET day = day - 40; UPDATE TrafficDay SET day = day - 40;
         UPDATE RuleRecord SET inForceSince = '${new Date(Date.now() - 40 * DAY_MS).toISOString()}'`),
@@ -113,6 +114,22 @@ test('a rule is suggested, monitors, is backtested, nudges once, goes quiet and 
     await expect(page.getByText('1 fewer')).toBeVisible();
   } finally {
     await model.close();
+  }
+});
+
+test('Rule health stays live while someone else reads it too', async ({ app, open }) => {
+  const { owner } = app;
+  await save(owner, 'guardrails', { rules: [{ id: 'watched', action: 'monitor', any: ['^true watched'] }] });
+  const session = await runLines(owner, await app.addProject(), ['true watched']);
+  const row = rowOf(await open(owner, '/rule-health'), 'Rules', 'watched');
+  await expect(row).toContainText('1 hit');
+  for (const hits of [2, 3, 4]) {
+    await session.type('true watched\r');
+    // Each read counts what is new, so the console's timer finds nothing left to count.
+    await expect.poll(() => healthOf(owner, 'watched'), { intervals: [10] }).toMatchObject({ hits, ran: hits });
+    await session.waitForState('idle');
+    await healthOf(owner, 'watched');
+    await expect(row).toContainText(`${hits} hits`);
   }
 });
 

@@ -3,7 +3,7 @@ import { DAY_MS } from '@/guard/lifecycle/types';
 import type { App } from './app';
 import { announce, PACE_MS } from './inbox/webhook/sender';
 import { expire } from './retention/retention';
-import { rollUp } from './rule-health/roll-up';
+import { rollUp, rollUpMark } from './rule-health/roll-up';
 
 /** All that the console does by the clock, but for watching keepers. */
 export function startChores(app: App): void {
@@ -14,8 +14,12 @@ export function startChores(app: App): void {
     }
   };
   void repeat(PACE_MS, 'the webhook could not be served', () => announce(app));
+  let published = '';
   void repeat(3000, 'rule statistics could not be rolled up', async () => {
-    if (await rollUp(app.db)) app.changes.publish([['policy', 'health'], ['audit']]);
+    await rollUp(app.db);
+    const mark = await rollUpMark(app.db);
+    if (mark !== published) app.changes.publish([['policy', 'health'], ['audit']]);
+    published = mark;
   });
   void repeat(3600_000, 'old Activity could not be deleted', () =>
     expire(app.db, new Date(Date.now() - app.settings.retentionDays * DAY_MS)),

@@ -15,18 +15,17 @@ const MAX_AWAITED = 200;
 
 type TypedEvent = { [Type in EventType]: Omit<Event, 'data'> & { type: Type; data: EventData[Type] } }[EventType];
 
-/** Counts all that has happened so far, and says whether there was anything. Call it before deleting events. */
-export async function rollUp(db: Db): Promise<boolean> {
-  let changed = false;
-  for (;;) {
-    const step = await db.$transaction(rollUpBatch);
-    changed ||= step !== 'nothing';
-    if (step !== 'more') return changed;
-    await setImmediate();
-  }
+/** Counts all that has happened so far. Call it before deleting events. */
+export async function rollUp(db: Db): Promise<void> {
+  while ((await db.$transaction(rollUpBatch)) === 'more') await setImmediate();
 }
 
-async function rollUpBatch(tx: Tx): Promise<'nothing' | 'all' | 'more'> {
+/** Differs after each roll-up that counted anything, whoever ran it. */
+export async function rollUpMark(db: Db): Promise<string> {
+  return JSON.stringify(await db.rollUp.findFirst());
+}
+
+async function rollUpBatch(tx: Tx): Promise<'all' | 'more'> {
   const cursor =
     (await tx.rollUp.findFirst()) ??
     (await tx.rollUp.create({ data: { id: 1, eventId: 0, revision: -1, awaited: [] } }));
@@ -44,7 +43,7 @@ async function rollUpBatch(tx: Tx): Promise<'nothing' | 'all' | 'more'> {
   const tally = new Tally(await nudgesGiven(tx, fresh));
   for (const event of fresh) count(tally, event);
   const awaited = [...earlier, ...fresh].filter((event) => !countOutcome(tally, event)).map(({ id }) => id);
-  if (fresh.length === 0 && awaited.length === wasAwaited.length) return 'nothing';
+  if (fresh.length === 0 && awaited.length === wasAwaited.length) return 'all';
 
   await store(tx, tally, fresh);
   await tx.rollUp.updateMany({ data: { eventId: fresh.at(-1)?.id, awaited: awaited.slice(-MAX_AWAITED) } });
