@@ -1,7 +1,7 @@
 import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { api, call } from '@/components/api/client';
-import { toast } from '@/components/ui/toast';
+import { offer, toast } from '@/components/ui/toast';
 import type { Exceptions } from '@/guard/lifecycle/types';
 import type { Rule } from '@/guard/rules/schemas';
 import type { CallRef, DisputeInput, HitRef } from '@/server/console/mistakes/schemas';
@@ -31,7 +31,5 @@ export function useDispute(): UseMutationResult<unknown, Error, DisputeInput> {
 export function useDraftToast(): (what: string) => void {
   const router = useRouter();
   return (what) =>
-    toast.success(`${what} is in the draft, not yet saved.`, {
-      action: { label: 'Review', onClick: () => router.push('/settings/guardrails') },
-    });
+    offer(`${what} is in the draft, not yet saved.`, 'Review', () => router.push('/settings/guardrails'));
 }

@@ -1,9 +1,17 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { Toaster as Sonner } from 'sonner';
+import { Toaster as Sonner, toast } from 'sonner';
 
-export { toast } from 'sonner';
+export { toast };
+
+/** Time to read it, decide, and reach the button by keyboard. */
+const OFFER_MS = 10_000;
+
+/** A toast with a button. */
+export function offer(text: string, label: string, onClick: () => void): void {
+  toast(text, { action: { label, onClick }, duration: OFFER_MS });
+}
 
 export function Toaster(): ReactNode {
   return (

@@ -2,7 +2,7 @@ import { type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-q
 import { useMemo } from 'react';
 import { useCan, useMe } from '@/components/api/me';
 import { readStored, writeStored } from '@/components/browser/storage';
-import { toast } from '@/components/ui/toast';
+import { offer } from '@/components/ui/toast';
 import type { RevisionView, Saved } from '@/server/console/policy/schemas';
 import { sameItems } from './merge';
 import type { PartSpec } from './part';
@@ -56,7 +56,7 @@ export function useDraft<Content>(spec: PartSpec<Content>): Draft<Content> {
     replace(content, announcement) {
       const before = read();
       put(newest, content);
-      toast(announcement, { action: { label: 'Undo', onClick: () => writeStored(key, before) } });
+      offer(announcement, 'Undo', () => writeStored(key, before));
     },
     async save() {
       if (!unsaved) throw new Error('There is nothing to save.');

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { ActionBadge } from '@/components/ui/badge';
 import { Switch } from '@/components/ui/choice';
 import { Menu, MenuItem } from '@/components/ui/menu';
-import { toast } from '@/components/ui/toast';
+import { offer } from '@/components/ui/toast';
 import type { ExpandedRule, Rule } from '@/guard/rules/schemas';
 import { ACTIONS, type Action } from '@/guard/types';
 import { warningsFor } from '../rules/advice';
@@ -30,7 +30,7 @@ export function RuleControls({ rule, draft, onOpen }: RuleControlsProps): ReactN
 
   function dropEntry(announcement: string): void {
     draft.edit((now) => withoutEntry(now, id));
-    toast(announcement, { action: { label: 'Undo', onClick: () => entry && draft.putRule(entry) } });
+    offer(announcement, 'Undo', () => entry && draft.putRule(entry));
   }
 
   const trigger = (
