@@ -83,6 +83,8 @@ test('behind the documented HTTPS proxy, cookies are secure and live updates and
       'x-content-type-options': 'nosniff',
       'x-frame-options': 'DENY',
     });
+    const { headers } = await app.owner.request('GET', '/api/health');
+    expect(headers.get('keep-alive'), 'the console outwaits a proxy that reuses connections').toBe('timeout=180');
     await page.getByLabel(/e-?mail/i).fill(app.owner.email);
     await page.getByLabel('Password', { exact: true }).fill(app.owner.password);
     await page.getByRole('button', { name: 'Sign in' }).click();

@@ -18,6 +18,8 @@ const MAX_SOCKET_MESSAGE = 1024 * 1024;
 
 /** Time to upload a large transcript over a slow link. */
 const REQUEST_TIMEOUT_MS = 3600_000;
+/** Longer than proxies keep an idle connection, or one might send a request just as the console closes it. */
+const KEEP_ALIVE_MS = 180_000;
 
 const HEADERS = {
   'cache-control': 'no-store',
@@ -51,7 +53,7 @@ export function createWebServer(app: App, pagesFolder: string): Server {
   const headers = new Map(Object.entries({ ...HEADERS, ...(app.settings.url.startsWith('https:') && HTTPS_HEADERS) }));
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_SOCKET_MESSAGE });
 
-  return createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, (request, response) => {
+  return createServer({ requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     response.setHeaders(headers);
     try {
       checkAddress(app.settings, request.headers);
