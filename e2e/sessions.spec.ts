@@ -124,6 +124,12 @@ test('a dry run is marked, says what would have been blocked, and is not remembe
   await expect(dialog.getByLabel('Dry run')).not.toBeChecked();
 });
 
+test('a shell is not idle before it has run the lines of its prompt', async ({ app }) => {
+  const session = await app.owner.launch({ projectId: await app.addProject(), prompt: 'true\nfalse' });
+  await expect.poll(() => session.view(), { intervals: [5] }).toMatchObject({ state: 'idle' });
+  expect(await session.events('tool_call')).toMatchObject([{ outcome: 'ok' }, { outcome: 'failed' }]);
+});
+
 test('long lists draw little, and a live update fetches only their head', async ({ app, open }) => {
   const session = await app.owner.launch({ projectId: await app.addProject(), name: 'Busy' });
   await session.waitForState('idle');

@@ -39,7 +39,8 @@ export async function begin({ launch }: KeeperStart, parts: BeginParts): Promise
   await cli?.prepareHome(program.launch, launch.variables);
   await writeFile(paths.startScript, startScript(workspace, { ...env, ...program.wiring.env }, program.command));
 
-  if (!cli) return status.setInitial('idle');
+  // A shell that has lines to run is idle only once it says so.
+  if (!cli) return status.setInitial(launch.prompt?.trim() ? 'starting' : 'idle');
   if (!launch.checkout || !cli.isSignedIn(home, launch.variables)) {
     status.setInitial('needs_you', `Sign in to ${program.adapter.name} in the terminal`);
   } else {
