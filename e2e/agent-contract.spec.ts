@@ -75,6 +75,16 @@ async function waitForPrompts(session: SessionHandle, count: number) {
   await expect.poll(() => session.events('prompt'), { timeout: 150_000 }).toHaveLength(count);
 }
 
+/** Enter is repeated, because Codex and Gemini CLI take one that follows a paste at once for a new line. */
+async function paste(session: SessionHandle, model: MockModel, prompt: string) {
+  await session.type(`\x1b[200~${prompt}\x1b[201~`);
+  await session.waitForScreen(prompt);
+  await expect(async () => {
+    await session.type('\r');
+    await expect.poll(() => model.requests.some(({ body }) => body.includes(prompt)), { timeout: 5000 }).toBe(true);
+  }).toPass();
+}
+
 async function filesOf(session: SessionHandle) {
   return readdirSync((await session.view()).workspace!).filter((name) => name.endsWith('.txt'));
 }
@@ -173,9 +183,7 @@ for (const agent of AGENT_IDS) {
 
         await test.step('after a kill in mid-call it resumes, still guarded', async () => {
           const cutShort = model.script([bash('touch ask-killed.txt')]);
-          await session.type(`\x1b[200~${cutShort.prompt}\x1b[201~`);
-          await session.waitForScreen(cutShort.prompt);
-          await session.type('\r');
+          await paste(session, model, cutShort.prompt);
           await session.waitForRequest();
           process.kill(await app.keeperPid(session.id), 'SIGKILL');
           await session.waitForState('interrupted');
@@ -295,9 +303,7 @@ test('a prompt that no hook reports raises "Guard not reporting", until one does
   const { hookSocket } = app.layout.session(session.id);
   renameSync(hookSocket, `${hookSocket}.away`);
   const page = await open(app.owner, `/sessions/${session.id}`);
-  await session.type('\x1b[200~Say hello\x1b[201~');
-  await session.waitForScreen('Say hello');
-  await session.type('\r');
+  await paste(session, model, 'Say hello');
 
   await expect(page.getByText('Guard not reporting').first()).toBeVisible({ timeout: 40_000 });
   expect(await app.owner.inbox()).toMatchObject([{ kind: 'guard_silent', sessionId: session.id }]);

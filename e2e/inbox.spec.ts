@@ -24,8 +24,10 @@ test('the keyboard acts only on the chosen card, and a card that has just moved 
   const { owner } = app;
   const projectId = await app.addProject();
   const launch = (prompt: string) => owner.launch({ projectId, prompt });
-  await (await launch('echo lava\necho lava again')).waitForState('idle');
-  await (await launch('echo more lava')).waitForState('idle');
+  for (const lines of [['echo lava', 'echo lava again'], ['echo more lava']]) {
+    const session = await launch(lines.join('\n'));
+    await expect.poll(() => session.events('guardrail_blocked')).toHaveLength(lines.length);
+  }
   const first = await launch('echo deploy first');
   await first.waitForRequest();
   const page = await open(owner, '/inbox');

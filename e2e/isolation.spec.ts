@@ -73,12 +73,14 @@ for (const namespaces of [true, false]) {
       const { account } = await spared.view();
       const running = () => execFileSync('ps', ['-u', account!, '-o', 'args=']).toString();
       await expect.poll(running).toContain('sleep 7001');
+      await expect.poll(running).toContain('sleep 7002');
+      const keepers = await Promise.all([stopped, spared].map(({ id }) => app.keeperPid(id)));
 
       await app.owner.post(`${stopped.path}/stop`);
       expect(await stopped.view()).toMatchObject({ state: 'stopped', doingNow: { text: 'Stopped by Olivia Owner.' } });
       expect(running()).not.toContain('sleep 7001');
       expect(running()).toContain('sleep 7002');
-      expect(running().match(/ag-keeper/g)).toHaveLength(1);
+      expect(keepers.map((pid) => existsSync(`/proc/${pid}/fd/0`))).toEqual([false, true]);
       expect(await stopped.screen()).toContain('detached 0');
       await spared.type('echo "alive $((2 + 3))"\r');
       await spared.waitForScreen('alive 5');

@@ -12,7 +12,11 @@ function watch(person, session) {
   const socket = person
     .socket(`${session.path}/terminal`)
     .on('message', (data) => messages.push(JSON.parse(data.toString())));
-  const shown = () => messages.map((message) => message.content ?? message.data ?? '').join('');
+  const shown = (from = 0) =>
+    messages
+      .slice(from)
+      .map((message) => message.content ?? message.data ?? '')
+      .join('');
   return { socket, messages, shown };
 }
 
@@ -64,11 +68,7 @@ test('a flood of output and a viewer who never reads hold up nobody', async ({ a
   await quiet.type('echo "calm $((1 + 1))"\r');
   await quiet.waitForScreen('calm 2');
   expect(reading.shown()).not.toContain('flooded 0');
-  await eventually(
-    'the end of the flood',
-    async () => reading.messages.slice(-20).some(({ data, content }) => (data ?? content)?.includes('flooded 0')),
-    150_000,
-  );
+  await eventually('the end of the flood', async () => reading.shown(-20).includes('flooded 0'), 150_000);
   expect(residentMb(await app.keeperPid(loud.id))).toBeLessThan(150);
 
   stuck.socket.resume();

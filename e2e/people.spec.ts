@@ -250,7 +250,7 @@ test('sockets end with the sign-in that opened them, and a change of password sp
   const lasting = stranger(app);
   await signIn(lasting, owner);
   const { path: session } = await owner.launch({ projectId: await app.addProject() });
-  const soon = new Date(Date.now() + 3000).toISOString().replace('Z', '+00:00');
+  const soon = new Date(Date.now() + 8000).toISOString().replace('Z', '+00:00');
   inDatabase(app, (db) => db.prepare('UPDATE SignIn SET expiresAt = ? WHERE rowid = 1').run(soon));
   const sockets = [owner.socket('/api/live'), owner.socket(`${session}/terminal`), lasting.socket('/api/live')];
   const closed = await Promise.all(sockets.map(watch));

@@ -159,8 +159,9 @@ for (const namespaces of [true, false]) {
         const prompt = 'echo kept > work.txt; setsid -f sleep 7003 >/dev/null 2>&1; echo "begun $?"';
         const session = await app.owner.launch({ projectId: await app.addProject(), prompt });
         await session.waitForScreen('begun 0');
+        const keeper = await app.keeperPid(session.id);
         const signalledAt = Date.now();
-        process.kill(await app.keeperPid(session.id), signal);
+        process.kill(keeper, signal);
 
         await session.waitForState('interrupted');
         const view = await session.view();
