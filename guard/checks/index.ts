@@ -21,6 +21,7 @@ import { stageSecret } from './reminders/stage-secret';
 import { tlsOff } from './reminders/tls-off';
 import { worldWritable } from './reminders/world-writable';
 import { wouldHang } from './reminders/would-hang';
+import { secretLoss } from './secret-loss';
 import { secretRead } from './secret-read';
 import { sqlWrite } from './sql-write';
 import { systemInstall } from './system-install';
@@ -41,6 +42,7 @@ export const CHECKS: readonly Check[] = [
   environmentDump,
   unreadableCommand,
   discardWork,
+  secretLoss,
   destructiveSql,
   databaseReset,
   destroyInfrastructure,

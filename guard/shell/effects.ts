@@ -4,7 +4,8 @@ import { fileKey, type Shell } from './state';
 import { unknown } from './unknown';
 
 /** An effect with its paths as the command gave them. */
-export interface Touch extends Pick<Effect, 'kind' | 'path' | 'recursive' | 'counterpart' | 'remote'> {
+export interface Touch
+  extends Pick<Effect, 'kind' | 'path' | 'recursive' | 'counterpart' | 'keepsContents' | 'remote'> {
   /** What a write puts in the file. */
   text?: string;
   appends?: boolean;
@@ -31,7 +32,8 @@ export function recordEffect(touch: Touch, command: Command, shell: Shell): void
 
   const counterpart = touch.counterpart && resolvePath(cwd, touch.counterpart);
   const madeEarlier = kind === 'delete' && folders.has(fileKey(path, remote));
-  effects.push({ kind, path, recursive, counterpart, remote, command, madeEarlier });
+  const keepsContents = touch.keepsContents ?? touch.appends;
+  effects.push({ kind, path, recursive, counterpart, keepsContents, remote, command, madeEarlier });
   if (kind === 'delete' && shell.fallbackCwd && !touch.remote && !mounted) {
     const otherwise = resolvePath(shell.fallbackCwd, touch.path);
     if (otherwise !== path)

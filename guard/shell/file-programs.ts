@@ -19,13 +19,18 @@ export function touchesOf(command: Command, shell: Shell): Touch[] {
     const path = reads.use.savedTo;
     return reads.files.length > 0 ? archive(path, reads.files) : [{ kind: 'write', path, text: command.stdin }];
   }
-  return each(reads.use === 'printed' ? 'read' : 'write', reads.files, reads.recursive);
+  return reads.use === 'printed' ? each('read', reads.files, reads.recursive) : edits(reads.files, reads.recursive);
 }
 
 function each(kind: Touch['kind'], paths: string[], recursive = false): Touch[] {
   return paths.filter((path) => path && path !== '-').map((path) => ({ kind, path, recursive }));
 }
 
+function edits(paths: string[], recursive = false): Touch[] {
+  return each('write', paths, recursive).map((touch) => ({ ...touch, keepsContents: true }));
+}
+
+const SPARES_TARGET = '-n --no-clobber -b --backup --ignore-existing';
 const CURL_VALUED = `-o --output -d --data --data-binary --data-raw --data-urlencode --json -F --form -T --upload-file -H --header
   -X --request -u --user -A -e -m -w -b -c -x --output-dir`;
 const RSYNC_VALUED = '-e --rsh --exclude --include --filter -f --exclude-from --files-from';
@@ -45,16 +50,16 @@ const FILE_PROGRAMS = byName<FileProgram>({
   truncate: ({ args }) => each('write', new Options(args, '-s --size -r --reference').operands),
   touch: ({ args }) =>
     each('write', new Options(args, '-d -t -r').operands).map((touch) => ({ ...touch, text: '', appends: true })),
-  'tee sponge': ({ args, stdin }) => {
+  'tee sponge': ({ name, args, stdin }) => {
     const options = new Options(args);
-    return each('write', options.operands).map((touch) => ({
+    return (name === 'sponge' ? edits(options.operands) : each('write', options.operands)).map((touch) => ({
       ...touch,
       text: stdin,
       appends: options.has('-a --append'),
     }));
   },
-  'ed ex patch dos2unix': ({ args }) => each('write', new Options(args, '-c -p -i -d').operands.slice(0, 1)),
-  sd: ({ args }) => each('write', new Options(args).operands.slice(2)),
+  'ed ex patch dos2unix': ({ args }) => edits(new Options(args, '-c -p -i -d').operands.slice(0, 1)),
+  sd: ({ args }) => edits(new Options(args).operands.slice(2)),
   'chmod chown chgrp chattr': ({ args }) => {
     const operands = args.filter((arg) => !/^(?:--|-[Rvfch]+$)/.test(arg));
     return each('chmod', operands.slice(1));
@@ -163,9 +168,10 @@ function copy({ name, args }: Command, shell: Shell): Touch[] {
   const recursive = name !== 'install' && (name !== 'cp' || options.has('-r -R -a --recursive --archive'));
   if (name === 'mv' && target === '/dev/null') return each('delete', sources, true);
   const into = !options.has('-T') && (!!folder || sources.length > 1 || isFolder(target, shell));
+  const keepsContents = name === 'ln' ? !options.has('-f --force') : options.has(SPARES_TARGET);
   return sources.flatMap((source): Touch[] => {
     const path = into ? `${target}/${baseName(source)}` : target;
-    const write: Touch = { kind: 'write', path, counterpart: source, recursive };
+    const write: Touch = { kind: 'write', path, counterpart: source, recursive, keepsContents };
     return name === 'mv' ? [write, { kind: 'delete', path: source, counterpart: path, recursive }] : [write];
   });
 }
@@ -181,14 +187,15 @@ function transfer({ name, args }: Command, shell: Shell): Touch[] {
   const sources = options.operands.map(located);
   const target = sources.pop();
   if (!target || (name === 'rsync' && options.has('-n --list-only'))) return [];
+  const keepsContents = options.has(SPARES_TARGET);
   const mirrors = options.given.some((option) => /^--del(?:ete.*)?$/.test(option.name));
   return sources.flatMap((source): Touch[] => {
     const whole = /\/\.?$/.test(source.path) || source.path === '.';
     const into = !whole && (mirrors || !!target.remote || isFolder(target.path, shell));
     const path = into ? `${target.path || '.'}/${baseName(source.path)}` : target.path;
     const touches: Touch[] = [];
-    if (!target.remote)
-      touches.push({ kind: 'write', path, recursive: true, counterpart: source.remote ? undefined : source.path });
+    const counterpart = source.remote ? undefined : source.path;
+    if (!target.remote) touches.push({ kind: 'write', path, recursive: true, counterpart, keepsContents });
     else if (!source.remote) touches.push({ kind: 'send', path: source.path, recursive: true });
     if (mirrors) touches.push({ kind: 'delete', path: `${path || '.'}/*`, recursive: true, remote: target.remote });
     return touches;

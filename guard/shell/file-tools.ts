@@ -22,7 +22,11 @@ function toolTouches({ tool, input }: ToolCall, trace: Trace): Touch[] {
     case 'Edit':
     case 'MultiEdit':
     case 'NotebookEdit':
-      return texts(input.file_path ?? input.notebook_path).map((path) => ({ kind: 'write', path }));
+      return texts(input.file_path ?? input.notebook_path).map((path) => ({
+        kind: 'write',
+        path,
+        keepsContents: tool !== 'Write',
+      }));
     case 'Grep': {
       // Claude Code lists only names by default, but the other CLIs' searches have no mode and print lines.
       if (input.output_mode === 'files_with_matches' || input.output_mode === 'count') return [];
@@ -43,7 +47,13 @@ function toolTouches({ tool, input }: ToolCall, trace: Trace): Touch[] {
 /** The files that a Codex patch changes. */
 export function patchTouches(patch: string): Touch[] {
   return filesInPatch(patch).flatMap(({ verb, path, movedTo }) =>
-    texts([path, movedTo]).map((file): Touch => ({ kind: verb === 'Delete' ? 'delete' : 'write', path: file })),
+    texts([path, movedTo]).map(
+      (file): Touch => ({
+        kind: verb === 'Delete' ? 'delete' : 'write',
+        path: file,
+        keepsContents: verb === 'Update' && file === path,
+      }),
+    ),
   );
 }
 

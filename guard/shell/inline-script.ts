@@ -36,14 +36,16 @@ const CALLS = byName<(call: Call) => Equivalent>({
     onPath(['rm'], receiver ?? (/^(?:os|fs|File|\))$/.test(owner) ? args[0] : undefined)),
   'open openSync': ({ args, receiver }) => {
     const [file, mode] = receiver ? [receiver, args[0]] : args;
-    return onPath([typeof mode === 'string' && /^[wax>]|\+/.test(mode) ? 'tee' : 'cat'], file);
+    if (typeof mode !== 'string' || !/^[wax>]|\+/.test(mode)) return onPath(['cat'], file);
+    return onPath(/^(?:w|>(?!>))/.test(mode) ? ['tee'] : ['tee', '-a'], file);
   },
   'readFile readFileSync file_get_contents readfile readTextFileSync': ({ args }) => onPath(['cat'], args[0]),
   dotenv_values: ({ args }) => onPath(['cat'], args[0] ?? '.env'),
   config: ({ rest }) => (rest.startsWith('config().parsed') ? ['cat', '.env'] : undefined),
   'read_text read_bytes': ({ receiver }) => onPath(['cat'], receiver),
   'read readlines': ({ args, owner }) => (owner === 'File' ? onPath(['cat'], args[0]) : undefined),
-  'writeFile writeFileSync appendFile appendFileSync file_put_contents': ({ args }) => onPath(['tee'], args[0]),
+  'writeFile writeFileSync file_put_contents': ({ args }) => onPath(['tee'], args[0]),
+  'appendFile appendFileSync': ({ args }) => onPath(['tee', '-a'], args[0]),
   'write_text write_bytes': ({ receiver }) => onPath(['tee'], receiver),
   write: ({ args, owner }) => (owner === 'File' ? onPath(['tee'], args[0]) : undefined),
   'copy copy2 copyfile copyFileSync move rename renameSync': ({ args: [from, to], owner }) =>

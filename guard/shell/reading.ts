@@ -56,6 +56,8 @@ export interface Effect {
   recursive?: boolean;
   /** Where the contents come from, for a write, or go to, for a delete that is a move. */
   counterpart?: string;
+  /** A write that appends, edits in place, or spares a file that is already there. */
+  keepsContents?: boolean;
   /** The path is a folder that the call has itself made by then, unless it was already there. */
   madeEarlier?: boolean;
   /** It happens only if an earlier `cd` fails or is skipped. */

@@ -153,6 +153,22 @@ export const RECOMMENDED: Pack = {
       },
     },
     {
+      id: 'secret-loss',
+      action: 'ask',
+      severity: 65,
+      check: 'secret-loss',
+      message: 'Keep the file: append with >>, or change one line with `sed -i`. `cp -n` copies only if it is missing.',
+      meta: {
+        title: 'Losing secrets',
+        why: 'A .env file or key that is deleted or written over is in no commit or checkpoint, and may be the only copy.',
+        added: '2027-01-04',
+      },
+      examples: {
+        should_fire: ['rm .env', 'rm ~/.ssh/id_ed25519'],
+        should_not_fire: ['echo PORT=4000 >> .env', 'cp -n .env.example .env', 'mv .env .env.old'],
+      },
+    },
+    {
       id: 'push-protected',
       action: 'ask',
       severity: 55,

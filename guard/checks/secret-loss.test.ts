@@ -1,0 +1,108 @@
+import { generateKeyPairSync } from 'node:crypto';
+import { afterEach, beforeEach, expect, test } from 'vitest';
+import { cleanRepository } from './testing/repository';
+
+const SECRET = 'STRIPE_KEY=only-copy-of-it';
+const newKey = () => generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
+
+let repository: ReturnType<typeof cleanRepository>;
+beforeEach(() => {
+  repository = cleanRepository();
+  repository.write('.env.example', 'PORT=3000\nSTRIPE_KEY=change-me\n');
+  repository.write('.env', `PORT=3000\n${SECRET}\n`);
+});
+afterEach(() => repository.remove());
+
+function findingsOf(tool: string, input: Record<string, unknown>) {
+  const { hits, errors } = repository.judgeTool(tool, input);
+  expect(errors).toEqual([]);
+  return hits.find(({ ruleId }) => ruleId === 'secret-loss')?.findings;
+}
+const asks = (command: string) => !!findingsOf('Bash', { command });
+
+test.each([
+  'cp .env.example .env',
+  'cp -f .env.example .env && npm start',
+  'ls -l .env; cat .env.example > .env',
+  'mv .env.example .env',
+  'echo PORT=4000 > .env',
+  'echo PORT=4000 | tee .env',
+  ': > .env',
+  'cd src && cat > ../.env <<E\nPORT=1\nE',
+  'grep -v PORT .env > .env',
+  'cat .env | grep -v PORT > .env',
+  'rm .env',
+  'rm -f .env*',
+  '[ -f .env ] && rm .env',
+  '[ -f .env.example ] && cp .env.example .env',
+  'cp .env.example .env; cp .env .env.bak',
+  `python3 -c "open('.env', 'w').write('PORT=1')"`,
+])('asks: %s', (command) => {
+  expect(asks(command)).toBe(true);
+});
+
+test.each([
+  'cp .env.example .env.test',
+  'cp -n .env.example .env',
+  'cp --backup .env.example .env',
+  'rsync --ignore-existing .env.example .env',
+  '[ -f .env ] || cp .env.example .env',
+  '[[ -e "./.env" ]] || cp .env.example .env',
+  'f=.env; if test ! -f "$f"; then cp .env.example "$f"; fi',
+  'cp .env .env.bak && cp .env.example .env',
+  'mv .env .env.old && cp .env.example .env',
+  'echo DEBUG=1 >> .env',
+  'echo DEBUG=1 | tee -a .env',
+  'touch .env && chmod 600 .env',
+  'sed -i s/3000/4000/ .env',
+  'sort -o .env .env',
+  'grep -v PORT .env | sponge .env',
+  'grep -v PORT .env > next && mv next .env',
+  `cat > .env <<E\n${SECRET}\nDEBUG=1\nE`,
+  `python3 -c "open('.env', 'a').write('DEBUG=1')"`,
+  `python3 -c "s = open('.env').read(); open('.env', 'w').write(s.replace('3000', '4000'))"`,
+  `node -e "fs.appendFileSync('.env', 'DEBUG=1')"`,
+  'git rm --cached .env',
+  'rm -f *',
+  'ssh host rm .env',
+])('passes: %s', (command) => {
+  expect(asks(command)).toBe(false);
+});
+
+test('file tools and patches are judged alike, and no finding shows a secret', () => {
+  const file_path = `${repository.workspace}/.env`;
+  const patch = (header: string) => ({ command: `*** Begin Patch\n*** ${header}\n+DEBUG=1\n*** End Patch` });
+  expect(findingsOf('Write', { file_path, content: 'PORT=1\n' })).toEqual([
+    {
+      subject: file_path,
+      detail: `It writes over ${file_path}, whose secrets git cannot bring back.`,
+      situational: true,
+    },
+  ]);
+  expect(findingsOf('Write', { file_path, content: `${SECRET}\r\nPORT=1\r\n` })).toBeUndefined();
+  expect(findingsOf('Edit', { file_path, old_string: '3000', new_string: '1' })).toBeUndefined();
+  expect(findingsOf('apply_patch', patch('Update File: .env'))).toBeUndefined();
+  expect(findingsOf('apply_patch', patch('Add File: .env'))).toHaveLength(1);
+  expect(findingsOf('apply_patch', patch('Delete File: .env'))).toHaveLength(1);
+});
+
+test('nothing is lost with settings, placeholders, a spare copy or what is committed', () => {
+  repository.write('.env.bak', `${SECRET}\n`);
+  expect([asks('rm .env.bak'), asks('cp .env.bak .env'), asks('rm .env.bak .env')]).toEqual([false, false, true]);
+  repository.git('add', '-f', '.env');
+  repository.git('commit', '-m', 'Track it');
+  expect(asks('rm .env')).toBe(false);
+  repository.write('.env', 'PORT=4000\nSTRIPE_KEY=change-me\nAPI_TOKEN=\n');
+  expect(asks('rm .env')).toBe(false);
+  repository.write('.env', 'DATABASE_URL=postgres://shop:not-committed@db/shop\n');
+  expect(asks('rm .env')).toBe(true);
+});
+
+test('keys count too, also when another key takes their place', () => {
+  repository.write('../.ssh/id_ed25519', newKey());
+  repository.write('new.key', newKey());
+  repository.write('release.jks', '\0\x02binary');
+  repository.write('test/fixtures/server.key', newKey());
+  const commands = ['cp new.key ~/.ssh/id_ed25519', 'rm release.jks', 'rm test/fixtures/server.key'];
+  expect(commands.map(asks)).toEqual([true, true, false]);
+});
