@@ -1,8 +1,7 @@
 // What the console has done as a person's account. The account can tamper with an answer, so each is parsed and bounded.
 import * as z from 'zod';
-import { folderSchema, gitAccessSchema, variablesSchema } from './launch';
-
-export const LIMITS = { files: 1000, branches: 5000, commits: 100, stashes: 10, diffLength: 200_000, patchMb: 20 };
+import { folderSchema, type GitAccess } from './launch';
+import { LIMITS } from './limits';
 
 export const objectIdSchema = z.string().regex(/^[0-9a-f]{40,64}$/);
 const line = z.string().max(5000);
@@ -63,14 +62,14 @@ export type ErrandName = keyof typeof ERRANDS;
 export type ErrandInput<Name extends ErrandName> = z.infer<(typeof ERRANDS)[Name]['input']>;
 export type ErrandResult<Name extends ErrandName> = z.infer<(typeof ERRANDS)[Name]['result']>;
 
-export const errandSchema = z.object({
-  name: z.keyof(z.object(ERRANDS)),
-  input: z.unknown(),
-  git: gitAccessSchema,
-  variables: variablesSchema,
-  secrets: z.array(z.string()),
-});
-export type Errand = z.infer<typeof errandSchema>;
+/** The console has parsed `input` with its errand's schema, and only root stands between the two. */
+export interface Errand {
+  name: ErrandName;
+  input: unknown;
+  git: GitAccess;
+  variables: Record<string, string>;
+  secrets: string[];
+}
 
 export const errandReplySchema = z.union([
   z.object({ failure: line, needsToken: z.boolean() }),

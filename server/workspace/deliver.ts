@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '@/guard/errors';
-import { type ErrandInput, LIMITS } from '../protocol/errand';
+import type { ErrandInput } from '../protocol/errand';
 import type { GitAccess } from '../protocol/launch';
+import { LIMITS } from '../protocol/limits';
 import { lineOf } from './git';
 import { refuseLeakingCommits, refuseLeakingPatch } from './leaks';
 import { explained, UNATTENDED } from './remote';

@@ -1,4 +1,5 @@
-import { type DiffView, type FileChange, LIMITS } from '../protocol/errand';
+import type { DiffView, FileChange } from '../protocol/errand';
+import { LIMITS } from '../protocol/limits';
 import { fieldsOf, type Git } from './git';
 import type { IsSecret } from './secret-files';
 

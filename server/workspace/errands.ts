@@ -1,20 +1,9 @@
 import { existsSync } from 'node:fs';
-import { AGENTS } from '@/guard/agents';
 import { redact } from '@/guard/audit/redact';
 import { messageOf } from '@/guard/errors';
-import {
-  ERRANDS,
-  type Errand,
-  type ErrandInput,
-  type ErrandName,
-  type ErrandReply,
-  type ErrandResult,
-  type InCheckout,
-  LIMITS,
-} from '../protocol/errand';
+import type { Errand, ErrandInput, ErrandName, ErrandReply, ErrandResult, InCheckout } from '../protocol/errand';
+import { LIMITS } from '../protocol/limits';
 import { run } from '../run';
-import { restoreCheckpoint, saveBeforeRestore } from './checkpoints/restore';
-import { showCheckpoint } from './checkpoints/show';
 import { commitAndPush, makePatch } from './deliver';
 import { gitEnvironment } from './git-environment';
 import { Place } from './place';
@@ -40,9 +29,10 @@ export async function performErrand(errand: Errand, environment: Record<string, 
 }
 
 function perform<Name extends ErrandName>(handlers: Handlers, name: Name, input: unknown): Promise<ErrandResult<Name>> {
-  return handlers[name](ERRANDS[name].input.parse(input) as ErrandInput<Name>);
+  return handlers[name](input as ErrandInput<Name>);
 }
 
+/** What needs zod is imported late: each errand is a new process, and zod takes nearly as long to load as Node. */
 function handlersFor({ git, variables, secrets }: Errand, environment: Record<string, string>): Handlers {
   const home = String(environment.HOME);
   const env = { ...environment, ...gitEnvironment(git, home), ...variables };
@@ -51,10 +41,10 @@ function handlersFor({ git, variables, secrets }: Errand, environment: Record<st
   const placeOf = ({ folder }: { folder: string }): Place => new Place(shell, home, folder);
   const workOf = (input: InCheckout): Promise<Work> => openWork(placeOf(input), input, secrets);
   return {
-    signedIn: async () =>
-      Object.fromEntries(
-        Object.values(AGENTS).map(({ id, supervised }) => [id, supervised.isSignedIn(home, variables)]),
-      ),
+    async signedIn() {
+      const agents = Object.values((await import('@/guard/agents')).AGENTS);
+      return Object.fromEntries(agents.map(({ id, supervised }) => [id, supervised.isSignedIn(home, variables)]));
+    },
     listBranches: () =>
       listBranches(shell, String(git.repository)).then(
         (branches) => branches.slice(0, LIMITS.branches),
@@ -63,9 +53,19 @@ function handlersFor({ git, variables, secrets }: Errand, environment: Record<st
     changes: async (input) => describeChanges(await workOf(input), input),
     patch: async (input) => makePatch(await workOf(input)),
     push: async (input) => commitAndPush(await workOf(input), git, input),
-    showCheckpoint: async (input) => showCheckpoint(await workOf(input), input.checkpoint),
-    saveBeforeRestore: (input) => saveBeforeRestore(placeOf(input), input.checkpoint),
-    restore: (input) => restoreCheckpoint(placeOf(input), input.checkpoint, input.present).then(() => null),
+    async showCheckpoint(input) {
+      const [work, { showCheckpoint }] = await Promise.all([workOf(input), import('./checkpoints/show')]);
+      return showCheckpoint(work, input.checkpoint);
+    },
+    async saveBeforeRestore(input) {
+      const { saveBeforeRestore } = await import('./checkpoints/restore');
+      return saveBeforeRestore(placeOf(input), input.checkpoint);
+    },
+    async restore(input) {
+      const { restoreCheckpoint } = await import('./checkpoints/restore');
+      await restoreCheckpoint(placeOf(input), input.checkpoint, input.present);
+      return null;
+    },
     unsavedWork: async (input) => (existsSync(placeOf(input).workspace) ? unsavedWork(await workOf(input)) : []),
     removeCheckout: (input) => removeCheckout(placeOf(input), input.mirrorOf).then(() => null),
   };

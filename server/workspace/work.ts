@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { maskKnown } from '@/guard/audit/redact';
-import { type ErrandInput, type ErrandResult, type InCheckout, LIMITS } from '../protocol/errand';
+import type { ErrandInput, ErrandResult, InCheckout } from '../protocol/errand';
+import { LIMITS } from '../protocol/limits';
 import { type Censor, describeDiff } from './diff';
 import { asFields, fieldsOf, lineOf, resolve, withScratchIndex, withVariables } from './git';
 import type { Place } from './place';
@@ -58,10 +59,13 @@ export async function describeChanges(
     resolve(git, `refs/remotes/origin/${branch}`),
     fieldsOf(git(['log', '-z', '--format=%s', `--max-count=${LIMITS.commits}`, `${baseCommit}..${head}`])),
   ]);
-  const sinceHead = await fieldsOf(git(['diff-tree', '-r', '-z', '--name-only', head, tree]));
+  const [diff, sinceHead] = await Promise.all([
+    describeDiff(git, [baseCommit, tree], work),
+    fieldsOf(git(['diff-tree', '-r', '-z', '--name-only', head, tree])),
+  ]);
   const present = work.projectFiles.filter((file) => existsSync(path.join(place.workspace, file)));
   return {
-    ...(await describeDiff(git, [baseCommit, tree], work)),
+    ...diff,
     commits: subjects.map((subject) => mask(subject).slice(0, 200)),
     uncommitted: !sinceHead.every(isSecret),
     pushed: onServer === head ? 'all' : onServer ? 'behind' : 'never',

@@ -25,7 +25,7 @@ export async function runErrand<Name extends ErrandName>(
   input: ErrandInput<Name>,
 ): Promise<ErrandResult<Name>> {
   const { git, variables, secrets } = await belongingsOf(app, whose);
-  const errand: Errand = { name, input, git, variables, secrets };
+  const errand: Errand = { name, input: ERRANDS[name].input.parse(input), git, variables, secrets };
   const queue = remember(queues, whose.personId, () => new Queue('This account', AT_ONCE));
   const output = await queue.run(() => app.supervisor.run('runErrand', { personId: whose.personId, errand }));
 

@@ -15,14 +15,15 @@ import path from 'node:path';
 import { resolve, withScratchIndex, withVariables } from '../git';
 import type { Place } from '../place';
 import { feedPaths, foldersAbove, listPaths, listWorkingFiles, onDisk, statOf, usualMode } from './files';
+import { MARKS, type Manifest, readManifest } from './manifest';
 import { saveCheckpoint } from './save';
-import { CheckpointStore, copyObjects, MARKS, type Manifest } from './store';
+import { CheckpointStore, copyObjects } from './store';
 
 /** Saves the present state, with any ignored files that restoring `checkpoint` would overwrite. */
 export async function saveBeforeRestore(place: Place, checkpoint: string): Promise<string> {
   place.requireCheckout();
   const store = new CheckpointStore(place);
-  await store.read(checkpoint);
+  await readManifest(store, checkpoint);
   const files = await filesIn(store, checkpoint);
   const inTheWay = [...new Set(files.flatMap(foldersAbove)), ...files.flatMap((file) => filesAt(place, file))];
   return saveCheckpoint(place, inTheWay);
@@ -31,7 +32,7 @@ export async function saveBeforeRestore(place: Place, checkpoint: string): Promi
 /** Puts the checkout back as it was. `present` is the checkpoint of how it is now. */
 export async function restoreCheckpoint(place: Place, checkpoint: string, present: string): Promise<void> {
   const store = new CheckpointStore(place);
-  const [then, now] = await Promise.all([store.read(checkpoint), store.read(present)]);
+  const [then, now] = await Promise.all([readManifest(store, checkpoint), readManifest(store, present)]);
   await restoreIndex(store, then, now);
   if (then.branch !== now.branch) await keepTip(place, then);
   await restoreHead(place, then);

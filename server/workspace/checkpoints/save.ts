@@ -4,7 +4,8 @@ import { setImmediate } from 'node:timers/promises';
 import { fieldsOf, lineIfAny, lineOf, resolve, withScratchIndex, withVariables } from '../git';
 import type { Place } from '../place';
 import { feedPaths, foldersAbove, listPaths, listWorkingFiles, statOf, usualMode } from './files';
-import { CheckpointStore, copyObjects, MARKS, type Manifest } from './store';
+import { MARKS, type Manifest } from './manifest';
+import { CheckpointStore, copyObjects } from './store';
 
 /** Reads every tracked file once, ahead of need, so that a checkpoint reads only what has changed since. */
 export async function prepareCheckpoints(place: Place): Promise<void> {

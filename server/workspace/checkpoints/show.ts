@@ -1,14 +1,16 @@
-import { type ErrandResult, LIMITS } from '../../protocol/errand';
+import type { ErrandResult } from '../../protocol/errand';
+import { LIMITS } from '../../protocol/limits';
 import { describeDiff } from '../diff';
 import { lineOf, resolve } from '../git';
 import type { Work } from '../work';
+import { readManifest } from './manifest';
 import { CheckpointStore } from './store';
 
 /** What a checkpoint holds beyond its commit: the uncommitted work, then each stash. */
 export async function showCheckpoint(work: Work, checkpoint: string): Promise<ErrandResult<'showCheckpoint'>> {
   const store = new CheckpointStore(work.place);
   const { git } = store;
-  const { head, stashes } = await store.read(checkpoint);
+  const { head, stashes } = await readManifest(store, checkpoint);
   const empty = await lineOf(git(['mktree']));
   // The saved bytes keep line ends that git may have converted in the commit.
   const uncommitted = await describeDiff(git, ['--ignore-cr-at-eol', head ?? empty, checkpoint], work);

@@ -1,32 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import * as z from 'zod';
-import { objectIdSchema } from '../../protocol/errand';
 import { type Git, gitFor, lineOf, OUR_IDENTITY, withVariables } from '../git';
 import type { Place } from '../place';
+import type { Manifest } from './manifest';
 
 /** It outranks the repository's own attributes, so that files go in and come out byte for byte. */
 const NO_CONVERSION = '* -text -eol -filter -ident -working-tree-encoding -export-ignore -export-subst\n';
 const OWN_SETTINGS = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', ...OUR_IDENTITY };
-
-/** What git keeps in its folder while a merge or the like is unfinished. */
-export const MARKS = ['MERGE_HEAD', 'MERGE_MSG', 'MERGE_MODE', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'] as const;
-
-/** A checkpoint is a commit. Its tree is the working tree, and its message is this. */
-const manifestSchema = z.object({
-  head: objectIdSchema.optional(),
-  /** Absent for a detached HEAD. */
-  branch: z.string().startsWith('refs/').optional(),
-  index: z.object({ blob: objectIdSchema, mtimeMs: z.number() }).optional(),
-  /** Newest first. */
-  stashes: z.array(z.object({ commit: objectIdSchema, subject: z.string() })),
-  marks: z.partialRecord(z.enum(MARKS), z.string()),
-  umask: z.number(),
-  /** The permissions that `umask` does not explain. Git itself keeps only whether a file is executable. */
-  modes: z.array(z.tuple([z.string(), z.number()])),
-});
-export type Manifest = z.infer<typeof manifestSchema>;
 
 /**
  * A session's checkpoints are in a repository of their own, which no push, gc or reset in the checkout reaches.
@@ -72,13 +53,6 @@ export class CheckpointStore {
     const id = await lineOf(this.git(['commit-tree', tree], { input: JSON.stringify(manifest) }));
     await this.git(['update-ref', `refs/checkpoints/${id}`, id]);
     return id;
-  }
-
-  async read(id: string): Promise<Manifest> {
-    const message = await this.git(['log', '-1', '--format=%B', `refs/checkpoints/${id}`, '--']).catch(() => {
-      throw new Error("This checkpoint is no longer in the account's home.");
-    });
-    return manifestSchema.parse(JSON.parse(message));
   }
 
   async count(): Promise<number> {
