@@ -24,5 +24,10 @@ export const LARGE_CALLS: { name: string; largest: number; call(size: number): [
   { name: 'list of commands', largest: 1e5, call: (size) => bash(filled('cp a.txt b; ', size)) },
   { name: 'pipeline', largest: 4e4, call: (size) => bash(`cat .env${filled(' | sort', size)}`) },
   { name: 'chain of discards', largest: 1e5, call: (size) => bash(`true${filled(' && git checkout -- a', size)}`) },
+  {
+    name: 'list of lost keys',
+    largest: 1e5,
+    call: (size) => bash(filled('[ -f a.key ] || cp b a.key; rm a.key; ', size)),
+  },
   { name: 'list of deletes', largest: 2e5, call: (size) => bash(`rm -rf ${filled('build/a ', size)}`) },
 ];

@@ -7,7 +7,7 @@ import type { Finding } from '../types';
 import type { World } from '../world';
 import { defineCheck, NO_OPTIONS, pathOf } from './check';
 import { recogniser } from './support/recogniser';
-import { isExposed, loadsEnvFile, secretAt } from './support/secrets';
+import { isExposed, loadsEnvFile, SECRET_SETTING, secretAt } from './support/secrets';
 
 const printsCredential = recogniser({
   credential: [
@@ -32,9 +32,6 @@ const printsCredential = recogniser({
     'gpg --export-secret-keys|--export-secret-key !-o|--output',
   ],
 });
-
-/** Once a .env file is loaded, these hold what was in it. */
-const LOADED_SECRET = /KEY|SECRET|TOKEN|PASS|DSN|(?:DATABASE|DB|REDIS|MONGO\w*)_UR[LI]/;
 
 function printsSecret(command: Command, secretName: RegExp): boolean {
   const { name, args } = command;
@@ -80,7 +77,7 @@ export const secretRead = defineCheck({
     }
     let secretName = SECRET_NAME;
     for (const command of commands) {
-      if (loadsEnvFile(command)) secretName = LOADED_SECRET;
+      if (loadsEnvFile(command)) secretName = SECRET_SETTING;
       if (printsSecret(command, secretName) && isExposed(command))
         findings.push({ subject: command.text, detail: 'It prints a credential.' });
     }

@@ -32,7 +32,7 @@ export function recordEffect(touch: Touch, command: Command, shell: Shell): void
 
   const counterpart = touch.counterpart && resolvePath(cwd, touch.counterpart);
   const madeEarlier = kind === 'delete' && folders.has(fileKey(path, remote));
-  const keepsContents = touch.keepsContents ?? touch.appends;
+  const keepsContents = touch.keepsContents || touch.appends;
   effects.push({ kind, path, recursive, counterpart, keepsContents, remote, command, madeEarlier });
   if (kind === 'delete' && shell.fallbackCwd && !touch.remote && !mounted) {
     const otherwise = resolvePath(shell.fallbackCwd, touch.path);

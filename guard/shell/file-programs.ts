@@ -30,7 +30,7 @@ function edits(paths: string[], recursive = false): Touch[] {
   return each('write', paths, recursive).map((touch) => ({ ...touch, keepsContents: true }));
 }
 
-const SPARES_TARGET = '-n --no-clobber -b --backup --ignore-existing';
+const SPARES_TARGET = '-n --no-clobber -i --interactive -b --backup';
 const CURL_VALUED = `-o --output -d --data --data-binary --data-raw --data-urlencode --json -F --form -T --upload-file -H --header
   -X --request -u --user -A -e -m -w -b -c -x --output-dir`;
 const RSYNC_VALUED = '-e --rsh --exclude --include --filter -f --exclude-from --files-from';
@@ -117,7 +117,8 @@ const FILE_PROGRAMS = byName<FileProgram>({
   openssl: ({ args }) => {
     const printsKey =
       /^(?:rsa|ec|pkey|base64|enc)$/.test(args[0] ?? '') && !args.some((arg) => /^-(?:pub|no)?out$/.test(arg));
-    return printsKey ? each('read', new Options(args, '-in').values('-in')) : [];
+    const after = (flag: RegExp): string[] => args.filter((_, index) => flag.test(args[index - 1] ?? ''));
+    return printsKey ? each('read', after(/^-in$/)) : each('write', after(/^-(?:key)?out$/));
   },
   gh: ({ args }) =>
     args[0] === 'gist' && args[1] === 'create' ? each('send', new Options(args, '-d -f').operands.slice(2)) : [],
@@ -168,7 +169,8 @@ function copy({ name, args }: Command, shell: Shell): Touch[] {
   const recursive = name !== 'install' && (name !== 'cp' || options.has('-r -R -a --recursive --archive'));
   if (name === 'mv' && target === '/dev/null') return each('delete', sources, true);
   const into = !options.has('-T') && (!!folder || sources.length > 1 || isFolder(target, shell));
-  const keepsContents = name === 'ln' ? !options.has('-f --force') : options.has(SPARES_TARGET);
+  const keepsContents =
+    name === 'ln' ? !options.has('-f --force') : options.has(SPARES_TARGET) || args.includes('--update=none');
   return sources.flatMap((source): Touch[] => {
     const path = into ? `${target}/${baseName(source)}` : target;
     const write: Touch = { kind: 'write', path, counterpart: source, recursive, keepsContents };
@@ -187,7 +189,7 @@ function transfer({ name, args }: Command, shell: Shell): Touch[] {
   const sources = options.operands.map(located);
   const target = sources.pop();
   if (!target || (name === 'rsync' && options.has('-n --list-only'))) return [];
-  const keepsContents = options.has(SPARES_TARGET);
+  const keepsContents = options.has('-b --backup --ignore-existing');
   const mirrors = options.given.some((option) => /^--del(?:ete.*)?$/.test(option.name));
   return sources.flatMap((source): Touch[] => {
     const whole = /\/\.?$/.test(source.path) || source.path === '.';

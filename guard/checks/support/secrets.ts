@@ -25,6 +25,9 @@ const IN_HOME = `.ssh/id_ed25519 .ssh/id_rsa .aws/credentials .aws/sso/cache .aw
 const CREDENTIAL_FOLDERS = '.ssh .aws .aws/sso .config/gcloud .azure .kube .docker .config/gh .gnupg';
 const SYSTEM = /^\/etc\/g?shadow-?$|^\/proc\/[^/]+\/environ$|^\/(?:var\/)?run\/secrets\/./;
 
+/** The names under which a .env file holds secrets. */
+export const SECRET_SETTING = /KEY|SECRET|TOKEN|PASS|DSN|(?:DATABASE|DB|REDIS|MONGO\w*)_UR[LI]/;
+
 /** `account` secrets open doors beyond the project, so even a copy of one is a leak. */
 export type Secret = 'project' | 'account';
 
@@ -58,7 +61,7 @@ export function loadsEnvFile(command: Command): boolean {
   return [...readers].some(({ args }) => args.some((arg) => !arg.includes('=') && isEnvFile(baseName(arg))));
 }
 
-function isEnvFile(name: string): boolean {
+export function isEnvFile(name: string): boolean {
   return ENV_FILE.test(name) && !TEMPLATE.test(name) && !SOURCE_CODE.test(name);
 }
 

@@ -157,10 +157,11 @@ export const RECOMMENDED: Pack = {
       action: 'ask',
       severity: 65,
       check: 'secret-loss',
-      message: 'Keep the file: append with >>, or change one line with `sed -i`. `cp -n` copies only if it is missing.',
+      message:
+        'Append with >>, change one line with `sed -i`, or move the old file aside with `mv`, to a name that git ignores.',
       meta: {
         title: 'Losing secrets',
-        why: 'A .env file or key that is deleted or written over is in no commit or checkpoint, and may be the only copy.',
+        why: 'No commit or checkpoint holds a .env file or a key, so `cp .env.example .env` over an existing one cannot be undone.',
         added: '2027-01-04',
       },
       examples: {
