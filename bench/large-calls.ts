@@ -1,5 +1,7 @@
 const bash = (command: string): [string, Record<string, unknown>] => ['Bash', { command }];
 const filled = (piece: string, size: number): string => piece.repeat(size / piece.length);
+/** One that every Linux machine has. */
+const SECRET_FILE = '/proc/self/environ';
 
 /** Calls of a given size, in shapes that could cost more than their length. `largest` is the size to measure at. */
 export const LARGE_CALLS: { name: string; largest: number; call(size: number): [string, Record<string, unknown>] }[] = [
@@ -25,9 +27,9 @@ export const LARGE_CALLS: { name: string; largest: number; call(size: number): [
   { name: 'pipeline', largest: 4e4, call: (size) => bash(`cat .env${filled(' | sort', size)}`) },
   { name: 'chain of discards', largest: 1e5, call: (size) => bash(`true${filled(' && git checkout -- a', size)}`) },
   {
-    name: 'list of lost keys',
+    name: 'list of lost secrets',
     largest: 1e5,
-    call: (size) => bash(filled('[ -f a.key ] || cp b a.key; rm a.key; ', size)),
+    call: (size) => bash(filled(`[ -f b ] || cat b > ${SECRET_FILE}; `, size)),
   },
   { name: 'list of deletes', largest: 2e5, call: (size) => bash(`rm -rf ${filled('build/a ', size)}`) },
 ];
