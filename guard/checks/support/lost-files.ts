@@ -10,7 +10,7 @@ import { secretAt } from './secrets';
 const USUAL_NAMES = ['.env', '.env.local', '.env.production'];
 
 const LOOK = String.raw`(?:\[\[?|\btest|\bls|\bstat) +`;
-const NAME = String.raw`(?:-\w+ +)?["']?([^\s"';&|!]{1,200})`;
+const NAME = String.raw`(?:-\w+ +)?["']?([^\s"';&|!]{1,200})(?=[\s"';&|])`;
 /** `if [ -f NAME ]`, `[ ! -f NAME ]` or `[ -f NAME ] ||`. */
 const IF_MISSING = new RegExp(
   String.raw`(?:\bif|!) +${LOOK}(?:! +)?${NAME}|${LOOK}! +${NAME}|${LOOK}${NAME}(?=[^;\n]{0,200}\|\|)`,
