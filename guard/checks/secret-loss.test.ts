@@ -88,7 +88,7 @@ test('file tools and patches are judged alike, and no finding shows a secret', (
   expect(findingsOf('Write', { file_path, content: 'PORT=1\n' })).toEqual([
     {
       subject: file_path,
-      detail: `It writes over ${file_path}, whose secrets git cannot bring back.`,
+      detail: 'It writes over .env, whose secrets git cannot bring back.',
       situational: true,
     },
   ]);

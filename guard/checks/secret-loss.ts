@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type Effect, type Reading, shown } from '../shell';
-import { baseName } from '../shell/paths';
+import { baseName, isWithin } from '../shell/paths';
 import type { Finding } from '../types';
 import type { World } from '../world';
 import { defineCheck, NO_OPTIONS } from './check';
@@ -20,7 +20,8 @@ export const secretLoss = defineCheck({
     for (const [file, effect] of lost) {
       const text = world.readText(file);
       if (text !== undefined && areKept(secretValues(file, text), file, lost, reading, world)) continue;
-      const act = `It ${effect.kind === 'delete' ? 'deletes' : 'writes over'} ${shown(file)}`;
+      const name = isWithin(file, world.workspace) ? posix.relative(world.workspace, file) : file;
+      const act = `It ${effect.kind === 'delete' ? 'deletes' : 'writes over'} ${shown(name)}`;
       const harm = text ? 'whose secrets git cannot bring back' : 'and the guard could not see what would be lost';
       findings.push({ subject: shown(file), detail: `${act}, ${harm}.`, situational: true });
     }

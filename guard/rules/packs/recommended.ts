@@ -158,7 +158,7 @@ export const RECOMMENDED: Pack = {
       severity: 65,
       check: 'secret-loss',
       message:
-        'Append with >>, change one line with `sed -i`, or move the old file aside with `mv`, to a name that git ignores.',
+        'Append with `>>`, change one line with `sed -i`, or move the old file aside with `mv`, to a name that git ignores.',
       meta: {
         title: 'Losing secrets',
         why: 'No commit or checkpoint holds a .env file or a key, so `cp .env.example .env` over an existing one cannot be undone.',
