@@ -117,8 +117,8 @@ const FILE_PROGRAMS = byName<FileProgram>({
   openssl: ({ args }) => {
     const printsKey =
       /^(?:rsa|ec|pkey|base64|enc)$/.test(args[0] ?? '') && !args.some((arg) => /^-(?:pub|no)?out$/.test(arg));
-    const after = (flag: RegExp): string[] => args.filter((_, index) => flag.test(args[index - 1] ?? ''));
-    return printsKey ? each('read', after(/^-in$/)) : each('write', after(/^-(?:key)?out$/));
+    const options = new Options(args, '-in -out -keyout');
+    return printsKey ? each('read', options.values('-in')) : each('write', options.values('-out -keyout'));
   },
   gh: ({ args }) =>
     args[0] === 'gist' && args[1] === 'create' ? each('send', new Options(args, '-d -f').operands.slice(2)) : [],

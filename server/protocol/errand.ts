@@ -1,6 +1,6 @@
 // What the console has done as a person's account. The account can tamper with an answer, so each is parsed and bounded.
 import * as z from 'zod';
-import { folderSchema, type GitAccess } from './launch';
+import { folderSchema, gitAccessSchema, variablesSchema } from './launch';
 import { LIMITS } from './limits';
 
 export const objectIdSchema = z.string().regex(/^[0-9a-f]{40,64}$/);
@@ -62,14 +62,15 @@ export type ErrandName = keyof typeof ERRANDS;
 export type ErrandInput<Name extends ErrandName> = z.infer<(typeof ERRANDS)[Name]['input']>;
 export type ErrandResult<Name extends ErrandName> = z.infer<(typeof ERRANDS)[Name]['result']>;
 
-/** The console has parsed `input` with its errand's schema, and only root stands between the two. */
-export interface Errand {
-  name: ErrandName;
-  input: unknown;
-  git: GitAccess;
-  variables: Record<string, string>;
-  secrets: string[];
-}
+/** The console parses it before sending, so that the errand's process need not load zod. */
+export const errandSchema = z.object({
+  name: z.keyof(z.object(ERRANDS)),
+  input: z.unknown(),
+  git: gitAccessSchema,
+  variables: variablesSchema,
+  secrets: z.array(z.string()),
+});
+export type Errand = z.infer<typeof errandSchema>;
 
 export const errandReplySchema = z.union([
   z.object({ failure: line, needsToken: z.boolean() }),

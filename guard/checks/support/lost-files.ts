@@ -45,7 +45,9 @@ function secretFilesAt({ kind, path, recursive }: Effect, world: World): string[
   if (!secretAt({ path }, world.home)) {
     const isFolder = kind === 'delete' && recursive && world.kindOf(path) === 'folder';
     return isFolder
-      ? filesAt(`${path}/.env*`).filter((file) => exists(file) && secretAt({ path: file }, world.home))
+      ? USUAL_NAMES.map((name) => `${path}/${name}`).filter(
+          (file) => exists(file) && secretAt({ path: file }, world.home),
+        )
       : [];
   }
   // Where the disk is out of sight, a delete implies a file, and a write is taken to make one.

@@ -1,11 +1,11 @@
 import { Refusal } from '../../errors';
 import {
   ERRANDS,
-  type Errand,
   type ErrandInput,
   type ErrandName,
   type ErrandResult,
   errandReplySchema,
+  errandSchema,
 } from '../../protocol/errand';
 import type { App } from '../app';
 import { Queue } from '../queue';
@@ -25,7 +25,7 @@ export async function runErrand<Name extends ErrandName>(
   input: ErrandInput<Name>,
 ): Promise<ErrandResult<Name>> {
   const { git, variables, secrets } = await belongingsOf(app, whose);
-  const errand: Errand = { name, input: ERRANDS[name].input.parse(input), git, variables, secrets };
+  const errand = errandSchema.parse({ name, input: ERRANDS[name].input.parse(input), git, variables, secrets });
   const queue = remember(queues, whose.personId, () => new Queue('This account', AT_ONCE));
   const output = await queue.run(() => app.supervisor.run('runErrand', { personId: whose.personId, errand }));
 
