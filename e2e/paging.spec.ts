@@ -1,4 +1,4 @@
-import { MAX_COUNTED } from '@/server/console/inbox/limits';
+import { MAX_COUNTED_ITEMS } from '@/common/limits';
 import { INBOX_RANKS } from '@/server/console/inbox/schemas';
 import type { Client } from './support/client';
 import { inDatabase } from './support/database';
@@ -79,7 +79,7 @@ test('searches, counts and large writes go a stretch at a time, and miss nothing
       INSERT INTO Session (id, name, personId, state, createdAt, endedAt, agent, permissionMode, branch, folder, revision, snapshotHash, keeperSecretHash, ending)
         SELECT 's' || n, iif(n % 10000 < 14, 'a_b', iif(n = 99, 'a-b', 'other')), '${owner.id}', 'stopped', at, at, 'shell', 'bypass', 'b', 'f', 0, 'none', '', '{"reason": "Done."}' FROM numbers;
       INSERT INTO InboxItem (id, kind, rank, sessionId, personId, key, data, updatedAt)
-        SELECT n, 'block', 2, 's' || n, '${owner.id}', '', '{}', at FROM numbers WHERE n <= ${MAX_COUNTED};
+        SELECT n, 'block', 2, 's' || n, '${owner.id}', '', '{}', at FROM numbers WHERE n <= ${MAX_COUNTED_ITEMS};
       INSERT INTO Event (sessionId, type, at, data) SELECT 's' || (n % 2), 'prompt', at, '{}' FROM numbers WHERE n < 2400`),
   );
   // Some matches share their time with the end of a stretch, and `_` is no wildcard.
@@ -88,7 +88,7 @@ test('searches, counts and large writes go a stretch at a time, and miss nothing
     expect([found.length, new Set(found).size], route).toEqual([70, 70]);
   }
   expect(await owner.get('/api/sessions?agent=gemini')).toEqual({ items: [], next: expect.any(String) });
-  expect(await owner.get('/api/inbox/count')).toEqual({ open: MAX_COUNTED, requests: 0 });
+  expect(await owner.get('/api/inbox/count')).toEqual({ open: MAX_COUNTED_ITEMS, requests: 0 });
   await owner.post('/api/inbox/acknowledge');
   expect(await owner.get('/api/inbox/count')).toEqual({ open: 0, requests: 0 });
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Locator, Page } from '@playwright/test';
-import { DAY_MS } from '@/guard/lifecycle/types';
+import { DAY_MS } from '@/common/analytics';
 import { type Client, eventually, type SessionHandle } from './support/client';
 import { ROOT } from './support/console';
 import { inDatabase } from './support/database';
@@ -204,7 +204,7 @@ test('history is imported once, warns of a noisy nudge, and a backtest can be ca
   const log = path.join(app.scratch, 'log.jsonl');
   const lines = [...repeat(300, (n) => call('rarely fails', n < 3)), ...repeat(10, (n) => call('mostly fails', n < 9))];
   writeFileSync(log, [...lines, '{"cut'].join('\n'));
-  const transcripts = ['claude', 'codex'].map((name) => `${ROOT}/guard/lifecycle/history/fixtures/${name}.jsonl`);
+  const transcripts = ['claude', 'codex'].map((name) => `${ROOT}/guard/analytics/history/fixtures/${name}.jsonl`);
 
   const page = await open(owner, '/rule-health');
   await button(page, 'Import history').click();

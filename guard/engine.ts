@@ -1,3 +1,4 @@
+import { ACTIONS } from '@/common/actions';
 import { messageOf } from './errors';
 import { editsInPatch } from './patch';
 import { type CompiledRule, compileFile } from './rules/compile';
@@ -6,7 +7,7 @@ import { runSearches, SEARCH_BUDGET_MS, type Search } from './rules/search';
 import { describeFault } from './rules/shape';
 import { findingSubjects, type Subject, textSubjects, WHOLE_CALL } from './rules/subjects';
 import { type Reading, readCall } from './shell';
-import { ACTIONS, type GuardError, type Hit, type ToolCall, type Verdict } from './types';
+import type { GuardError, Hit, ToolCall, Verdict } from './types';
 import type { World } from './world';
 
 export interface Policy {

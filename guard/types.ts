@@ -1,10 +1,4 @@
-/** From mildest to strictest. */
-export const ACTIONS = ['monitor', 'nudge', 'ask', 'deny', 'block'] as const;
-export type Action = (typeof ACTIONS)[number];
-
-/** From widest to narrowest. Owners may always decide. */
-export const DECIDERS = ['members', 'person', 'owners'] as const;
-export type Decider = (typeof DECIDERS)[number];
+import type { Action, Decider } from '@/common/actions';
 
 /** A tool call in Claude Code's vocabulary, whichever CLI made it. */
 export interface ToolCall {

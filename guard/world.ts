@@ -23,12 +23,12 @@ export interface World {
   git(): Git;
 }
 
-interface Place {
+interface WorldPaths {
   workspace: string;
   home: string;
 }
 
-interface LocalOptions extends Place {
+interface LocalOptions extends WorldPaths {
   env: Environment;
   protectedPaths?: readonly string[];
   /** How git is started. It has the shape of `spawnSync`, the default. */
@@ -59,7 +59,7 @@ export function localWorld({ workspace, home, env, protectedPaths = [], run = sp
 }
 
 /** A machine that is never looked at: for rule examples, the editor's test box and backtests. */
-export function imaginedWorld({ workspace, home }: Place): World {
+export function imaginedWorld({ workspace, home }: WorldPaths): World {
   return {
     workspace,
     home,

@@ -1,1 +1,1 @@
-export { InviteScreen as default } from '@/components/doorway/invite-screen';
+export { InviteScreen as default } from '@/components/auth/invite-screen';

@@ -1,1 +1,1 @@
-export { ResetPasswordScreen as default } from '@/components/doorway/reset-password-screen';
+export { ResetPasswordScreen as default } from '@/components/auth/reset-password-screen';

@@ -1,1 +1,1 @@
-export { SetupScreen as default } from '@/components/doorway/setup-screen';
+export { SetupScreen as default } from '@/components/auth/setup-screen';

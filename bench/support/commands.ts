@@ -24,7 +24,7 @@ export async function timeStandaloneCommands(scratch: string): Promise<void> {
   writeFileSync(path.join(home, 'calls.jsonl'), `${payload}\n`.repeat(1000));
   writeFileSync(
     path.join(home, 'log.jsonl'),
-    readFileSync(path.join(ROOT, 'guard/lifecycle/history/fixtures/claude.jsonl')),
+    readFileSync(path.join(ROOT, 'guard/analytics/history/fixtures/claude.jsonl')),
   );
   const env: NodeJS.ProcessEnv = {
     PATH: process.env.PATH,

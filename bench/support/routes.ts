@@ -22,7 +22,7 @@ const all = (kind: Kind, routes: string): [string, Kind][] => routes.split(/,\s+
 const EXCEPTIONS = new Map([
   // These hash a password, which is slow on purpose.
   ...all(HEAVY, 'POST /invites/accept, POST /reset-password, POST /sign-in, PUT /me/password'),
-  // These writes wait for another process: a keeper, git, an errand or an import.
+  // These writes wait for another process: a keeper, git, an account job or an import.
   ...all(
     HEAVY,
     `POST /sessions, POST /sessions/:id/stop, POST /sessions/:id/resume, DELETE /sessions/:id, POST /sessions/:id/push,

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import Database from 'better-sqlite3';
+import { COUNTERS, DAY_MS } from '@/common/analytics';
 import type { TestConsole } from '@/e2e/support/console';
 import { CHAIN_START, hashOf, link } from '@/guard/audit/chain';
-import { COUNTERS, DAY_MS } from '@/guard/lifecycle/types';
 import { DEFAULT_PACKS } from '@/guard/rules/expand';
 import { openDatabase } from '@/server/console/database/client';
 import { INBOX_RANKS } from '@/server/console/inbox/schemas';

@@ -1,6 +1,8 @@
 // Made-up rules and calls in roughly the mix that coding agents produce.
+
+import type { Action } from '@/common/actions';
 import type { Rule } from '@/guard/rules/schemas';
-import type { Action, ToolCall } from '@/guard/types';
+import type { ToolCall } from '@/guard/types';
 
 export interface SampleCall extends Pick<ToolCall, 'tool' | 'input'> {
   summary: string;

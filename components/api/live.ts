@@ -1,4 +1,4 @@
-import type { Change } from '@/server/console/live/schemas';
+import type { LiveKey } from '@/server/console/live/schemas';
 import { socketUrl } from './client';
 import { queryClient } from './provider';
 
@@ -15,7 +15,7 @@ export function followChanges(): void {
   const socket = new WebSocket(socketUrl('/live'));
   // Whatever was fetched before it opened may have changed.
   socket.onopen = () => void refresh([]);
-  socket.onmessage = ({ data }) => (JSON.parse(data) as Change[]).forEach(refresh);
+  socket.onmessage = ({ data }) => (JSON.parse(data) as LiveKey[]).forEach(refresh);
   socket.onclose = () => {
     // Finds out whether this person is still signed in.
     void refresh(['me']);

@@ -1,5 +1,5 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
-import { type Actor, can, type Permission, type Subject } from '@/server/console/access/permissions';
+import { type Actor, can, type Permission, type Subject } from '@/common/permissions';
 import type { Profile } from '@/server/console/people/schemas';
 import type { ConsoleStatus } from '@/server/console/status/schemas';
 import { api, call } from './client';

@@ -3,6 +3,7 @@
 import { Download, ScrollText, ShieldCheck } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
+import { counted } from '@/common/text';
 import { Button } from '@/components/ui/button';
 import { Callout, ErrorCallout } from '@/components/ui/callout';
 import { Code } from '@/components/ui/code';
@@ -11,7 +12,6 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
 import { QueryState, Skeleton } from '@/components/ui/query-state';
 import { VirtualList } from '@/components/ui/virtual-list';
-import { counted } from '@/guard/lifecycle/words';
 import type { Verification } from '@/server/console/audit/schemas';
 import { Entry } from './entry';
 import { Filters, filterOf } from './filters';

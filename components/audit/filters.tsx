@@ -1,11 +1,11 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { AUDIT_ACTIONS } from '@/common/audit-actions';
 import { useTypingPause } from '@/components/browser/typing';
 import { usePeople } from '@/components/people/hooks';
-import { sentenceCase } from '@/components/policy/rules/words';
+import { sentenceCase } from '@/components/policy/rules/labels';
 import { Button } from '@/components/ui/button';
 import { Input, SearchInput, Select } from '@/components/ui/input';
-import { AUDIT_ACTIONS } from '@/server/console/audit/names';
 import type { Filter } from './hooks';
 
 /** The address holds days in the viewer's own time, both included. */

@@ -2,11 +2,11 @@
 
 import { History } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent } from 'react';
+import { RECENT_CALLS } from '@/common/limits';
+import { counted } from '@/common/text';
 import { Button } from '@/components/ui/button';
 import { Callout, ErrorCallout } from '@/components/ui/callout';
-import { counted } from '@/guard/lifecycle/words';
 import type { BacktestInput } from '@/server/console/backtests/schemas';
-import { RECENT_CALLS } from '@/server/console/history/limits';
 import { useBacktest } from './hooks';
 import { Report } from './report';
 

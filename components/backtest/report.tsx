@@ -1,8 +1,5 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Callout } from '@/components/ui/callout';
-import { Code, Untrusted } from '@/components/ui/code';
-import { RelativeTime } from '@/components/ui/time';
 import {
   type BacktestReport,
   type BacktestSample,
@@ -10,8 +7,11 @@ import {
   NOISY_SHARE,
   VERDICT_CHANGES,
   type VerdictChange,
-} from '@/guard/lifecycle/types';
-import { counted, percent } from '@/guard/lifecycle/words';
+} from '@/common/analytics';
+import { counted, percent } from '@/common/text';
+import { Callout } from '@/components/ui/callout';
+import { Code, Untrusted } from '@/components/ui/code';
+import { RelativeTime } from '@/components/ui/time';
 
 const CHANGES: Record<VerdictChange, string> = {
   stopped: 'Newly stopped',

@@ -2,6 +2,7 @@
 
 import { Download, FileDiff, GitPullRequestArrow, RefreshCw, Upload } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { counted } from '@/common/text';
 import { useCan } from '@/components/api/me';
 import { Badge } from '@/components/ui/badge';
 import { Button, ButtonLink, IconButton } from '@/components/ui/button';
@@ -9,7 +10,6 @@ import { ErrorCallout } from '@/components/ui/callout';
 import { Code, Untrusted } from '@/components/ui/code';
 import { EmptyState } from '@/components/ui/empty-state';
 import { QueryState } from '@/components/ui/query-state';
-import { counted } from '@/guard/lifecycle/words';
 import type { ChangesView } from '@/server/console/changes/schemas';
 import type { SessionView } from '@/server/console/sessions/schemas';
 import { FileChanges, LineCounts } from './file-changes';

@@ -2,12 +2,12 @@
 
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { counted } from '@/common/text';
 import { Badge } from '@/components/ui/badge';
 import { List } from '@/components/ui/card';
 import { Untrusted } from '@/components/ui/code';
 import { Diff } from '@/components/ui/diff';
 import type { Tone } from '@/components/ui/tone';
-import { counted } from '@/guard/lifecycle/words';
 import type { DiffView, FileChange } from '@/server/console/changes/schemas';
 
 const STATUS_TONES: Record<FileChange['status'], Tone> = {

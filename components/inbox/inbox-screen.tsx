@@ -3,6 +3,7 @@
 import { Bell, CheckCheck, Inbox } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useEffect, useState } from 'react';
+import { MAX_COUNTED_ITEMS } from '@/common/limits';
 import { ApiError } from '@/components/api/client';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
@@ -11,7 +12,6 @@ import { Kbd } from '@/components/ui/code';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
 import { QueryState } from '@/components/ui/query-state';
-import { MAX_COUNTED } from '@/server/console/inbox/limits';
 import type { InboxQuery } from '@/server/console/inbox/schemas';
 import { useAcknowledge, useInbox, useItem, useOpenCount } from './hooks';
 import { ItemCard, ItemList } from './item-list';
@@ -61,7 +61,10 @@ function Toolbar({ view }: { view: View }): ReactNode {
         value={view}
         onValueChange={(next) => history.replaceState(null, '', next === 'done' ? '?view=done' : '/inbox')}
         options={[
-          { value: 'open', label: open ? `Open (${open.toLocaleString()}${open >= MAX_COUNTED ? '+' : ''})` : 'Open' },
+          {
+            value: 'open',
+            label: open ? `Open (${open.toLocaleString()}${open >= MAX_COUNTED_ITEMS ? '+' : ''})` : 'Open',
+          },
           { value: 'done', label: 'Done' },
         ]}
       />

@@ -2,9 +2,9 @@
 
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useRef } from 'react';
+import { headlineOf } from '@/common/inbox-headline';
 import { usePreference } from '@/components/api/preference';
 import { InboxCountContext } from '@/components/ui/title';
-import { headlineOf } from '@/server/console/inbox/words';
 import { useInbox, useOpenCount } from './hooks';
 
 /** Of a burst of items, only the first few are worth a notification each. */

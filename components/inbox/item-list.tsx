@@ -7,7 +7,7 @@ import { NoticeCard } from './notice-card';
 import { RequestCard } from './request-card';
 
 /** Long enough to read who decided. */
-const LINGER_MS = 6000;
+const SHOW_DECIDED_MS = 6000;
 
 export function ItemCard({ item, departed = false }: { item: InboxItem; departed?: boolean }): ReactNode {
   const { data: closed } = useItem(item.id, departed);
@@ -24,7 +24,7 @@ export function ItemList({ items, empty }: { items: InboxItem[]; empty?: ReactNo
   const departedIds = departed.map(({ id }) => id).join();
   useEffect(() => {
     if (!departedIds) return;
-    const timer = setTimeout(() => setState(({ source }) => ({ source, shown: source })), LINGER_MS);
+    const timer = setTimeout(() => setState(({ source }) => ({ source, shown: source })), SHOW_DECIDED_MS);
     return () => clearTimeout(timer);
   }, [departedIds]);
 

@@ -2,13 +2,13 @@
 
 import { Check, Clock, Flag, type LucideIcon, ShieldAlert, ShieldOff, TriangleAlert, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { headlineOf } from '@/common/inbox-headline';
 import { useCan } from '@/components/api/me';
 import { WasWrongButton } from '@/components/mistakes/buttons';
 import { Button } from '@/components/ui/button';
 import { Facts } from '@/components/ui/card';
 import { Command, Untrusted } from '@/components/ui/code';
 import type { InboxItem } from '@/server/console/inbox/schemas';
-import { headlineOf } from '@/server/console/inbox/words';
 import { AllowCall } from './allow-call';
 import { CallInput } from './call-input';
 import { useAcknowledge } from './hooks';

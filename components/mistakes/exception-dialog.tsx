@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
+import type { RuleException } from '@/common/analytics';
 import { useGuardrailsDraft } from '@/components/policy/guardrails/draft';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Code, Command } from '@/components/ui/code';
 import { Dialog } from '@/components/ui/dialog';
 import { Skeleton } from '@/components/ui/query-state';
-import type { RuleException } from '@/guard/lifecycle/types';
 import type { HitRef } from '@/server/console/mistakes/schemas';
 import { useDraftToast, useExceptions } from './hooks';
 

@@ -1,8 +1,8 @@
 import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
+import type { Exceptions } from '@/common/analytics';
 import { api, call } from '@/components/api/client';
 import { offer, toast } from '@/components/ui/toast';
-import type { Exceptions } from '@/guard/lifecycle/types';
 import type { Rule } from '@/guard/rules/schemas';
 import type { CallRef, DisputeInput, HitRef } from '@/server/console/mistakes/schemas';
 import type { Guardrails } from '@/server/console/policy/schemas';

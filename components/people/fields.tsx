@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactNode } from 'react';
+import { MIN_PASSWORD } from '@/common/limits';
 import { type Refused, TextField, textOf } from '@/components/api/form';
-import { MIN_PASSWORD } from '@/server/console/people/limits';
 import type { Profile } from '@/server/console/people/schemas';
 
 export function profileOf(values: FormData): Profile {

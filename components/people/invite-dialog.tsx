@@ -2,6 +2,7 @@
 
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import type { Role } from '@/common/permissions';
 import { api, call, faultAt } from '@/components/api/client';
 import { FormError, textOf } from '@/components/api/form';
 import { RadioGroup } from '@/components/ui/choice';
@@ -9,7 +10,6 @@ import { FormDialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
 import { SecretDialog } from '@/components/ui/secret-dialog';
-import type { Role } from '@/server/console/access/permissions';
 import { LocalOnlyNotice } from './local-only-notice';
 import { ROLE_WORDS } from './roles';
 

@@ -1,4 +1,4 @@
-import type { Role } from '@/server/console/access/permissions';
+import type { Role } from '@/common/permissions';
 
 export const ROLE_WORDS: Record<Role, { label: string; withArticle: string; hint: string }> = {
   member: {

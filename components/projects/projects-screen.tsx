@@ -4,13 +4,13 @@ import { Folder, FolderGit2, FolderOpen, type LucideIcon, Plus } from 'lucide-re
 import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
+import { counted } from '@/common/text';
 import { useCan } from '@/components/api/me';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { List, Row, RowText } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
 import { QueryState } from '@/components/ui/query-state';
-import { counted } from '@/guard/lifecycle/words';
 import type { ProjectSource, ProjectView } from '@/server/console/projects/schemas';
 import { AddProjectDialog } from './add-project-dialog';
 import { useProjects } from './hooks';

@@ -1,10 +1,10 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Advice } from '@/common/analytics';
+import { TOOL_RULE_PREFIX } from '@/common/policy/names';
 import type { GuardrailsDraft } from '@/components/policy/guardrails/draft';
 import { Badge } from '@/components/ui/badge';
 import { Button, ButtonLink } from '@/components/ui/button';
-import type { Advice } from '@/guard/lifecycle/types';
-import { TOOL_RULE_PREFIX } from '@/server/console/policy/names';
 import type { RuleHealth } from '@/server/console/rule-health/schemas';
 
 export const ADVICE_LOOKS: Record<Advice['kind'], { label: string; colour: string }> = {

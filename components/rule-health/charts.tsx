@@ -1,7 +1,7 @@
 // Import this only with `next/dynamic`: the charting library is large.
 import type { ReactNode } from 'react';
 import { Area, AreaChart, Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
-import { DAY_MS } from '@/guard/lifecycle/types';
+import { DAY_MS } from '@/common/analytics';
 import type { LibrarySize } from '@/server/console/rule-health/schemas';
 
 const FRAME = { responsive: true, style: { width: '100%', height: '100%' }, margin: { top: 8, right: 12 } };

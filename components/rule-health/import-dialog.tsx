@@ -1,12 +1,12 @@
 import { useMutation } from '@tanstack/react-query';
 import { Upload } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
+import { warningsAbout } from '@/common/history-warnings';
+import { counted } from '@/common/text';
 import { Button, Spinner } from '@/components/ui/button';
 import { Facts, List, Row, RowText } from '@/components/ui/card';
 import { Code, Untrusted } from '@/components/ui/code';
 import { ConfirmDialog, Dialog } from '@/components/ui/dialog';
-import { warningsAbout } from '@/guard/lifecycle/history/words';
-import { counted } from '@/guard/lifecycle/words';
 import type { ImportReport } from '@/server/console/history/schemas';
 import { uploadHistory, useDeleteImported, useImported } from './hooks';
 

@@ -1,5 +1,6 @@
 import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
+import { counted, percent } from '@/common/text';
 import type { GuardrailsDraft } from '@/components/policy/guardrails/draft';
 import { ActionBadge } from '@/components/ui/badge';
 import { Button, ButtonLink } from '@/components/ui/button';
@@ -8,7 +9,6 @@ import { Facts } from '@/components/ui/card';
 import { Code, Untrusted } from '@/components/ui/code';
 import { Dialog } from '@/components/ui/dialog';
 import { RelativeTime } from '@/components/ui/time';
-import { counted, percent } from '@/guard/lifecycle/words';
 import type { RuleHealth } from '@/server/console/rule-health/schemas';
 import { ADVICE_LOOKS, AdviceButton } from './advice';
 

@@ -1,5 +1,7 @@
 import { SearchX } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
+import { ADVICE_KINDS, type Advice, ENOUGH_CALLS } from '@/common/analytics';
+import { counted } from '@/common/text';
 import type { GuardrailsDraft } from '@/components/policy/guardrails/draft';
 import { RuleDialog } from '@/components/policy/rule-form/rule-dialog';
 import { ActionBadge } from '@/components/ui/badge';
@@ -9,8 +11,6 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { SearchInput, Select } from '@/components/ui/input';
 import { RelativeTime } from '@/components/ui/time';
 import { VirtualList } from '@/components/ui/virtual-list';
-import { ADVICE_KINDS, type Advice, ENOUGH_CALLS } from '@/guard/lifecycle/types';
-import { counted } from '@/guard/lifecycle/words';
 import type { HealthView, RuleHealth } from '@/server/console/rule-health/schemas';
 import { ADVICE_LOOKS, AdviceButton, AdviceLine } from './advice';
 import { RuleDetails } from './rule-details';

@@ -1,5 +1,7 @@
 import { Sparkles, Upload } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { MIN_ATTEMPTS } from '@/common/analytics';
+import { counted, percent } from '@/common/text';
 import type { GuardrailsDraft } from '@/components/policy/guardrails/draft';
 import { RuleDialog } from '@/components/policy/rule-form/rule-dialog';
 import { Badge } from '@/components/ui/badge';
@@ -10,8 +12,6 @@ import { Checkbox } from '@/components/ui/choice';
 import { Code, Untrusted } from '@/components/ui/code';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Skeleton } from '@/components/ui/query-state';
-import { MIN_ATTEMPTS } from '@/guard/lifecycle/types';
-import { counted, percent } from '@/guard/lifecycle/words';
 import type { SuggestionsView } from '@/server/console/suggestions/schemas';
 import { InDraft } from './advice';
 import { useDismissal } from './hooks';

@@ -2,8 +2,8 @@
 
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { describeWait } from '@/components/policy/rules/labels';
 import { RuleList } from '@/components/policy/rules/rule-list';
-import { describeWait } from '@/components/policy/rules/words';
 import { Card, Facts } from '@/components/ui/card';
 import { Code } from '@/components/ui/code';
 import { QueryState } from '@/components/ui/query-state';

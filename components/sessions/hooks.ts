@@ -12,7 +12,7 @@ import { type Feed, useFeed } from '@/components/api/feed';
 import type { SessionEvent, SessionQuery, SessionView, Snapshot } from '@/server/console/sessions/schemas';
 
 export type SessionFilters = Pick<SessionQuery, 'search' | 'projectId' | 'personId' | 'agent'>;
-export type Launch = InferRequestType<typeof api.sessions.$post>['json'];
+export type LaunchRequest = InferRequestType<typeof api.sessions.$post>['json'];
 
 const one = api.sessions[':id'];
 /** How many unfinished calls are watched for their result, beyond the newest events. */
@@ -79,7 +79,7 @@ export function useSnapshot({ id, snapshotHash }: SessionView): UseQueryResult<S
 }
 
 /** Opens the session's page once it has started. */
-export function useLaunch(): UseMutationResult<{ id: string }, Error, Launch> {
+export function useLaunch(): UseMutationResult<{ id: string }, Error, LaunchRequest> {
   const router = useRouter();
   return useMutation({
     mutationFn: (json) => call(api.sessions.$post({ json })),

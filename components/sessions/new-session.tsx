@@ -18,15 +18,15 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { Field } from '@/components/ui/field';
 import { Input, Select, Textarea } from '@/components/ui/input';
 import { QueryState } from '@/components/ui/query-state';
-import { type Launch, useLaunch } from './hooks';
+import { type LaunchRequest, useLaunch } from './hooks';
 
-const PERMISSION_MODE_LABELS: Record<NonNullable<Launch['permissionMode']>, string> = {
+const PERMISSION_MODE_LABELS: Record<NonNullable<LaunchRequest['permissionMode']>, string> = {
   bypass: 'Only the guard asks',
   edits: 'Agent asks, except for edits',
   manual: 'Agent asks as usual',
 };
 
-type Choices = Partial<Launch>;
+type Choices = Partial<LaunchRequest>;
 const TEXT_FIELDS = ['projectId', 'baseBranch', 'agent', 'prompt', 'name', 'model'] as const;
 
 export function NewSessionDialog({ projectId, onClose }: { projectId?: string; onClose: () => void }): ReactNode {

@@ -17,8 +17,8 @@ import type { SessionView } from '@/server/console/sessions/schemas';
 import { Activity } from './activity/activity';
 import { GuardrailsTab } from './guardrails-tab';
 import { useSession } from './hooks';
-import { Particulars } from './particulars';
 import { SessionActions } from './session-actions';
+import { SessionDetails } from './session-details';
 import { SessionNotices } from './session-notices';
 import { DoingNowNote, DryRunBadge, StateBadge } from './status';
 import { Terminal } from './terminal/terminal';
@@ -71,7 +71,7 @@ function Session({ session }: { session: SessionView }): ReactNode {
       actions={<SessionActions session={session} />}
     >
       <div className="-mt-2 space-y-1">
-        <Particulars session={session} />
+        <SessionDetails session={session} />
         <div className="flex items-center gap-2">
           <DoingNowNote note={session.doingNow} wrap={session.endedAt !== null} />
           {session.doingNow.block && tab !== 'activity' && (

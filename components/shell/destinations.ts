@@ -11,7 +11,7 @@ import {
   SquareTerminal,
   Users,
 } from 'lucide-react';
-import type { Permission } from '@/server/console/access/permissions';
+import type { Permission } from '@/common/permissions';
 import type { Part } from '@/server/console/policy/schemas';
 
 export interface Destination {

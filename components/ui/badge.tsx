@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { Ban, Eye, Hand, Lightbulb, type LucideIcon, OctagonX } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
-import type { Action } from '@/guard/types';
+import type { Action } from '@/common/actions';
 import { TINTS, type Tone } from './tone';
 
 const BADGE =

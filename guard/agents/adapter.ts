@@ -45,7 +45,7 @@ export interface HookReply {
 export const PERMISSION_MODES = ['bypass', 'edits', 'manual'] as const;
 export type PermissionMode = (typeof PERMISSION_MODES)[number];
 
-export interface Launch {
+export interface AgentLaunch {
   home: string;
   workspace: string;
   /** The hook's shell command line. */
@@ -99,9 +99,9 @@ export interface AgentAdapter {
     command(prefix: string): string[];
     /** Where the CLI reads settings that nothing else can override. */
     managedDir?: string;
-    wire(launch: Launch): Wiring;
+    wire(launch: AgentLaunch): Wiring;
     /** Answers first-run dialogs ahead, and throws if the CLI would ignore its wiring. Runs as the account. */
-    prepareHome(launch: Launch, variables: Record<string, string>): Promise<void>;
+    prepareHome(launch: AgentLaunch, variables: Record<string, string>): Promise<void>;
     /** Whether the hook reports when the CLI starts, so that a prompt can wait for proof that it is wired. */
     reportsAtStart: boolean;
     /** Whether the screen shows the CLI's own prompt box, and no dialog or login that would take typed text. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { fieldsOf, textOf } from '../json';
 import { DB_READER } from '../rules/packs/db-reader';
-import type { AgentAdapter, HookEvent, Launch, Wiring } from './adapter';
+import type { AgentAdapter, AgentLaunch, HookEvent, Wiring } from './adapter';
 import { claudeReply, readClaudeEvent } from './claude-protocol';
 import { asCommonTool } from './claude-tools';
 import { decidingFile, hasKey, readState, updateState } from './home';
@@ -40,7 +40,7 @@ function readEvent(payload: unknown, folder?: string): HookEvent {
     : event;
 }
 
-function wire(launch: Launch): Wiring {
+function wire(launch: AgentLaunch): Wiring {
   const hooks = hooksFor(EVENTS, {
     // Given as one line, the hook would be wrapped in CLAUDE_CODE_SHELL_PREFIX, which any settings file can set.
     command: '/usr/bin/env',
@@ -85,7 +85,7 @@ function wire(launch: Launch): Wiring {
   };
 }
 
-function prepareHome({ home, workspace }: Launch, variables: Record<string, string>): Promise<void> {
+function prepareHome({ home, workspace }: AgentLaunch, variables: Record<string, string>): Promise<void> {
   return updateState(join(home, '.claude.json'), (state) => {
     const projects = fieldsOf(state.projects);
     const key = variables.ANTHROPIC_API_KEY?.trim().slice(-20);

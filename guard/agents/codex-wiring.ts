@@ -3,7 +3,7 @@ import { stringify } from 'smol-toml';
 import { hashOf } from '../audit/chain';
 import { replaceFile } from '../files';
 import { type Fields, fieldsOf } from '../json';
-import type { Launch, Wiring } from './adapter';
+import type { AgentLaunch, Wiring } from './adapter';
 import { readState } from './home';
 import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
 
@@ -26,7 +26,7 @@ const MODES = {
 const FEATURES = { hooks: true, unified_exec_tty: false };
 
 /** Settings for this workspace alone, which leave the account's own config.toml as it is. */
-function profileOf({ workspace }: Launch): string {
+function profileOf({ workspace }: AgentLaunch): string {
   return `agent-guard-${hashOf(workspace).slice(0, 12)}`;
 }
 
@@ -45,7 +45,7 @@ function hookArgs(command: string): string[] {
   ];
 }
 
-export function wireCodex(launch: Launch): Wiring {
+export function wireCodex(launch: AgentLaunch): Wiring {
   const args = [
     ...(launch.resume ? ['resume', launch.resume] : []),
     // The background server would outlive the session, and serve the next one with this one's environment.
@@ -85,7 +85,7 @@ function providerFor({ OPENAI_API_KEY: key, OPENAI_BASE_URL: url }: Record<strin
   return { model_provider: 'agent-guard', model_providers: { 'agent-guard': provider } };
 }
 
-export async function prepareCodexHome(launch: Launch, variables: Record<string, string>): Promise<void> {
+export async function prepareCodexHome(launch: AgentLaunch, variables: Record<string, string>): Promise<void> {
   const profile = {
     ...providerFor(variables),
     check_for_update_on_startup: false,

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fieldsOf } from '../json';
-import type { AgentAdapter, Launch, Wiring } from './adapter';
+import type { AgentAdapter, AgentLaunch, Wiring } from './adapter';
 import { geminiReply, readGeminiEvent } from './gemini-protocol';
 import { decidingFile, hasKey, readState, updateState } from './home';
 import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
@@ -26,7 +26,7 @@ const VARIABLES = [
   { name: 'GOOGLE_GEMINI_BASE_URL', label: 'Base URL', signsIn: false },
 ];
 
-function wire(launch: Launch): Wiring {
+function wire(launch: AgentLaunch): Wiring {
   const hooks = hooksFor([...CALL_EVENTS, ...SESSION_EVENTS], {
     // Any settings file can disable a hook by name, so the name is one that no file could hold yet.
     name: `agent-guard-${crypto.randomUUID().slice(0, 13)}`,
@@ -56,7 +56,7 @@ function assertRootsAlone(folder: string): void {
   if (folder !== '/') assertRootsAlone(dirname(folder));
 }
 
-async function prepareHome({ home, wiringDir }: Launch, variables: Record<string, string>): Promise<void> {
+async function prepareHome({ home, wiringDir }: AgentLaunch, variables: Record<string, string>): Promise<void> {
   assertRootsAlone(wiringDir);
   // Answers the dialog that asks how to sign in.
   const selectedType = variables.GEMINI_API_KEY ? 'gemini-api-key' : 'oauth-personal';

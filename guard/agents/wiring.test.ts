@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { AGENT_IDS, AGENTS } from '.';
-import type { Launch } from './adapter';
+import type { AgentLaunch } from './adapter';
 
 let home: string;
 beforeEach(() => {
@@ -11,7 +11,7 @@ beforeEach(() => {
 });
 afterEach(() => rmSync(home, { recursive: true }));
 
-const launch = (more: Partial<Launch> = {}): Launch => ({
+const launch = (more: Partial<AgentLaunch> = {}): AgentLaunch => ({
   home,
   workspace: path.join(home, 'project'),
   hookCommand: 'exec hook',

@@ -10,10 +10,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
+import type { Action } from '@/common/actions';
 import { createOnce } from '../files';
 import { isRecord, tryJson } from '../json';
 import { boundedLines } from '../lines';
-import type { Action, Decision } from '../types';
+import type { Decision } from '../types';
 import { CHAIN_START, link } from './chain';
 
 /** One line of the standalone log: a call on which a rule fired, or the guard failed. */

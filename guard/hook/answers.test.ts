@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import type { Action } from '@/common/actions';
 import { verdictOf } from '../engine';
-import type { Action, Finding } from '../types';
+import type { Finding } from '../types';
 import { Conversation } from './answers';
 
 const hit = (ruleId: string, action: Action = 'nudge', findings: Finding[] = []) => ({

@@ -17,7 +17,7 @@ const MAX_ENVIRONMENT_BYTES = 8 * 1024 * 1024;
 /** A quarter of the silence that the shim puts up with. */
 const HEARTBEAT_MS = 500;
 /** How long a request may take to arrive, and a handler to answer a call that it does not hold. */
-const PATIENCE_MS = 10_000;
+const REQUEST_TIMEOUT_MS = 10_000;
 const UNHEARD = 'its answer came too late, so the call may have run unchecked';
 const SLOW_MS = 50;
 /** Node accepts one connection in each turn of its loop, and this leaves time for many turns. */
@@ -41,12 +41,12 @@ export type HookHandler = (request: HookRequest) => HookReply | Promise<HookRepl
  */
 export function serveHook(server: Server, handler: HookHandler, onError: (error: unknown) => void = () => {}): void {
   const open = new Set<Socket>();
-  const inTurn = takeTurns(() => {
+  const enqueue = createWorkQueue(() => {
     for (const socket of open) if (socket.writable) socket.write('.');
   });
   server.on('drop', () => onError(new Error('too many calls came at once, so some ran unchecked')));
   server.on('connection', (socket) => {
-    const deadline = setTimeout(() => socket.destroy(), PATIENCE_MS).unref();
+    const deadline = setTimeout(() => socket.destroy(), REQUEST_TIMEOUT_MS).unref();
     open.add(socket);
     socket.on('error', () => socket.destroy());
     socket.on('close', () => {
@@ -55,7 +55,7 @@ export function serveHook(server: Server, handler: HookHandler, onError: (error:
     });
     receive(socket, (environment, payload) => {
       clearTimeout(deadline);
-      inTurn(() => {
+      enqueue(() => {
         if (socket.destroyed) return onError(new Error(UNHEARD));
         answer(socket, handler, environment, payload).catch((error) => {
           socket.destroy();
@@ -70,7 +70,7 @@ export function serveHook(server: Server, handler: HookHandler, onError: (error:
  * Judging blocks the process, so a few slow calls in a row would look like silence to the shims behind them.
  * After slow work comes a rest, in which those shims are accepted and then reassured.
  */
-function takeTurns(reassure: () => void): (work: () => void) => void {
+function createWorkQueue(reassure: () => void): (work: () => void) => void {
   const waiting: (() => void)[] = [];
   let resting = false;
   function proceed(): void {
@@ -138,8 +138,8 @@ async function answer(socket: Socket, handler: HookHandler, environment: Buffer,
   const overrun = new Promise<never>((_, reject) => {
     const start = performance.now();
     heartbeats = setInterval(() => {
-      if (held || performance.now() - start < PATIENCE_MS) socket.write('.');
-      else reject(new Error(`The guard did not answer within ${PATIENCE_MS / 1000} s`));
+      if (held || performance.now() - start < REQUEST_TIMEOUT_MS) socket.write('.');
+      else reject(new Error(`The guard did not answer within ${REQUEST_TIMEOUT_MS / 1000} s`));
     }, HEARTBEAT_MS);
   });
   socket.once('close', () => clearInterval(heartbeats)).once('close', abort);

@@ -1,4 +1,6 @@
 import picomatch from 'picomatch';
+import { RULE_LIMITS } from '@/common/limits';
+import { override } from '@/common/policy/override';
 import { CHECKS } from '../checks';
 import { messageOf } from '../errors';
 import { isRecord } from '../json';
@@ -7,8 +9,6 @@ import { commonToolLike } from '../tools';
 import type { Finding, ToolCall } from '../types';
 import type { World } from '../world';
 import { findPack, packRules } from './expand';
-import { RULE_LIMITS } from './limits';
-import { override } from './override';
 import { PACKS } from './packs';
 import { compilePattern, type Pattern } from './pattern';
 import { type ExpandedRule, type Fault, ruleSchema, rulesFileSchema } from './schemas';

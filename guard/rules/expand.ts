@@ -1,4 +1,4 @@
-import { override } from './override';
+import { override } from '@/common/policy/override';
 import { PACKS, type Pack, type PackName } from './packs';
 import type { ExpandedRule, RulesFile } from './schemas';
 

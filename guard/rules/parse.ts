@@ -1,6 +1,6 @@
+import { RULE_LIMITS } from '@/common/limits';
 import { messageOf } from '../errors';
 import { parseJsonc } from '../jsonc';
-import { RULE_LIMITS } from './limits';
 
 export class RulesFileError extends Error {}
 

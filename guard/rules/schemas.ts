@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { ACTIONS, type Action, DECIDERS } from '../types';
-import { RULE_LIMITS } from './limits';
+import { ACTIONS, type Action, DECIDERS } from '@/common/actions';
+import { RULE_LIMITS } from '@/common/limits';
 
 const name = z.string().min(1, 'Cannot be empty').max(200);
 const patterns = z

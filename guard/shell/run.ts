@@ -16,7 +16,7 @@ export function readCommand(argv: string[], shell: Shell, frame: Frame): void {
   const { trace } = shell;
   trace.descend();
   const command = new ShellCommand(argv, shell, frame);
-  const spread = SPREADERS.get(command.name);
+  const spread = FOR_EACH_PROGRAMS.get(command.name);
   if (spread) spread(command, shell, frame);
   else if (!unwrap(command, shell, frame) && !interpret(command, shell, frame)) record(command, shell, frame);
   trace.ascend();
@@ -48,7 +48,7 @@ function record(command: Command, shell: Shell, frame: Frame): void {
 }
 
 /** Programs that run a command for each of many items. */
-const SPREADERS = byName<(command: Command, shell: Shell, frame: Frame) => void>({
+const FOR_EACH_PROGRAMS = byName<(command: Command, shell: Shell, frame: Frame) => void>({
   'find fd fdfind': (command, shell, frame) => {
     const { matches, deletes, commands } = (command.name === 'find' ? readFind : readFd)(command.args);
     record(command, shell, commands.length > 0 && frame.capture ? { ...frame, capture: { text: '' } } : frame);

@@ -4,6 +4,7 @@ import path from 'node:path';
 
 const SOURCES = [
   'app',
+  'common',
   'components',
   'guard',
   'server',

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
+import { counted } from '@/common/text';
 import { verifyChain } from '@/guard/audit/chain';
 import { type AuditEntry, isAuditEntry, readEntries } from '@/guard/audit/log';
-import { counted } from '@/guard/lifecycle/words';
 import { readSettings } from '@/guard/standalone/settings';
 import { oneLine, print, printReview, type Review } from './output';
 

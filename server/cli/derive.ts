@@ -1,12 +1,12 @@
 import { createReadStream, existsSync, statSync, writeFileSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { HistoryReader } from '@/guard/lifecycle/history/read';
-import { historyFault, warningsAbout } from '@/guard/lifecycle/history/words';
-import { Clusters } from '@/guard/lifecycle/suggestions/clusters';
-import { suggest } from '@/guard/lifecycle/suggestions/suggest';
-import { MIN_ATTEMPTS } from '@/guard/lifecycle/types';
-import { counted } from '@/guard/lifecycle/words';
+import { MIN_ATTEMPTS } from '@/common/analytics';
+import { historyFault, warningsAbout } from '@/common/history-warnings';
+import { counted } from '@/common/text';
+import { HistoryReader } from '@/guard/analytics/history/read';
+import { Clusters } from '@/guard/analytics/suggestions/clusters';
+import { suggest } from '@/guard/analytics/suggestions/suggest';
 import { oneLine, print, printable } from './output';
 import { callerSettings, soundPolicy } from './rules';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { DAY_MS } from '@/common/analytics';
 import { appendEntry } from '@/guard/audit/log';
-import { DAY_MS } from '@/guard/lifecycle/types';
 import { sandbox } from './testing/sandbox';
 
 test('derive writes candidates that pass check, and never over its own input', async (context) => {

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
+import { ADVICE_KINDS } from '@/common/analytics';
+import { counted } from '@/common/text';
+import { reviewLoggedRules } from '@/guard/analytics/logged';
 import { readEntries } from '@/guard/audit/log';
-import { reviewLoggedRules } from '@/guard/lifecycle/logged';
-import { ADVICE_KINDS } from '@/guard/lifecycle/types';
-import { counted } from '@/guard/lifecycle/words';
 import { print } from './output';
 import { callerSettings, soundPolicy } from './rules';
 

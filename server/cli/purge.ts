@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { counted } from '@/guard/lifecycle/words';
+import { counted } from '@/common/text';
 import { isRoot, readSettings } from '../settings';
 import { findInstall } from '../supervisor/data-folder';
 import { purge as purgeInstall } from '../supervisor/purge';

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
+import { counted } from '@/common/text';
 import { AGENTS, type AgentId } from '@/guard/agents';
 import { preview } from '@/guard/audit/redact';
 import { messageOf } from '@/guard/errors';
 import { describeError } from '@/guard/hook/answers';
-import { counted } from '@/guard/lifecycle/words';
 import { boundedLines } from '@/guard/lines';
 import { judgeWith } from '@/guard/standalone/policy';
 import { readPayload } from '@/guard/standalone/respond';

@@ -1,9 +1,9 @@
 // What the commands that read rules share.
 
 import path from 'node:path';
+import { counted } from '@/common/text';
 import type { Policy } from '@/guard/engine';
 import { messageAbout } from '@/guard/errors';
-import { counted } from '@/guard/lifecycle/words';
 import { DEFAULT_PACKS, expandRules } from '@/guard/rules/expand';
 import { findFaults } from '@/guard/rules/faults';
 import { PACKS } from '@/guard/rules/packs';

@@ -58,7 +58,7 @@ export const SOCKET_ROUTES: SocketRoute[] = [
     accept:
       async ({ app, actor }) =>
       (socket) =>
-        app.changes.listen(socket, actor),
+        app.live.listen(socket, actor),
   },
   terminalSocket,
 ];

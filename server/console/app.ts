@@ -1,14 +1,14 @@
 import type { Logger } from 'pino';
 import type { WebSocket } from 'ws';
+import type { Actor } from '@/common/permissions';
 import type { Layout } from '../protocol/layout';
 import type { Settings } from '../settings';
 import type { Auth } from './access/auth';
-import type { Actor } from './access/permissions';
 import type { BacktestRun } from './backtests/backtests';
 import type { Db } from './database/client';
 import type { KeeperLinks } from './keepers/links';
 import type { Browsers } from './live/browsers';
-import type { Changes } from './live/changes';
+import type { LiveUpdates } from './live/updates';
 import type { SuggestionSearch } from './suggestions/search';
 import type { Supervisor } from './supervisor';
 
@@ -26,7 +26,7 @@ export interface App {
   supervisor: Supervisor;
   keepers: KeeperLinks;
   browsers: Browsers;
-  changes: Changes;
+  live: LiveUpdates;
   /** The latest of each person. */
   backtests: Map<string, BacktestRun>;
   suggestions: SuggestionSearch;

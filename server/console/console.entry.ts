@@ -9,7 +9,6 @@ import { newSecret } from '../secrets';
 import type { Settings } from '../settings';
 import { createAuth } from './access/auth';
 import type { App } from './app';
-import { startChores } from './chores';
 import { openDatabase } from './database/client';
 import { lockData } from './database/lock';
 import { migrate, readMigrations } from './database/migrate';
@@ -19,9 +18,10 @@ import { KeeperLinks } from './keepers/links';
 import { serveKeepers } from './keepers/server';
 import { watchKeepers } from './keepers/watchdog';
 import { Browsers } from './live/browsers';
-import { Changes } from './live/changes';
+import { LiveUpdates } from './live/updates';
 import { createLog } from './log';
 import { finishRemovals } from './people/team';
+import { startPeriodicTasks } from './periodic-tasks';
 import { SuggestionSearch } from './suggestions/search';
 import { Supervisor } from './supervisor';
 
@@ -55,7 +55,7 @@ async function run({ settings, installId, supervisor }: ConsoleStart): Promise<v
     supervisor: new Supervisor(layout.supervisorSocket, supervisor),
     keepers: new KeeperLinks(),
     browsers: new Browsers(),
-    changes: new Changes(),
+    live: new LiveUpdates(),
     backtests: new Map(),
     suggestions: new SuggestionSearch(),
   };
@@ -67,7 +67,7 @@ async function run({ settings, installId, supervisor }: ConsoleStart): Promise<v
     void finishRemovals(app);
   }
   const web = await listen(createWebServer(app, path.join(PACKAGE_ROOT, 'out')), settings);
-  startChores(app);
+  startPeriodicTasks(app);
   console.log(greeting(app));
   process.send?.('ready');
 

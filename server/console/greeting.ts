@@ -1,5 +1,5 @@
 import type { App } from './app';
-import { localOnlyFix } from './people/reach';
+import { localOnlyFix } from './people/local-only';
 import { NO_ROOT } from './supervisor';
 
 /** What the person who started the console reads. */

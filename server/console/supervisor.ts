@@ -1,7 +1,13 @@
 import { connect } from 'node:net';
 import { boundedLines } from '@/guard/lines';
 import { Refusal } from '../errors';
-import type { ConsoleStart, JobInput, JobMessage, JobName, JobResults } from '../protocol/supervisor';
+import type {
+  ConsoleStart,
+  OperationInput,
+  OperationMessage,
+  OperationName,
+  OperationResults,
+} from '../protocol/supervisor';
 
 export const NO_ROOT =
   'Sessions are off, because creating Linux accounts needs root. Start Agent Guard as root, or as a user with sudo.';
@@ -14,18 +20,18 @@ export class Supervisor {
     readonly abilities: ConsoleStart['supervisor'],
   ) {}
 
-  async run<Name extends JobName>(
-    job: Name,
-    input: JobInput<Name>,
+  async run<Name extends OperationName>(
+    operation: Name,
+    input: OperationInput<Name>,
     onProgress?: (text: string) => void,
-  ): Promise<JobResults[Name]> {
+  ): Promise<OperationResults[Name]> {
     if (!this.abilities) throw new Refusal('unavailable', NO_ROOT);
-    const connection = connect(this.socket).end(JSON.stringify({ job, input }));
+    const connection = connect(this.socket).end(JSON.stringify({ operation, input }));
     let cause: unknown;
     try {
       for await (const line of boundedLines(connection, Number.POSITIVE_INFINITY)) {
-        const message: JobMessage = JSON.parse(line ?? '');
-        if (message.type === 'done') return message.result as JobResults[Name];
+        const message: OperationMessage = JSON.parse(line ?? '');
+        if (message.type === 'done') return message.result as OperationResults[Name];
         if (message.type === 'failed') throw new Refusal(message.code, message.message);
         onProgress?.(message.text);
       }

@@ -1,12 +1,12 @@
 import { setTimeout } from 'node:timers/promises';
 import type { AgentAdapter } from '@/guard/agents/adapter';
-import type { ProofOfLife } from './proof-of-life';
+import type { HookLiveness } from './hook-liveness';
 import type { Status } from './status';
 import type { Terminal } from './terminal';
 
 const POLL_MS = 50;
 /** After this long, the CLI is probably showing something that needs a person. */
-const PATIENCE_MS = 45_000;
+const READY_TIMEOUT_MS = 45_000;
 /** Codex and Gemini CLI take an Enter that follows a paste at once for one more line of it. */
 const PASTE_MS = 250;
 /** Just after its hook's first report, Gemini CLI loads a resumed conversation and drops what is typed meanwhile. */
@@ -20,41 +20,41 @@ export interface FirstPrompt {
   prompt?: string;
   terminal: Pick<Terminal, 'text' | 'type'>;
   status: Pick<Status, 'setInitial'>;
-  proofOfLife: Pick<ProofOfLife, 'prompted' | 'hasHeard'>;
+  liveness: Pick<HookLiveness, 'prompted' | 'hasHeard'>;
 }
 
 /**
  * The prompt is typed, because an argument would show in `ps`. It waits for the CLI's own prompt box, and
  * Enter waits for the text to show there, so neither can answer a dialog.
  */
-export async function typeFirstPrompt({ cli, prompt, terminal, status, proofOfLife }: FirstPrompt): Promise<void> {
+export async function typeFirstPrompt({ cli, prompt, terminal, status, liveness }: FirstPrompt): Promise<void> {
   const screen = (): string => terminal.text({ scrollback: false });
   const needsPerson = (step: string): void => status.setInitial('needs_you', step);
 
-  while (!(await soon(() => cli.isReady(screen())))) needsPerson('Waiting for you in the terminal');
+  while (!(await waitUntil(() => cli.isReady(screen())))) needsPerson('Waiting for you in the terminal');
   if (!prompt?.trim()) return status.setInitial('idle');
 
   if (cli.reportsAtStart) {
     // No work starts without a hook. Its silence is raised as it would be after a prompt.
-    proofOfLife.prompted();
-    while (!(await soon(() => proofOfLife.hasHeard))) needsPerson('The prompt was not sent');
+    liveness.prompted();
+    while (!(await waitUntil(() => liveness.hasHeard))) needsPerson('The prompt was not sent');
     await setTimeout(LOAD_MS);
   }
 
   const text = asPlainText(prompt);
-  for (let tries = 0; tries < PASTE_TRIES && (await soon(() => cli.isReady(screen()))); tries++) {
+  for (let tries = 0; tries < PASTE_TRIES && (await waitUntil(() => cli.isReady(screen()))); tries++) {
     const before = countEchoes(screen(), text);
     terminal.type(`\x1b[200~${text}\x1b[201~`);
-    if (!(await soon(() => countEchoes(screen(), text) > before, ECHO_MS))) continue;
+    if (!(await waitUntil(() => countEchoes(screen(), text) > before, ECHO_MS))) continue;
     await setTimeout(PASTE_MS);
     terminal.type('\r');
-    return proofOfLife.prompted();
+    return liveness.prompted();
   }
   needsPerson('The prompt was not sent');
 }
 
-async function soon(isTrue: () => boolean, patienceMs = PATIENCE_MS): Promise<boolean> {
-  for (let waited = 0; waited < patienceMs; waited += POLL_MS) {
+async function waitUntil(isTrue: () => boolean, timeoutMs = READY_TIMEOUT_MS): Promise<boolean> {
+  for (let waited = 0; waited < timeoutMs; waited += POLL_MS) {
     if (isTrue()) return true;
     await setTimeout(POLL_MS);
   }

@@ -1,8 +1,9 @@
+import { DECIDERS } from '@/common/actions';
 import type { AgentAdapter, Answer } from '@/guard/agents/adapter';
 import { judge, type Policy } from '@/guard/engine';
 import { Conversation } from '@/guard/hook/answers';
 import type { HookRequest } from '@/guard/hook/serve';
-import { DECIDERS, type Hit, type ToolCall, type Verdict } from '@/guard/types';
+import type { Hit, ToolCall, Verdict } from '@/guard/types';
 import type { World } from '@/guard/world';
 import type { CallLog, EventOf } from './call-log';
 import type { Recorder } from './recorder';

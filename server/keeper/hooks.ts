@@ -4,7 +4,7 @@ import { messageOf } from '@/guard/errors';
 import { type HookRequest, serveHook } from '@/guard/hook/serve';
 import type { CallLog } from './call-log';
 import type { Gate } from './gate';
-import type { ProofOfLife } from './proof-of-life';
+import type { HookLiveness } from './hook-liveness';
 import type { Recorder } from './recorder';
 import type { Reporter } from './reporter';
 import type { Requests } from './requests';
@@ -17,7 +17,7 @@ export interface HookParts {
   workspace: string;
   gate: Gate;
   log: CallLog;
-  proofOfLife: ProofOfLife;
+  liveness: HookLiveness;
   recorder: Recorder;
   reporter: Reporter;
   requests: Requests;
@@ -26,12 +26,12 @@ export interface HookParts {
 
 /** Takes every event of the agent's hook. Calls go to the gate; the rest tell what the session is doing. */
 export function answerHooks(server: Server, parts: HookParts): void {
-  const { adapter, workspace, log, proofOfLife, reporter } = parts;
+  const { adapter, workspace, log, liveness, reporter } = parts;
   let conversationId: string | undefined;
 
   function handle(hook: HookRequest): HookReply | Promise<HookReply> {
     const event = adapter.readEvent(JSON.parse(hook.payload.toString()), workspace);
-    proofOfLife.heard();
+    liveness.heard();
     // Only a prompt gives a conversation something to resume. The id will be an argument, so it is checked.
     if (
       event.kind === 'prompt' &&

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { AGENTS, findAgent } from '@/guard/agents';
-import type { AgentAdapter, Launch as AgentLaunch, Wiring } from '@/guard/agents/adapter';
+import type { AgentAdapter, AgentLaunch, Wiring } from '@/guard/agents/adapter';
 import { hookCommand } from '@/guard/hook/command';
 import type { KeeperStart } from '../protocol/launch';
 import type { SessionPaths } from '../protocol/layout';

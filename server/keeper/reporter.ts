@@ -49,8 +49,8 @@ export class Reporter {
   }
 
   /** Gives the console a moment to store the journal. It will read the rest from the file, but not from memory. */
-  async drain(patienceMs: number): Promise<void> {
-    const deadline = performance.now() + patienceMs;
+  async drain(timeoutMs: number): Promise<void> {
+    const deadline = performance.now() + timeoutMs;
     const isWorthWaiting = (): boolean => this.link.isConnected && performance.now() < deadline;
     while (this.journal.hasOverflow || (!this.journal.isEmpty && isWorthWaiting())) await sleep(20);
   }

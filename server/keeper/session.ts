@@ -6,18 +6,18 @@ import type { Ending } from '../protocol/reports';
 import type { Snapshot } from '../protocol/snapshot';
 import { killProcesses, markedAs, ownedBy } from '../supervisor/processes';
 import { gitEnvironment } from '../workspace/git-environment';
-import { Place } from '../workspace/place';
-import { begin } from './begin';
+import { SessionRepo } from '../workspace/session-repo';
 import { CallLog } from './call-log';
 import { childRunners } from './children';
 import { Gate } from './gate';
+import { HookLiveness } from './hook-liveness';
 import { answerHooks } from './hooks';
 import { Link } from './link';
-import { ProofOfLife } from './proof-of-life';
 import { Recorder } from './recorder';
 import { Reporter } from './reporter';
 import { Requests } from './requests';
 import type { Opened } from './set-up';
+import { startAgent } from './start-agent';
 import { Status } from './status';
 import { Undo } from './undo';
 import { reportScreens, serveViewers } from './viewers';
@@ -48,10 +48,10 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const log = new CallLog(recorder, reporter);
   const waivers = new Waivers();
   const status = new Status(reporter);
-  const proofOfLife = new ProofOfLife(reporter);
+  const liveness = new HookLiveness(reporter);
   const requests = new Requests(link, reporter, status, snapshot.approvalWaitSeconds * 1000);
-  const place = new Place(shell, home, launch.folder);
-  const undo = new Undo(place, recorder, reporter);
+  const repo = new SessionRepo(shell, home, launch.folder);
+  const undo = new Undo(repo, recorder, reporter);
   const world = localWorld({
     workspace,
     home,
@@ -68,14 +68,14 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     recorder.call(call);
   });
 
-  answerHooks(opened.hookServer, { adapter, workspace, gate, log, proofOfLife, recorder, reporter, requests, status });
+  answerHooks(opened.hookServer, { adapter, workspace, gate, log, liveness, recorder, reporter, requests, status });
   serveViewers(terminal, link, recorder);
   reportScreens(terminal, reporter, recorder);
   reporter.report({ type: 'started', account: start.account.name, namespaces: start.namespaces });
   link.on('allow', ({ fingerprint }) => waivers.allowDespiteDeny(fingerprint));
   link.on('input', ({ data }) => {
-    if (!proofOfLife.hasHeard && data.includes('\r') && cli?.isReady(terminal.text({ scrollback: false })))
-      proofOfLife.prompted();
+    if (!liveness.hasHeard && data.includes('\r') && cli?.isReady(terminal.text({ scrollback: false })))
+      liveness.prompted();
   });
   // A bug in the keeper must not end the agent's work.
   process.on('uncaughtException', (error) => log.fault(`The keeper hit a fault: ${messageOf(error)}`));
@@ -89,17 +89,17 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
           : { state: 'failed', reason: `The agent exited with code ${code}.` },
       ),
     );
-    begin(start, { ...opened, env, place, undo, recorder, reporter, status, proofOfLife }).catch((error: unknown) =>
+    startAgent(start, { ...opened, env, repo, undo, recorder, reporter, status, liveness }).catch((error: unknown) =>
       end({ state: 'failed', reason: recorder.text(messageOf(error), 2000) }),
     );
   });
   reporter.report({ type: 'ended', ending, screen: recorder.screen(await terminal.screen({ scrollback: true })) });
-  if (reporter.flush().inMemory) await linger(start, link);
+  if (reporter.flush().inMemory) await stayToDeliverReports(start, link);
   await reporter.drain(DRAIN_MS);
 }
 
 /** The supervisor would kill the agent and the keeper together, and with the keeper the reports in its memory. */
-async function linger({ launch, account }: KeeperStart, link: Link): Promise<void> {
+async function stayToDeliverReports({ launch, account }: KeeperStart, link: Link): Promise<void> {
   const [inSession, isOurs] = [markedAs(launch.sessionId), ownedBy(account.uid)];
   await killProcesses((pid) => pid !== process.pid && inSession(pid) && isOurs(pid));
   const tell = (): void => link.send({ type: 'lingering' });

@@ -2,21 +2,21 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '@/guard/errors';
 import type { Checkout } from '../protocol/launch';
-import type { Place } from '../workspace/place';
 import { placeFiles } from '../workspace/secret-files';
+import type { SessionRepo } from '../workspace/session-repo';
 import type { Recorder } from './recorder';
 import type { Reporter } from './reporter';
 import type { Status } from './status';
 import type { Terminal } from './terminal';
 
-const PATIENCE_MS = 30 * 60 * 1000;
+const TIMEOUT_MS = 30 * 60 * 1000;
 /** Of the log, the terminal shows the start and the event keeps the end. */
 const LOG = { shown: 1_000_000, kept: 16_000, line: 100_000 };
 /** The command comes on standard input, so `ps` does not show it. Its errors join its output, in order. */
 const BASH = ['bash', '--norc', '-e', '-o', 'pipefail', '-c', 'exec 2>&1; eval "$(cat)"'];
 
 export interface SetUpParts {
-  place: Place;
+  repo: SessionRepo;
   terminal: Terminal;
   recorder: Recorder;
   reporter: Reporter;
@@ -25,15 +25,15 @@ export interface SetUpParts {
 
 /** Gives the checkout the project's files, and runs its set-up command unless that has once succeeded there. */
 export async function setUpProject({ files, setUpCommand }: Checkout, parts: SetUpParts): Promise<void> {
-  const { place } = parts;
-  const isDue = !existsSync(place.setUpMark);
-  await placeFiles(place, files, isDue);
+  const { repo } = parts;
+  const isDue = !existsSync(repo.setUpMark);
+  await placeFiles(repo, files, isDue);
   if (!isDue) return;
   if (setUpCommand) await runCommand(setUpCommand, parts);
-  writeFileSync(place.setUpMark, '');
+  writeFileSync(repo.setUpMark, '');
 }
 
-async function runCommand(command: string, { place, terminal, recorder, reporter, status }: SetUpParts): Promise<void> {
+async function runCommand(command: string, { repo, terminal, recorder, reporter, status }: SetUpParts): Promise<void> {
   status.set('starting', 'Setting up the project');
   terminal.print('\x1b[2mSetting up the project…\x1b[0m\r\n');
   const begun = performance.now();
@@ -53,8 +53,8 @@ async function runCommand(command: string, { place, terminal, recorder, reporter
     unfinished = unfinished.length - end > LOG.line ? '' : unfinished.slice(end);
   };
 
-  const error = await place
-    .shell(['nice', ...BASH], { cwd: place.workspace, input: command, timeoutMs: PATIENCE_MS, onOutput })
+  const error = await repo
+    .shell(['nice', ...BASH], { cwd: repo.workspace, input: command, timeoutMs: TIMEOUT_MS, onOutput })
     .then(
       () => undefined,
       (cause: unknown) => recorder.text(messageOf(cause), 500),

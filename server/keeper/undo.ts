@@ -6,11 +6,11 @@ import { messageOf } from '@/guard/errors';
 import type { Hit, ToolCall, Verdict } from '@/guard/types';
 import { prepareCheckpoints, saveCheckpoint } from '../workspace/checkpoints/save';
 import { CheckpointStore } from '../workspace/checkpoints/store';
-import { Place } from '../workspace/place';
+import { SessionRepo } from '../workspace/session-repo';
 import type { Recorder } from './recorder';
 import type { Reporter } from './reporter';
 
-const PATIENCE_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 /** Git reads again any file that was written in the same second as its index. */
 const SETTLE_MS = 1100;
 
@@ -19,17 +19,17 @@ export class Undo {
   readonly #top: string;
 
   constructor(
-    private readonly place: Place,
+    private readonly repo: SessionRepo,
     private readonly recorder: Recorder,
     private readonly reporter: Reporter,
   ) {
-    this.#top = `${realpathSync(place.home)}/${place.folder}`;
+    this.#top = `${realpathSync(repo.home)}/${repo.folder}`;
   }
 
   /** Only a head start: a checkpoint does whatever this could not. */
   async prepare(): Promise<void> {
     await setTimeout(SETTLE_MS);
-    await prepareCheckpoints(this.place).catch(() => {});
+    await prepareCheckpoints(this.repo).catch(() => {});
   }
 
   /** Whether a checkpoint would leave nothing to ask. */
@@ -75,21 +75,21 @@ export class Undo {
   }
 
   #save(): Promise<string> {
-    const { shell, home, folder } = this.place;
-    const deadline = performance.now() + PATIENCE_MS;
+    const { shell, home, folder } = this.repo;
+    const deadline = performance.now() + TIMEOUT_MS;
     const timeLeft = (): number => Math.max(1, Math.round(deadline - performance.now()));
-    const hurried = new Place(
+    const hurried = new SessionRepo(
       (command, options) => shell(command, { ...options, timeoutMs: timeLeft() }),
       home,
       folder,
     );
     return saveCheckpoint(hurried).catch((error: unknown) => {
-      throw timeLeft() > 1 ? error : new Error(`It took over ${PATIENCE_MS / 1000} s.`);
+      throw timeLeft() > 1 ? error : new Error(`It took over ${TIMEOUT_MS / 1000} s.`);
     });
   }
 
   #wayBack(checkpoint: string): string {
-    const store = quote(new CheckpointStore(this.place).folder);
+    const store = quote(new CheckpointStore(this.repo).folder);
     return [
       'This call discarded uncommitted work, so a checkpoint was saved first. If that was a mistake, get the files back',
       `from the top of the checkout with \`git --git-dir=${store} archive ${checkpoint.slice(0, 12)} | tar -x\``,

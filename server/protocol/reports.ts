@@ -1,6 +1,6 @@
 // What a keeper records. It may outlive an upgrade, so a new field must be optional.
 import * as z from 'zod';
-import { ACTIONS, DECIDERS } from '@/guard/types';
+import { ACTIONS, DECIDERS } from '@/common/actions';
 
 /** Redacted, and cut short where `truncated`. */
 export const recordedCallSchema = z.object({

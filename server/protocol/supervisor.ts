@@ -8,15 +8,15 @@ const id = z.uuid();
 export const packageNameSchema = z.string().regex(/^[a-z0-9][a-z0-9+.-]{0,98}[a-z0-9+]$/);
 
 /** All that the console may ask of root. */
-export const JOB_SCHEMAS = {
+export const OPERATION_SCHEMAS = {
   startKeeper: z.object({ personId: id, launch: launchSchema }),
   /** Kills the session's processes, and returns what is left in its journal. */
   endSession: z.object({ sessionId: id }),
   removeSessionFiles: z.object({ sessionId: id }),
   /** Ends those that the database does not know, as after going back to a backup. */
   removeStraySessions: z.object({ running: z.array(id) }),
-  /** Runs dist/errand.js as the person's account. */
-  runErrand: z.object({ personId: id, errand: z.unknown() }),
+  /** Runs dist/account-job.js as the person's account. */
+  runAccountJob: z.object({ personId: id, job: z.unknown() }),
   bundleRepository: z.object({ projectId: id, folder: z.string().startsWith('/') }),
   removeBundle: z.object({ projectId: id }),
   installAgent: z.object({ agent: z.string(), version: z.enum(['tested', 'latest']) }),
@@ -24,8 +24,8 @@ export const JOB_SCHEMAS = {
   retireAccount: z.object({ personId: id }),
 };
 
-export type JobName = keyof typeof JOB_SCHEMAS;
-export type JobInput<Name extends JobName> = z.infer<(typeof JOB_SCHEMAS)[Name]>;
+export type OperationName = keyof typeof OPERATION_SCHEMAS;
+export type OperationInput<Name extends OperationName> = z.infer<(typeof OPERATION_SCHEMAS)[Name]>;
 
 interface Answers {
   startKeeper: { account: string; namespaces: boolean };
@@ -33,10 +33,10 @@ interface Answers {
   installAgent: { version: string };
   installPackages: { versions: string[] };
 }
-export type JobResults = { [Name in JobName]: Name extends keyof Answers ? Answers[Name] : unknown };
+export type OperationResults = { [Name in OperationName]: Name extends keyof Answers ? Answers[Name] : unknown };
 
-/** A connection carries one job up to its half-close, then these back as JSON lines. */
-export type JobMessage =
+/** A connection carries one operation up to its half-close, then these back as JSON lines. */
+export type OperationMessage =
   | { type: 'progress'; text: string }
   | { type: 'done'; result: unknown }
   | { type: 'failed'; code: ErrorCode; message: string };

@@ -5,7 +5,7 @@ import { messageOf } from '@/guard/errors';
 import { Refusal } from '../errors';
 import { asUser, ROOT_ENVIRONMENT } from '../protocol/drop';
 import type { Layout } from '../protocol/layout';
-import type { JobInput } from '../protocol/supervisor';
+import type { OperationInput } from '../protocol/supervisor';
 import { run } from '../run';
 
 export function bundleFile(layout: Layout, projectId: string): string {
@@ -13,7 +13,7 @@ export function bundleFile(layout: Layout, projectId: string): string {
 }
 
 /** Git runs programs that a repository names, so it runs as the folder's owner. Only commits leave the folder. */
-export async function bundleRepository(layout: Layout, input: JobInput<'bundleRepository'>): Promise<void> {
+export async function bundleRepository(layout: Layout, input: OperationInput<'bundleRepository'>): Promise<void> {
   if (!existsSync(input.folder)) throw new Refusal('not_found', 'There is no such folder on this machine.');
   const folder = realpathSync(input.folder);
   if (`${folder}/`.startsWith(`${layout.data}/`))

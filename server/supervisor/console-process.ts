@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import { ROOT_ENVIRONMENT } from '../protocol/drop';
 import type { ConsoleStart } from '../protocol/supervisor';
 import { NETWORK_VARIABLES, pickVariables } from '../settings';
-import { favour } from './priority';
+import { raisePriority } from './priority';
 
 const RESTART_PAUSE_MS = 250;
 
@@ -25,7 +25,7 @@ export async function keepConsoleRunning([program = '', ...args]: string[], star
       detached: true,
       stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
     });
-    favour(child.pid);
+    raisePriority(child.pid);
     const stop = (): void => void child.kill();
     stopping.signal.addEventListener('abort', stop);
     child.send(start);

@@ -5,7 +5,7 @@ import { findAgent } from '@/guard/agents';
 import { Refusal } from '../errors';
 import { asUser, ROOT_ENVIRONMENT } from '../protocol/drop';
 import { currentLink } from '../protocol/installed-agents';
-import type { JobInput, JobResults } from '../protocol/supervisor';
+import type { OperationInput, OperationResults } from '../protocol/supervisor';
 import { run } from '../run';
 import { NETWORK_VARIABLES, pickVariables } from '../settings';
 import { accountEnvironment, ensureAccount } from './accounts';
@@ -14,16 +14,16 @@ import { type Host, removeTree, runAsRoot } from './host';
 import { sessionRecords } from './keepers';
 import { removeUnused, shareReadOnly } from './runtime';
 
-const npmTurn = new Mutex();
-const aptTurn = new Mutex();
+const npmLock = new Mutex();
+const aptLock = new Mutex();
 
 /** npm runs as an account of its own and runs no package script. Root only takes the files over. */
 export function installAgent(
   host: Host,
-  input: JobInput<'installAgent'>,
+  input: OperationInput<'installAgent'>,
   progress: (text: string) => void,
-): Promise<JobResults['installAgent']> {
-  return npmTurn.runExclusive(async () => {
+): Promise<OperationResults['installAgent']> {
+  return npmLock.runExclusive(async () => {
     const { layout } = host;
     const cli = findAgent(input.agent)?.supervised;
     if (!cli) throw new Refusal('not_found', 'There is no such agent.');
@@ -76,8 +76,10 @@ export function installAgent(
 /** Exact names only: apt would otherwise read an unknown name as a regular expression. */
 const APT = ['apt-get', '--quiet', '--yes', '-o', 'APT::Cmd::Pattern-Only=true', '-o', 'DPkg::Lock::Timeout=120'];
 
-export function installPackages({ names }: JobInput<'installPackages'>): Promise<JobResults['installPackages']> {
-  return aptTurn.runExclusive(async () => {
+export function installPackages({
+  names,
+}: OperationInput<'installPackages'>): Promise<OperationResults['installPackages']> {
+  return aptLock.runExclusive(async () => {
     const env = { ...pickVariables(NETWORK_VARIABLES), ...ROOT_ENVIRONMENT, DEBIAN_FRONTEND: 'noninteractive' };
     // No time limit, since killing dpkg halfway would leave the machine's packages broken.
     const install = (): Promise<string> =>

@@ -17,13 +17,13 @@ import { ROOT_ENVIRONMENT } from '../protocol/drop';
 import { installedPrefix } from '../protocol/installed-agents';
 import type { KeeperStart } from '../protocol/launch';
 import type { Layout } from '../protocol/layout';
-import type { JobInput, JobResults } from '../protocol/supervisor';
+import type { OperationInput, OperationResults } from '../protocol/supervisor';
 import { accountEnvironment, ensureAccount } from './accounts';
 import { bundleFile } from './bundles';
 import { makeFolder } from './data-folder';
 import { type Host, removeTree } from './host';
 import { inOwnMounts } from './namespaces';
-import { favour } from './priority';
+import { raisePriority } from './priority';
 import { countThreads, killProcesses, marked, markedAs, ownedBy } from './processes';
 
 /** About what a keeper and an agent CLI need to start. */
@@ -40,8 +40,8 @@ interface SessionRecord {
 
 export async function startKeeper(
   host: Host,
-  { personId, launch }: JobInput<'startKeeper'>,
-): Promise<JobResults['startKeeper']> {
+  { personId, launch }: OperationInput<'startKeeper'>,
+): Promise<OperationResults['startKeeper']> {
   const { layout, runtime, namespaces, settings } = host;
   const account = await ensureAccount(layout, personId);
   if (countThreads(ownedBy(account.uid)) + THREADS_PER_SESSION > settings.processesPerAccount) {
@@ -80,7 +80,7 @@ export async function startKeeper(
   closeSync(log);
   await once(keeper, 'spawn');
   keeper.unref();
-  favour(keeper.pid);
+  raisePriority(keeper.pid);
 
   const environment = accountEnvironment(host, account);
   const start: KeeperStart = {
@@ -103,7 +103,7 @@ export async function startKeeper(
   return { account: account.name, namespaces };
 }
 
-export async function endSession(layout: Layout, sessionId: string): Promise<JobResults['endSession']> {
+export async function endSession(layout: Layout, sessionId: string): Promise<OperationResults['endSession']> {
   await killProcesses(markedAs(sessionId));
   const session = layout.session(sessionId);
   const read = (file: string): string => (existsSync(file) ? readFileSync(file, 'utf8') : '');

@@ -7,7 +7,7 @@ const NICENESS = '-10';
  * Lets the console or a keeper run ahead of agents. Most kernels share the processors evenly among process sessions
  * ("autogroups"), where an agent's own `nice` counts for nothing. The process must have been started detached.
  */
-export function favour(pid: number | undefined): void {
+export function raisePriority(pid: number | undefined): void {
   try {
     writeFileSync(`/proc/${pid}/autogroup`, NICENESS);
   } catch {

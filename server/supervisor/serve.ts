@@ -10,8 +10,8 @@ import { ensureAccount } from './accounts';
 import { keepConsoleRunning } from './console-process';
 import { makeFolder, openInstall, secureFolders } from './data-folder';
 import { type Host, runAsRoot } from './host';
-import { serveJobs } from './jobs';
 import { namespacesWork } from './namespaces';
+import { serveOperations } from './operations';
 import { ensureRuntime } from './runtime';
 
 const CONSOLE = 'dist/console.js';
@@ -43,7 +43,7 @@ export async function serveAsRoot(settings: Settings, packageRoot: string): Prom
   await runAsRoot('chown', '-R', '--no-dereference', `${account.uid}:${account.uid}`, layout.console);
   makeFolder(path.dirname(layout.keeperSocket), 0o711, account.uid);
 
-  const jobs = await serveJobs(host, account.uid);
+  const jobs = await serveOperations(host, account.uid);
   const command = [...asUser(account.uid), runtime.node, ...LEAN, path.join(runtime.folder, CONSOLE)];
   return keepConsoleRunning(command, {
     settings: { ...settings, data: layout.data },

@@ -3,8 +3,8 @@ import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Checkout } from '../protocol/launch';
 import { lineOf, OUR_IDENTITY } from './git';
-import type { Place } from './place';
 import { explained, listBranches, TokenNeeded, UNATTENDED } from './remote';
+import type { SessionRepo } from './session-repo';
 import type { Shell } from './shell';
 
 const FETCH_MS = 60 * 60 * 1000;
@@ -18,14 +18,14 @@ export interface Base {
  * Makes the session's own checkout, on its own branch. A half-made one never takes the workspace's name.
  * `bundle` is where the supervisor put a local project's commits.
  */
-export async function checkOut(place: Place, checkout: Checkout, bundle: string): Promise<Base> {
-  const { shell, draft } = place;
+export async function checkOut(repo: SessionRepo, checkout: Checkout, bundle: string): Promise<Base> {
+  const { shell, draft } = repo;
   const { repository } = checkout.git;
   const git = (...args: string[]): Promise<string> => lineOf(shell(['git', '-C', draft, ...args]));
-  for (const stale of [draft, place.setUpMark]) await rm(stale, { recursive: true, force: true });
+  for (const stale of [draft, repo.setUpMark]) await rm(stale, { recursive: true, force: true });
 
   const source = checkout.source === 'local' ? bundle : repository;
-  const mirror = place.mirror(checkout.projectId);
+  const mirror = repo.mirror(checkout.projectId);
   const branches = source
     ? await refreshMirror(shell, mirror, source).catch((cause: unknown) => {
         const error = explained(cause, checkout.git, 'read');
@@ -57,7 +57,7 @@ export async function checkOut(place: Place, checkout: Checkout, bundle: string)
   // The second alone would do, but needs git 2.37.
   await git('config', 'push.default', 'current');
   await git('config', 'push.autoSetupRemote', 'true');
-  renameSync(draft, place.workspace);
+  renameSync(draft, repo.workspace);
   return { baseCommit, baseBranch };
 }
 

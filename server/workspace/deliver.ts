@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { CHECKOUT_LIMITS } from '@/common/limits';
 import { messageOf } from '@/guard/errors';
-import type { ErrandInput } from '../protocol/errand';
+import type { AccountJobInput } from '../protocol/account-jobs';
 import type { GitAccess } from '../protocol/launch';
-import { LIMITS } from '../protocol/limits';
 import { lineOf } from './git';
 import { refuseLeakingCommits, refuseLeakingPatch } from './leaks';
 import { explained, UNATTENDED } from './remote';
@@ -22,9 +22,9 @@ const PUSH_MS = 5 * 60 * 1000;
 export async function commitAndPush(
   work: Work,
   access: GitAccess,
-  { branch, message }: ErrandInput<'push'>,
+  { branch, message }: AccountJobInput<'push'>,
 ): Promise<string> {
-  const { git, gitDir } = work.place;
+  const { git, gitDir } = work.repo;
   const unfinished =
     Object.entries(UNFINISHED).find(([mark]) => existsSync(path.join(gitDir, mark)))?.[1] ??
     ((await git(['ls-files', '--unmerged'])) && 'conflict');
@@ -49,7 +49,7 @@ export async function commitAndPush(
 }
 
 /** To the project's own address, whatever `origin` has become. */
-async function push({ place: { git, gitDir } }: Work, access: GitAccess, tip: string, branch: string): Promise<void> {
+async function push({ repo: { git, gitDir } }: Work, access: GitAccess, tip: string, branch: string): Promise<void> {
   const address = String(access.repository);
   const target = ['--', address, `${tip}:refs/heads/${branch}`];
   try {
@@ -70,10 +70,12 @@ async function push({ place: { git, gitDir } }: Work, access: GitAccess, tip: st
 export async function makePatch(work: Work): Promise<string> {
   const { tree } = await treeOfWork(work, work.baseCommit);
   const args = ['diff-tree', '-p', '-M', '--binary', work.baseCommit, tree];
-  const patch = Buffer.from(await work.place.git(args, { encoding: 'latin1' }), 'latin1');
+  const patch = Buffer.from(await work.repo.git(args, { encoding: 'latin1' }), 'latin1');
   if (patch.length === 0) throw new Error('There is no patch: nothing has changed.');
-  if (patch.length > LIMITS.patchMb * 1e6)
-    throw new Error(`The patch would be over ${LIMITS.patchMb} MB. Have the agent ignore or remove large files.`);
+  if (patch.length > CHECKOUT_LIMITS.patchMb * 1e6)
+    throw new Error(
+      `The patch would be over ${CHECKOUT_LIMITS.patchMb} MB. Have the agent ignore or remove large files.`,
+    );
   await refuseLeakingPatch(work, patch.toString());
   return patch.toString('base64');
 }

@@ -1,5 +1,5 @@
-import type { DiffView, FileChange } from '../protocol/errand';
-import { LIMITS } from '../protocol/limits';
+import { CHECKOUT_LIMITS } from '@/common/limits';
+import type { DiffView, FileChange } from '../protocol/account-jobs';
 import { fieldsOf, type Git } from './git';
 import type { IsSecret } from './secret-files';
 
@@ -21,7 +21,7 @@ export async function describeDiff(git: Git, trees: string[], { isSecret, mask }
   const all = parseSummary(await fieldsOf(git(diffTree('-z', '--raw', '--numstat')))).filter(
     (file) => !pathsOf(file).some(isSecret),
   );
-  const listed = all.slice(0, LIMITS.files);
+  const listed = all.slice(0, CHECKOUT_LIMITS.files);
 
   let linesLeft = SHOWN.lines;
   const wanted = listed.slice(0, SHOWN.files).filter(({ lines }) => {
@@ -36,7 +36,7 @@ export async function describeDiff(git: Git, trees: string[], { isSecret, mask }
   const files = listed.map((file) => {
     const patch = patches.get(headerOf(file));
     const diff = patch === undefined ? undefined : mask(patch);
-    const fits = diff !== undefined && diff.length <= Math.min(LIMITS.diffLength, lengthLeft);
+    const fits = diff !== undefined && diff.length <= Math.min(CHECKOUT_LIMITS.diffLength, lengthLeft);
     if (fits) lengthLeft -= diff.length;
     return { ...file, path: mask(file.path), oldPath: file.oldPath && mask(file.oldPath), ...(fits && { diff }) };
   });

@@ -9,8 +9,8 @@ const KEY = /^(?!\w+:\/\/[\w.:-]+\/?$).{16,}$/s;
 
 /** Refuses commits that would take a secret file or a stored key to the server, even if a later one removes it. */
 export async function refuseLeakingCommits(work: Work, tip: string): Promise<void> {
-  const { place, baseCommit, isSecret } = work;
-  const { git } = place;
+  const { repo, baseCommit, isSecret } = work;
+  const { git } = repo;
   const unpushed = [tip, '--not', baseCommit, '--remotes=origin'];
   const log = ['log', '--cc', '--no-renames', '--no-ext-diff', '--no-textconv'];
   const touched = await fieldsOf(git([...log, '-z', '--format=', '--name-only', '--diff-filter=d', ...unpushed]));
@@ -44,18 +44,18 @@ export async function refuseLeakingPatch(work: Work, patch: string): Promise<voi
     throw new Error(`No patch was made: ${holder} holds a stored key or variable. Have the agent take it out.`);
 }
 
-async function copyOfProjectFile({ place, projectFiles }: Work, commits: string[]): Promise<string | undefined> {
-  const present = projectFiles.filter((file) => existsSync(path.join(place.workspace, file)));
+async function copyOfProjectFile({ repo, projectFiles }: Work, commits: string[]): Promise<string | undefined> {
+  const present = projectFiles.filter((file) => existsSync(path.join(repo.workspace, file)));
   if (present.length === 0) return undefined;
-  const ids = (await lineOf(place.git(['hash-object', '--', ...present]))).split('\n');
-  const objects = (await place.git(['rev-list', '--objects', ...commits])).split('\n');
+  const ids = (await lineOf(repo.git(['hash-object', '--', ...present]))).split('\n');
+  const objects = (await repo.git(['rev-list', '--objects', ...commits])).split('\n');
   return objects.find((object) => ids.some((id) => object.startsWith(`${id} `)))?.replace(/^\w+ /, '');
 }
 
 /** Names the file in a patch that holds one of the values. One that the repository had at the start is no secret. */
-async function holderOf({ place, baseCommit }: Work, values: string[], patch: string): Promise<string | undefined> {
+async function holderOf({ repo, baseCommit }: Work, values: string[], patch: string): Promise<string | undefined> {
   for (const value of values.filter((candidate) => !candidate.includes('\n') && patch.includes(candidate))) {
-    const known = await lineIfAny(place.git(['grep', '-qF', '-f', '-', baseCommit], { input: value }));
+    const known = await lineIfAny(repo.git(['grep', '-qF', '-f', '-', baseCommit], { input: value }));
     if (known !== undefined) continue;
     const before = patch.slice(0, patch.indexOf(value));
     return (

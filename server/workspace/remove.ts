@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { withMirror } from './checkout';
 import { CheckpointStore } from './checkpoints/store';
 import { fieldsOf, lineOf } from './git';
-import type { Place } from './place';
+import type { SessionRepo } from './session-repo';
 import type { Work } from './work';
 
 /** What only this checkout holds, in words. Ignored files, such as dependencies, do not count. */
-export async function unsavedWork({ place, baseCommit, isSecret }: Work): Promise<string[]> {
-  const { git } = place;
+export async function unsavedWork({ repo, baseCommit, isSecret }: Work): Promise<string[]> {
+  const { git } = repo;
   const [status, commits, stashes, worktrees, checkpoints] = await Promise.all([
     fieldsOf(git(['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'])),
     lineOf(
@@ -24,7 +24,7 @@ export async function unsavedWork({ place, baseCommit, isSecret }: Work): Promis
     ),
     fieldsOf(git(['stash', 'list', '-z'])),
     lineOf(git(['worktree', 'list', '--porcelain'])),
-    new CheckpointStore(place).count(),
+    new CheckpointStore(repo).count(),
   ]);
   const counts: [number, string, string][] = [
     [
@@ -44,11 +44,11 @@ export async function unsavedWork({ place, baseCommit, isSecret }: Work): Promis
   return counts.filter(([count]) => count > 0).map(([count, one, many]) => `${count} ${count === 1 ? one : many}`);
 }
 
-export async function removeCheckout(place: Place, mirrorOf?: string): Promise<void> {
-  const folders = [place.workspace, place.draft, place.state];
+export async function removeCheckout(repo: SessionRepo, mirrorOf?: string): Promise<void> {
+  const folders = [repo.workspace, repo.draft, repo.state];
   // Some tools leave folders read-only.
   for (const folder of folders.filter(existsSync))
-    await place.shell(['find', folder, '-type', 'd', '!', '-perm', '-u=rwx', '-exec', 'chmod', 'u+rwx', '{}', ';']);
-  await place.shell(['rm', '-rf', '--', ...folders]);
-  if (mirrorOf) await place.shell([...withMirror(place.mirror(mirrorOf)), 'rm', '-rf', '--', place.mirror(mirrorOf)]);
+    await repo.shell(['find', folder, '-type', 'd', '!', '-perm', '-u=rwx', '-exec', 'chmod', 'u+rwx', '{}', ';']);
+  await repo.shell(['rm', '-rf', '--', ...folders]);
+  if (mirrorOf) await repo.shell([...withMirror(repo.mirror(mirrorOf)), 'rm', '-rf', '--', repo.mirror(mirrorOf)]);
 }

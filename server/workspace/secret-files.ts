@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type { InCheckout } from '../protocol/errand';
+import type { InCheckout } from '../protocol/account-jobs';
 import { asFields, fieldsOf } from './git';
-import type { Place } from './place';
+import type { SessionRepo } from './session-repo';
 
 /** Set-up commands often write these. They count as secret unless the repository tracks them. */
 const ENV_FILES = { patterns: ['.env', '.env.local', '.env.*.local'], paths: /(^|\/)\.env((\.[^/]+)?\.local)?$/ };
@@ -10,30 +10,30 @@ const ENV_FILES = { patterns: ['.env', '.env.local', '.env.*.local'], paths: /(^
 export type IsSecret = (file: string) => boolean;
 
 /** Writes the project's files and hides them from git. Unless `afresh`, one that is already there stays as it is. */
-export async function placeFiles(place: Place, files: Record<string, string>, afresh: boolean): Promise<void> {
-  const given = givenFiles(place);
+export async function placeFiles(repo: SessionRepo, files: Record<string, string>, afresh: boolean): Promise<void> {
+  const given = givenFiles(repo);
   const due = Object.entries(files).filter(
-    ([file]) => afresh || !given.includes(file) || !existsSync(path.join(place.workspace, file)),
+    ([file]) => afresh || !given.includes(file) || !existsSync(path.join(repo.workspace, file)),
   );
   const paths = due.map(([file]) => file);
-  appendLines(listOfGiven(place), paths);
-  if (existsSync(place.gitDir)) {
-    appendLines(path.join(place.gitDir, 'info/exclude'), [...ENV_FILES.patterns, ...paths.map((file) => `/${file}`)]);
-    const tracked = paths.length > 0 ? await fieldsOf(place.git(['ls-files', '-z', '--', ...paths])) : [];
+  appendLines(listOfGiven(repo), paths);
+  if (existsSync(repo.gitDir)) {
+    appendLines(path.join(repo.gitDir, 'info/exclude'), [...ENV_FILES.patterns, ...paths.map((file) => `/${file}`)]);
+    const tracked = paths.length > 0 ? await fieldsOf(repo.git(['ls-files', '-z', '--', ...paths])) : [];
     if (tracked.length > 0)
-      await place.git(['update-index', '--skip-worktree', '-z', '--stdin'], { input: asFields(tracked) });
+      await repo.git(['update-index', '--skip-worktree', '-z', '--stdin'], { input: asFields(tracked) });
   }
-  for (const [file, content] of due) writeInside(place.workspace, file, content);
+  for (const [file, content] of due) writeInside(repo.workspace, file, content);
 }
 
 /** The project's files, with those that it had when this checkout was set up. */
-export function projectFiles(place: Place, { files }: InCheckout): string[] {
-  return [...new Set([...files, ...givenFiles(place)])];
+export function projectFiles(repo: SessionRepo, { files }: InCheckout): string[] {
+  return [...new Set([...files, ...givenFiles(repo)])];
 }
 
-export async function secretFileTest(place: Place, checkout: InCheckout): Promise<IsSecret> {
-  const given = new Set(projectFiles(place, checkout));
-  const tracked = new Set(await fieldsOf(place.git(['ls-tree', '-rz', '--name-only', checkout.baseCommit])));
+export async function secretFileTest(repo: SessionRepo, checkout: InCheckout): Promise<IsSecret> {
+  const given = new Set(projectFiles(repo, checkout));
+  const tracked = new Set(await fieldsOf(repo.git(['ls-tree', '-rz', '--name-only', checkout.baseCommit])));
   return (file) => given.has(file) || (ENV_FILES.paths.test(file) && !tracked.has(file));
 }
 
@@ -53,12 +53,12 @@ function writeInside(workspace: string, file: string, content: string): void {
   writeFileSync(target, content, { mode: 0o600, flag: 'wx' });
 }
 
-function listOfGiven(place: Place): string {
-  return path.join(place.state, 'files');
+function listOfGiven(repo: SessionRepo): string {
+  return path.join(repo.state, 'files');
 }
 
-function givenFiles(place: Place): string[] {
-  return linesIn(listOfGiven(place));
+function givenFiles(repo: SessionRepo): string[] {
+  return linesIn(listOfGiven(repo));
 }
 
 function linesIn(file: string): string[] {

@@ -1,9 +1,9 @@
+import { MAIN_FIELDS, toolName, toolRuleId } from '@/common/policy/names';
 import { api, call } from '@/components/api/client';
-import { MAIN_FIELDS, toolName, toolRuleId } from '@/server/console/policy/names';
 import type { Approvals, ApprovedTool, Catalog, Saved } from '@/server/console/policy/schemas';
 import { compareItems, itemsUnder, type PartSpec } from '../draft/part';
+import { DECIDER_WORDS, describeScope, describeWait, whenItFires } from '../rules/labels';
 import { weakerDecider, weakerScope } from '../rules/weaker';
-import { DECIDER_WORDS, describeScope, describeWait, whenItFires } from '../rules/words';
 
 type Installs = Approvals['installs'];
 

@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react';
+import { MAIN_FIELDS, toolName, toolRuleId } from '@/common/policy/names';
 import { ErrorCallout } from '@/components/ui/callout';
 import { Segmented } from '@/components/ui/choice';
 import { FormDialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
-import { MAIN_FIELDS, toolName, toolRuleId } from '@/server/console/policy/names';
 import type { Approvals, ApprovedTool, Catalog } from '@/server/console/policy/schemas';
 import { PatternInput } from '../fields/pattern-input';
 import { DeciderField, ScopeField } from '../fields/scope-field';

@@ -1,11 +1,11 @@
 import { FolderGit2, User, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { DECIDERS, type Decider } from '@/common/actions';
 import { Field } from '@/components/ui/field';
 import { Select } from '@/components/ui/input';
 import type { Scope } from '@/guard/rules/schemas';
-import { DECIDERS, type Decider } from '@/guard/types';
 import type { Catalog } from '@/server/console/policy/schemas';
-import { DECIDER_WORDS, idsOf, nameOf } from '../rules/words';
+import { DECIDER_WORDS, idsOf, nameOf } from '../rules/labels';
 
 type Audience = NonNullable<Scope['only']>;
 

@@ -6,8 +6,8 @@ import { compareItems, itemsUnder, type PartSpec } from '../draft/part';
 import { type Draft, useDraft } from '../draft/use-draft';
 import { useCatalog } from '../hooks';
 import { builtInRules, expand, withoutEntry, withRule } from '../rules/edits';
+import { ruleFacts, titleOf } from '../rules/labels';
 import { weakerRule } from '../rules/weaker';
-import { ruleFacts, titleOf } from '../rules/words';
 
 export const GUARDRAILS: PartSpec<Guardrails> = {
   part: 'guardrails',

@@ -1,5 +1,5 @@
+import { INSTALLS_PACK } from '@/common/policy/names';
 import { download } from '@/components/browser/download';
-import { INSTALLS_PACK } from '@/server/console/policy/names';
 import type { Catalog, Guardrails } from '@/server/console/policy/schemas';
 import { builtInRules } from '../rules/edits';
 

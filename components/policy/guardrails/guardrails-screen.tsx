@@ -2,13 +2,13 @@
 
 import { Download, Plus, ShieldPlus, Upload } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
+import { INSTALLS_PACK, SYSTEM_INSTALL } from '@/common/policy/names';
 import { Badge } from '@/components/ui/badge';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Switch } from '@/components/ui/choice';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Menu, MenuItem } from '@/components/ui/menu';
 import type { Rule } from '@/guard/rules/schemas';
-import { INSTALLS_PACK, SYSTEM_INSTALL } from '@/server/console/policy/names';
 import type { Catalog, Guardrails } from '@/server/console/policy/schemas';
 import { APPROVALS } from '../approvals/draft';
 import { same } from '../draft/merge';

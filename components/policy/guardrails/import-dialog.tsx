@@ -1,12 +1,12 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { RULE_LIMITS } from '@/common/limits';
 import { api, call } from '@/components/api/client';
 import { Button } from '@/components/ui/button';
 import { ErrorCallout } from '@/components/ui/callout';
 import { RadioGroup } from '@/components/ui/choice';
 import { Dialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
-import { RULE_LIMITS } from '@/guard/rules/limits';
 import type { Catalog, Guardrails, ImportView } from '@/server/console/policy/schemas';
 import { ChangeList } from '../draft/change-list';
 import { FaultCallout } from '../draft/review-dialog';

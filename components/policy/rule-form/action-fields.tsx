@@ -1,15 +1,15 @@
 import { type ReactNode, useState } from 'react';
+import { ACTIONS } from '@/common/actions';
+import { INSTALLS_PACK, SYSTEM_INSTALL } from '@/common/policy/names';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Segmented } from '@/components/ui/choice';
 import { Disclosure } from '@/components/ui/disclosure';
 import { Field } from '@/components/ui/field';
 import { Textarea } from '@/components/ui/input';
-import { ACTIONS } from '@/guard/types';
-import { INSTALLS_PACK, SYSTEM_INSTALL } from '@/server/console/policy/names';
 import { DeciderField } from '../fields/scope-field';
 import { NUDGE_LIMIT, nudgeLength, recommend, warningsFor } from '../rules/advice';
-import { ACTION_WORDS, sentenceCase } from '../rules/words';
+import { ACTION_WORDS, sentenceCase } from '../rules/labels';
 import type { RuleForm } from './form';
 
 const ACTION_OPTIONS = ACTIONS.map((value) => ({ value, label: sentenceCase(value) }));

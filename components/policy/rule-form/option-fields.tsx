@@ -4,7 +4,7 @@ import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
 import type { OptionSchema } from '@/server/console/policy/schemas';
 import { same } from '../draft/merge';
-import { optionsOf, sentenceCase } from '../rules/words';
+import { optionsOf, sentenceCase } from '../rules/labels';
 import type { RuleForm } from './form';
 
 /** A form for a check's options, built from their schema. */

@@ -1,12 +1,12 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
+import { override } from '@/common/policy/override';
 import { Backtest } from '@/components/backtest/backtest';
 import { Callout, ErrorCallout } from '@/components/ui/callout';
 import { FormDialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
 import { Input, Textarea } from '@/components/ui/input';
-import { override } from '@/guard/rules/override';
 import type { ExpandedRule, Rule } from '@/guard/rules/schemas';
 import type { Catalog, Guardrails } from '@/server/console/policy/schemas';
 import { ScopeField } from '../fields/scope-field';
@@ -15,7 +15,7 @@ import { GUARDRAILS, type GuardrailsDraft, useGuardrailsDraft } from '../guardra
 import { faultsUnder, useFaults } from '../hooks';
 import { NUDGE_LIMIT, nudgeLength } from '../rules/advice';
 import { builtInRules, freeId, shortest, withRule } from '../rules/edits';
-import { titleOf, whenItFires } from '../rules/words';
+import { titleOf, whenItFires } from '../rules/labels';
 import { ActionFields } from './action-fields';
 import { AdvancedFields, ExampleFields } from './detail-fields';
 import type { RuleForm } from './form';

@@ -1,5 +1,5 @@
+import type { Action } from '@/common/actions';
 import type { Rule } from '@/guard/rules/schemas';
-import type { Action } from '@/guard/types';
 
 export const NUDGE_LIMIT = 300;
 const LONG_NUDGE = 200;

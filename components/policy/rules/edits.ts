@@ -1,7 +1,8 @@
 // Pure edits of a rules file. A pack's rule is stored as only what differs from the pack.
-import { override } from '@/guard/rules/override';
+
+import { INSTALLS_PACK } from '@/common/policy/names';
+import { override } from '@/common/policy/override';
 import type { ExpandedRule, Rule } from '@/guard/rules/schemas';
-import { INSTALLS_PACK } from '@/server/console/policy/names';
 import type { Catalog, Guardrails } from '@/server/console/policy/schemas';
 import { same } from '../draft/merge';
 

@@ -3,6 +3,8 @@
 import clsx from 'clsx';
 import { SearchX } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
+import { ACTIONS } from '@/common/actions';
+import { TOOL_RULE_PREFIX } from '@/common/policy/names';
 import { ActionBadge, Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { List, Row, RowButton } from '@/components/ui/card';
@@ -12,12 +14,10 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { SearchInput, Select } from '@/components/ui/input';
 import { Section } from '@/components/ui/page';
 import type { ExpandedRule } from '@/guard/rules/schemas';
-import { ACTIONS } from '@/guard/types';
-import { TOOL_RULE_PREFIX } from '@/server/console/policy/names';
 import type { Catalog } from '@/server/console/policy/schemas';
 import { FactTable } from '../draft/change-list';
 import { useCatalog } from '../hooks';
-import { ACTION_WORDS, describeScope, ruleFacts, sentenceCase, titleOf, whenItFires } from './words';
+import { ACTION_WORDS, describeScope, ruleFacts, sentenceCase, titleOf, whenItFires } from './labels';
 
 const ROWS_PER_STEP = 50;
 const OWN = 'own';

@@ -1,9 +1,9 @@
+import { ACTIONS, DECIDERS, type Decider } from '@/common/actions';
 import type { ExpandedRule, Scope } from '@/guard/rules/schemas';
-import { ACTIONS, DECIDERS, type Decider } from '@/guard/types';
 import type { Catalog } from '@/server/console/policy/schemas';
 import { same } from '../draft/merge';
+import { DECIDER_WORDS, idsOf, nameOf, optionsOf, sentenceCase } from './labels';
 import { describePattern } from './phrases';
-import { DECIDER_WORDS, idsOf, nameOf, optionsOf, sentenceCase } from './words';
 
 function without<Entry>(list: Entry[] = [], others: Entry[] = []): Entry[] {
   return list.filter((entry) => !others.includes(entry));

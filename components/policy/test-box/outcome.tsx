@@ -5,7 +5,7 @@ import { Callout } from '@/components/ui/callout';
 import { Code, Untrusted } from '@/components/ui/code';
 import type { ExpandedRule } from '@/guard/rules/schemas';
 import type { TrialView } from '@/server/console/policy/schemas';
-import { ACTION_WORDS, DECIDER_WORDS, titleOf } from '../rules/words';
+import { ACTION_WORDS, DECIDER_WORDS, titleOf } from '../rules/labels';
 
 export function Outcome({
   verdict,

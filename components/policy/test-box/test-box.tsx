@@ -1,5 +1,6 @@
 import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
+import { MAIN_FIELDS } from '@/common/policy/names';
 import { api, call } from '@/components/api/client';
 import { ErrorCallout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
@@ -7,7 +8,6 @@ import { Disclosure } from '@/components/ui/disclosure';
 import { Field } from '@/components/ui/field';
 import { Input, Select, Textarea } from '@/components/ui/input';
 import { Section } from '@/components/ui/page';
-import { MAIN_FIELDS } from '@/server/console/policy/names';
 import type { Named, Trial, TrialView } from '@/server/console/policy/schemas';
 import { APPROVALS } from '../approvals/draft';
 import { useDraft } from '../draft/use-draft';
@@ -42,12 +42,12 @@ export function TestBox({ samples }: { samples: string[] }): ReactNode {
   const [otherTool, setOtherTool] = useState('');
   const [text, setText] = useState('');
   const [subagent, setSubagent] = useState('');
-  const [whose, setWhose] = useState<Pick<Trial, 'personId' | 'projectId'>>({});
+  const [target, setTarget] = useState<Pick<Trial, 'personId' | 'projectId'>>({});
 
   const tool = kind === 'other' ? otherTool.trim() : kind;
   const input = inputOf(kind, text);
   const trial =
-    tool && input ? { call: { tool, input, subagent: subagent.trim() || undefined }, ...drafts, ...whose } : undefined;
+    tool && input ? { call: { tool, input, subagent: subagent.trim() || undefined }, ...drafts, ...target } : undefined;
   const { answer, error, isCurrent } = useLiveAnswer('trial', trial, (json) =>
     call<TrialView>(api.policy.try.$post({ json })),
   );
@@ -121,12 +121,12 @@ export function TestBox({ samples }: { samples: string[] }): ReactNode {
             <Choice
               label="Person"
               options={catalog?.people.filter(({ removed }) => !removed)}
-              onChange={(personId) => setWhose({ ...whose, personId })}
+              onChange={(personId) => setTarget({ ...target, personId })}
             />
             <Choice
               label="Project"
               options={catalog?.projects}
-              onChange={(projectId) => setWhose({ ...whose, projectId })}
+              onChange={(projectId) => setTarget({ ...target, projectId })}
             />
             <Field label="Sub-agent">
               <Input mono placeholder="None" value={subagent} onChange={({ target }) => setSubagent(target.value)} />

@@ -17,6 +17,7 @@ import {
   Wrench,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Action } from '@/common/actions';
 import { Checkpoint } from '@/components/changes/checkpoint';
 import { CallInput } from '@/components/inbox/call-input';
 import { OUTCOMES } from '@/components/inbox/outcomes';
@@ -26,7 +27,6 @@ import { Facts } from '@/components/ui/card';
 import { Command, Untrusted } from '@/components/ui/code';
 import { formatDuration } from '@/components/ui/time';
 import type { Tone } from '@/components/ui/tone';
-import type { Action } from '@/guard/types';
 import type { EventOf, EventType, RuleEvent, SessionEvent, SessionView } from '@/server/console/sessions/schemas';
 import { rulesName } from '../status';
 

@@ -1,4 +1,4 @@
-import type { Action, Decider } from '../../types';
+import type { Action, Decider } from '@/common/actions';
 
 /** A rule in the file format, with every field that a built-in rule must give. */
 export interface PackRule {

@@ -1,7 +1,7 @@
+import { type Actor, can, type Permission, type Subject } from '@/common/permissions';
 import { Refusal } from '../../errors';
 import type { Context } from '../app';
 import type { Tx } from '../database/client';
-import { type Actor, can, type Permission, type Subject } from './permissions';
 
 export function authorize(actor: Actor, permission: Permission, subject?: Subject): void {
   if (can(actor, permission, subject)) return;

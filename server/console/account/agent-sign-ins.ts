@@ -7,16 +7,16 @@ import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
 import type { Page } from '../http/schemas';
+import { withSessionLock } from '../sessions/lock';
 import { admitRun, checkCanStart, startRun } from '../sessions/start';
-import { inTurn } from '../sessions/turns';
 import type { AgentSignIn } from './schemas';
 import { signedInTo } from './signed-in';
 
 /** With a project, a key among its variables counts too. */
 export async function listSignIns({ app, actor }: Context, projectId?: string): Promise<Page<AgentSignIn>> {
   const project = projectId ? await app.db.project.findUnique({ where: { id: projectId } }) : null;
-  const whose = { personId: actor.id, projectId: project?.id };
-  const signedIn = app.supervisor.abilities ? await signedInTo(app, whose) : {};
+  const work = { personId: actor.id, projectId: project?.id };
+  const signedIn = app.supervisor.abilities ? await signedInTo(app, work) : {};
   const items = Object.values(AGENTS).map(({ id, name, supervised }) => ({
     id,
     name,
@@ -37,7 +37,7 @@ export async function openSignInTerminal({ app, actor }: Context, agent: string)
   const id = randomUUID();
   const secret = newSecret();
   const name = `Sign in to ${adapter.name}`;
-  return inTurn(id, async () => {
+  return withSessionLock(id, async () => {
     const open = await app.db.$transaction(async (tx) => {
       const running = await tx.session.findFirst({ where: { ...terminals, endedAt: null }, select: { id: true } });
       if (running) return running;

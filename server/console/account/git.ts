@@ -6,7 +6,7 @@ import { audit } from '../audit/write';
 import { findPerson } from '../people/team';
 import { isRemote } from '../projects/schemas';
 import { listNames } from '../vault/vault';
-import { gitAuthorOf } from '../workspace/belongings';
+import { gitAuthorOf } from '../workspace/session-secrets';
 import { setOwnValue } from './own-values';
 import type { GitAuthor, GitView } from './schemas';
 
@@ -23,7 +23,7 @@ export async function setGitAuthor({ app, actor }: Context, { name, email }: Git
     await tx.person.update({ where: { id: actor.id }, data: { gitName: name, gitEmail: email } });
     await audit(tx, { actor, action: 'value.stored', summary: `Now commits as ${name} <${email}>` });
   });
-  app.changes.publish([['account']], actor.id);
+  app.live.publish([['account']], actor.id);
 }
 
 export function setGitToken(context: Context, server: string, token: string): Promise<void> {

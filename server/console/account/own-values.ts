@@ -9,8 +9,8 @@ import { removeValue, storeValue } from '../vault/vault';
 export async function setOwnValue(context: Context, kind: StoredKind, name: string, value?: string): Promise<void> {
   const { app, actor } = context;
   authorize(actor, 'account.manage');
-  const place = { ownerId: actor.id, kind, name };
+  const scope = { ownerId: actor.id, kind, name };
   const nameOwner = (tx: Tx): Promise<string> => findPerson(tx, actor.id).then(() => 'their account');
-  await (value === undefined ? removeValue(context, place, nameOwner) : storeValue(context, place, value, nameOwner));
-  app.changes.publish([['account']], actor.id);
+  await (value === undefined ? removeValue(context, scope, nameOwner) : storeValue(context, scope, value, nameOwner));
+  app.live.publish([['account']], actor.id);
 }

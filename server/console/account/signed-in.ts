@@ -1,9 +1,9 @@
-// Only an errand can see a CLI's login, and an errand starts a process, so its answer is kept.
+// Only an account job can see a CLI's login, and an account job starts a process, so its answer is kept.
 import { isDeepStrictEqual } from 'node:util';
 import { AGENTS } from '@/guard/agents';
 import type { App } from '../app';
-import { belongingsOf, type Whose } from '../workspace/belongings';
-import { runErrand } from '../workspace/errands';
+import { runAccountJob } from '../workspace/account-jobs';
+import { loadSessionSecrets, type WorkContext } from '../workspace/session-secrets';
 
 /** An older answer is given once more, and checked meanwhile. */
 const FRESH_MS = 5000;
@@ -15,13 +15,13 @@ type SignedIn = Record<string, boolean>;
 const answers = new Map<string, { at: Date; signedIn: SignedIn }>();
 
 /** For each CLI, whether it would start signed in. */
-export async function signedInTo(app: App, whose: Whose): Promise<SignedIn> {
-  const { personId } = whose;
-  const { variables } = await belongingsOf(app, whose);
+export async function signedInTo(app: App, work: WorkContext): Promise<SignedIn> {
+  const { personId } = work;
+  const { variables } = await loadSessionSecrets(app, work);
   const question = [personId, ...KEYS.filter((name) => variables[name])].join(' ');
   const ask = async (): Promise<SignedIn> => {
     const at = new Date();
-    const signedIn = await runErrand(app, whose, 'signedIn', {});
+    const signedIn = await runAccountJob(app, work, 'signedIn', {});
     answers.set(question, { at, signedIn });
     return signedIn;
   };
@@ -36,7 +36,7 @@ export async function signedInTo(app: App, whose: Whose): Promise<SignedIn> {
   if (Date.now() - last.at.getTime() > FRESH_MS) {
     last.at = new Date();
     void ask().then(
-      (now) => isDeepStrictEqual(now, last.signedIn) || app.changes.publish([['account', 'agents']], personId),
+      (now) => isDeepStrictEqual(now, last.signedIn) || app.live.publish([['account', 'agents']], personId),
     );
   }
   return last.signedIn;

@@ -36,7 +36,7 @@ export function startInstall({ app, actor }: Context, agent: string, version: 't
   const startedAt = new Date().toISOString();
   const show = (step: string, error?: string): void => {
     installs.set(agent, { step, startedAt, error });
-    app.changes.publish([['agents']]);
+    app.live.publish([['agents']]);
   };
   show('Waiting to start');
   app.supervisor
@@ -45,7 +45,7 @@ export function startInstall({ app, actor }: Context, agent: string, version: 't
       const summary = `Installed ${adapter.name} ${installed.version}`;
       await app.db.$transaction((tx) => audit(tx, { actor, action: 'agent.installed', summary }));
       installs.delete(agent);
-      app.changes.publish([['agents']]);
+      app.live.publish([['agents']]);
     })
     .catch((error: unknown) => show('Failed', messageOf(error)));
 }

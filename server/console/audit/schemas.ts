@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { AUDIT_ACTIONS } from '@/common/audit-actions';
 import { numberedPageQuerySchema } from '../http/schemas';
-import { AUDIT_ACTIONS } from './names';
 
 /** Times are compared as text, which other years would not sort in. */
 const timeSchema = z.coerce.date().refine((time) => /^\d/.test(time.toISOString()), 'Must be in the years 0 to 9999');

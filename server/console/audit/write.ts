@@ -1,8 +1,8 @@
+import type { AuditAction } from '@/common/audit-actions';
+import type { Actor } from '@/common/permissions';
 import { CHAIN_START, link } from '@/guard/audit/chain';
 import { redact, redactDeep } from '@/guard/audit/redact';
-import type { Actor } from '../access/permissions';
 import type { Tx } from '../database/client';
-import type { AuditAction } from './names';
 
 /** A session can report and ask, and never decides. `system` is the console itself, or its command line. */
 export type AuditActor =

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import type { BacktestReport } from '@/guard/lifecycle/types';
+import type { BacktestReport } from '@/common/analytics';
+import { RECENT_CALLS } from '@/common/limits';
 import { Refusal } from '../../errors';
 import { authorize } from '../access/authorize';
 import type { App, Context } from '../app';
-import { RECENT_CALLS } from '../history/limits';
 import { sourceOf, startJob } from '../history/start-job';
 import { withDraft } from '../policy/drafts';
 import { currentPolicy } from '../policy/revisions';
@@ -23,7 +23,7 @@ export async function startBacktest({ app, actor }: Context, input: BacktestInpu
   const update = (state: BacktestState): void => {
     if (run.view.state !== 'running') return;
     run.view = { id, ...state };
-    app.changes.publish([['backtest', id]], actor.id);
+    app.live.publish([['backtest', id]], actor.id);
   };
   const source = sourceOf(app, input.all ? undefined : RECENT_CALLS);
   const { child, result } = startJob('backtest', { source, saved, draft }, (progress) =>

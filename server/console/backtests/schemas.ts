@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { BacktestReport } from '@/guard/lifecycle/types';
+import type { BacktestReport } from '@/common/analytics';
 import type { Progress } from '../history/schemas';
 
 export const backtestSchema = z.object({

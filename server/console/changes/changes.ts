@@ -5,9 +5,9 @@ import type { App, Context } from '../app';
 import { audit } from '../audit/write';
 import { changeSession } from '../keepers/change-session';
 import { findSession } from '../sessions/find';
-import { inTurn } from '../sessions/turns';
-import { checkoutOf, checkoutTurn } from '../workspace/checkout';
-import { runErrand } from '../workspace/errands';
+import { withSessionLock } from '../sessions/lock';
+import { runAccountJob } from '../workspace/account-jobs';
+import { checkoutLockKey, checkoutOf } from '../workspace/checkout';
 import { pullRequestUrl } from './pull-request';
 import type { ChangesView } from './schemas';
 
@@ -16,7 +16,7 @@ export async function readChanges(context: Context, id: string): Promise<Changes
   const session = await findSession(context, id);
   const checkout = await checkoutOf(app, session);
   return {
-    ...(await runErrand(app, session, 'changes', { ...checkout, branch: session.branch })),
+    ...(await runAccountJob(app, session, 'changes', { ...checkout, branch: session.branch })),
     baseCommit: checkout.baseCommit,
     remote: await remoteOf(app, session),
   };
@@ -27,7 +27,7 @@ export async function readPatch(
   id: string,
 ): Promise<{ name: string; patch: Uint8Array<ArrayBuffer> }> {
   const session = await findSession(context, id);
-  const patch = await runErrand(context.app, session, 'patch', await checkoutOf(context.app, session));
+  const patch = await runAccountJob(context.app, session, 'patch', await checkoutOf(context.app, session));
   return { name: `${path.basename(session.branch)}.patch`, patch: Buffer.from(patch, 'base64') };
 }
 
@@ -43,8 +43,8 @@ export async function commitAndPush(
   const input = { ...(await checkoutOf(app, session)), branch, message: message || name };
   const remote = await remoteOf(app, session);
   if (!remote) throw new Refusal('conflict', 'This project has no remote to push to. Download a patch instead.');
-  return inTurn(checkoutTurn(id), async () => {
-    const commit = await runErrand(app, session, 'push', input);
+  return withSessionLock(checkoutLockKey(id), async () => {
+    const commit = await runAccountJob(app, session, 'push', input);
     await changeSession(app, id, async (batch) => {
       batch.addEvent('branch_pushed', new Date(), { branch, commit, by: actor.name });
       await audit(batch.tx, {

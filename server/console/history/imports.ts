@@ -1,8 +1,8 @@
 import type { Readable, Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
-import { historyFault } from '@/guard/lifecycle/history/words';
-import { counted } from '@/guard/lifecycle/words';
+import { historyFault } from '@/common/history-warnings';
+import { counted } from '@/common/text';
 import { Prisma } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
 import { authorize } from '../access/authorize';
@@ -47,7 +47,7 @@ export async function importHistory(
   } finally {
     child.kill();
     app.suggestions.outdate();
-    app.changes.publish([['history']]);
+    app.live.publish([['history']]);
   }
 }
 
@@ -94,5 +94,5 @@ export async function deleteImported({ app, actor }: Context): Promise<void> {
   );
   await expireImports(app.db, new Date());
   app.suggestions.outdate();
-  app.changes.publish([['history']]);
+  app.live.publish([['history']]);
 }

@@ -1,11 +1,11 @@
 // What the child process can be asked to do.
 import { once } from 'node:events';
+import type { BacktestReport, LineCounts, Suggestion } from '@/common/analytics';
+import { Backtest, type Comparison } from '@/guard/analytics/backtest';
+import { HistoryReader } from '@/guard/analytics/history/read';
+import { Clusters } from '@/guard/analytics/suggestions/clusters';
+import { suggest } from '@/guard/analytics/suggestions/suggest';
 import { compilePolicy } from '@/guard/engine';
-import { Backtest, type Comparison } from '@/guard/lifecycle/backtest';
-import { HistoryReader } from '@/guard/lifecycle/history/read';
-import { Clusters } from '@/guard/lifecycle/suggestions/clusters';
-import { suggest } from '@/guard/lifecycle/suggestions/suggest';
-import type { BacktestReport, LineCounts, Suggestion } from '@/guard/lifecycle/types';
 import { effectiveRules, isInScope } from '../policy/effective';
 import type { Policy } from '../policy/schemas';
 import { remember } from '../remember';

@@ -1,10 +1,10 @@
 // Runs in a child process, on a read-only connection of its own.
 import { setImmediate } from 'node:timers/promises';
 import Database from 'better-sqlite3';
-import { worldAround } from '@/guard/lifecycle/past-world';
-import type { PastCall } from '@/guard/lifecycle/types';
+import type { PastCall } from '@/common/analytics';
+import { worldAround } from '@/guard/analytics/past-world';
 import type { World } from '@/guard/world';
-import type { Whose } from '../policy/effective';
+import type { ScopeTarget } from '../policy/effective';
 import { remember } from '../remember';
 import type { EventData } from '../sessions/event-types';
 import { pastCallOf, worldOfSession } from './recorded';
@@ -20,7 +20,7 @@ export interface Source {
 }
 
 /** Where a call was made. */
-export interface Origin extends Whose {
+export interface Origin extends ScopeTarget {
   world: World;
 }
 

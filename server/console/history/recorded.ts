@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { PastCall } from '@/guard/lifecycle/types';
+import type { PastCall } from '@/common/analytics';
 import { imaginedWorld, type World } from '@/guard/world';
 import type { EventData } from '../sessions/event-types';
 

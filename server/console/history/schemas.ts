@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { LineCounts } from '@/guard/lifecycle/types';
+import type { LineCounts } from '@/common/analytics';
 
 export interface Progress {
   done: number;

@@ -33,6 +33,6 @@ async function close({ app, actor }: Context, where: Prisma.InboxItemWhereInput)
   for (const { kind, sessionId } of items) {
     if (kind === 'unanswered') app.keepers.get(sessionId)?.send({ type: 'person_returned' });
   }
-  app.changes.publish([['inbox']]);
+  app.live.publish([['inbox']]);
   return { count: items.length };
 }

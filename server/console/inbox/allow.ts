@@ -32,7 +32,7 @@ export async function allowDenied({ app, actor }: Context, id: string, fingerpri
       { ruleId: hit.ruleId, tool: call.tool, summary: call.summary, by: actor.name },
       callId,
     );
-    batch.changes.push(['inbox']);
+    batch.updates.push(['inbox']);
     await audit(tx, {
       actor,
       action: 'deny.allowed',

@@ -48,7 +48,7 @@ export async function decide(
     return { ...found, ...data };
   });
   void deliverDecision(app, item);
-  app.changes.publish([['inbox']]);
+  app.live.publish([['inbox']]);
 }
 
 function tooLate({ status, closedBy }: InboxItem): Refusal {

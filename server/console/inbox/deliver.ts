@@ -26,7 +26,7 @@ export async function deliverDecision(app: App, item: InboxItem): Promise<void> 
     where: { id: requestId },
     data: { data: { ...request, installed: outcome } as Prisma.InputJsonObject },
   });
-  app.changes.publish([['inbox']]);
+  app.live.publish([['inbox']]);
 }
 
 /** For a keeper that has just connected, and may have missed some. */

@@ -1,13 +1,13 @@
 import path from 'node:path';
-import type { Decider } from '@/guard/types';
+import type { Decider } from '@/common/actions';
+import { MAX_COUNTED_ITEMS } from '@/common/limits';
+import { type Actor, can, type Subject } from '@/common/permissions';
 import type { Prisma, InboxItem as Row } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
-import { type Actor, can, type Subject } from '../access/permissions';
 import type { App, Context } from '../app';
 import type { Tx } from '../database/client';
 import { cursorAt, olderThan, strayCursor, toPage } from '../database/pages';
 import type { Page } from '../http/schemas';
-import { MAX_COUNTED } from './limits';
 import { INBOX_RANKS, type InboxItem, type InboxQuery } from './schemas';
 
 export const WITH_SESSION = {
@@ -99,10 +99,10 @@ export async function countOpen({ app, actor }: Context): Promise<{ open: number
   const counts = { open: 0, requests: 0 };
   for (const visible of visibleTo(actor)) {
     const where = { ...visible, status: 'open' };
-    counts.open += await app.db.inboxItem.count({ where, orderBy: { rank: 'asc' }, take: MAX_COUNTED });
+    counts.open += await app.db.inboxItem.count({ where, orderBy: { rank: 'asc' }, take: MAX_COUNTED_ITEMS });
     counts.requests += await app.db.inboxItem.count({ where: { ...where, rank: INBOX_RANKS.approval } });
   }
-  return { ...counts, open: Math.min(counts.open, MAX_COUNTED) };
+  return { ...counts, open: Math.min(counts.open, MAX_COUNTED_ITEMS) };
 }
 
 export function toItem(

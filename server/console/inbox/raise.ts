@@ -27,7 +27,7 @@ export async function addItem<Kind extends InboxKind>(
     },
     select: { id: true },
   });
-  batch.changes.push(['inbox']);
+  batch.updates.push(['inbox']);
 }
 
 /** One open item per session, kind and key: a repeat raises its count and shows the latest. */
@@ -43,5 +43,5 @@ export async function raiseNotice<Kind extends Exclude<InboxKind, 'approval'>>(
     data: { count: { increment: 1 }, data: data as Prisma.InputJsonObject, updatedAt: at },
   });
   if (count === 0) await addItem(batch, at, kind, key, data);
-  else batch.changes.push(['inbox']);
+  else batch.updates.push(['inbox']);
 }

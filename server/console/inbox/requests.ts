@@ -41,7 +41,7 @@ async function closeRequest(batch: Batch, at: Date, item: InboxItem, outcome: Re
       data: { status: outcome, closedAt: at, closedBy: null },
       select: { id: true },
     });
-    batch.changes.push(['inbox']);
+    batch.updates.push(['inbox']);
   }
   const who = decided ? { by: item.closedBy ?? undefined, note: item.note ?? undefined, remember: item.remember } : {};
   const ruleIds = hits.map((hit) => hit.ruleId);

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Decider } from '@/guard/types';
+import type { Decider } from '@/common/actions';
 import type { ApprovalRequest, RecordedCall, RecordedHit, RequestOutcome } from '../../protocol/reports';
 import { pageQuerySchema } from '../http/schemas';
 

@@ -1,6 +1,6 @@
 import type { Prisma, Session } from '@/prisma/client/client';
 import type { Tx } from '../database/client';
-import type { Change } from '../live/schemas';
+import type { LiveKey } from '../live/schemas';
 import type { EventData, EventType } from '../sessions/event-types';
 
 type NewEvent = { [Type in EventType]: { type: Type; at: Date; callId?: string; data: EventData[Type] } }[EventType];
@@ -10,7 +10,7 @@ export class Batch {
   readonly #events: NewEvent[] = [];
   readonly #update: Partial<Session> = {};
   /** What pages must fetch again besides the session itself. Everyone hears of these. */
-  readonly changes: Change[] = [];
+  readonly updates: LiveKey[] = [];
 
   constructor(
     readonly tx: Tx,

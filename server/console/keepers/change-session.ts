@@ -16,7 +16,7 @@ export async function changeSession<Result>(
     await batch.write();
     return [batch, result] as const;
   });
-  app.changes.publish([...batch.changes, ['sessions'], ['session', sessionId]], batch.session.personId);
-  app.changes.publish(batch.changes);
+  app.live.publish([...batch.updates, ['sessions'], ['session', sessionId]], batch.session.personId);
+  app.live.publish(batch.updates);
   return result;
 }

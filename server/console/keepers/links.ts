@@ -58,7 +58,7 @@ export class KeeperLink extends EventEmitter<Events> {
 export class KeeperLinks extends EventEmitter<Record<string, [link: KeeperLink]>> {
   readonly #links = new Map<string, KeeperLink>();
   /** For each running session: how many more watchdog rounds its keeper may stay silent. */
-  readonly patience = new Map<string, number>();
+  readonly roundsLeft = new Map<string, number>();
 
   constructor() {
     super();

@@ -9,10 +9,10 @@ import { sha256 } from '../../secrets';
 import type { App } from '../app';
 import { resendDecisions } from '../inbox/deliver';
 import { finishSession } from '../sessions/finish';
-import { turnIsTaken } from '../sessions/turns';
+import { isSessionLocked } from '../sessions/lock';
 import { ingest } from './ingest';
 import { KeeperLink } from './links';
-import { PATIENCE } from './watchdog';
+import { MISSED_ROUNDS_ALLOWED } from './watchdog';
 
 const RETRY_MS = 1000;
 /** SQLite blocks the process, so batches take turns with everything else, one to each turn of the loop. */
@@ -49,22 +49,22 @@ async function provenSession({ db }: App, { headers }: IncomingMessage): Promise
 }
 
 function follow(app: App, sessionId: string, link: KeeperLink): void {
-  const { patience } = app.keepers;
+  const { roundsLeft } = app.keepers;
   const allow = (rounds: number): void => {
-    if (patience.has(sessionId)) patience.set(sessionId, rounds);
+    if (roundsLeft.has(sessionId)) roundsLeft.set(sessionId, rounds);
   };
   let open = true;
-  allow(PATIENCE.silent);
+  allow(MISSED_ROUNDS_ALLOWED.silent);
   // After an outage all keepers come back at once, and the last may be queued behind the backlogs of the first.
-  if (!turnIsTaken(sessionId)) {
-    for (const [id, rounds] of patience)
-      if (!app.keepers.get(id)) patience.set(id, Math.max(rounds, PATIENCE.disconnected));
+  if (!isSessionLocked(sessionId)) {
+    for (const [id, rounds] of roundsLeft)
+      if (!app.keepers.get(id)) roundsLeft.set(id, Math.max(rounds, MISSED_ROUNDS_ALLOWED.disconnected));
   }
   link
-    .on('heartbeat', () => allow(PATIENCE.silent))
+    .on('heartbeat', () => allow(MISSED_ROUNDS_ALLOWED.silent))
     .on('closed', () => {
       open = false;
-      if (!app.keepers.get(sessionId) || app.keepers.get(sessionId) === link) allow(PATIENCE.disconnected);
+      if (!app.keepers.get(sessionId) || app.keepers.get(sessionId) === link) allow(MISSED_ROUNDS_ALLOWED.disconnected);
     })
     .on('holding', ({ requestIds }) => void resendDecisions(app, sessionId, requestIds))
     .on('reports', async ({ lines }) => {
@@ -75,12 +75,12 @@ function follow(app: App, sessionId: string, link: KeeperLink): void {
             await (lines.length > LARGE_BATCH ? setTimeout(REST_MS) : setImmediate());
             return ingest(app, sessionId, lines);
           });
-          link.send({ type: 'stored', gatherMs: gatherMs(patience.size) });
+          link.send({ type: 'stored', gatherMs: gatherMs(roundsLeft.size) });
           if (ended) void finishSession(app, sessionId);
           return;
         } catch (error) {
           app.log.error({ err: error, sessionId }, 'could not store reports');
-          app.changes.publish([['status']]);
+          app.live.publish([['status']]);
           await setTimeout(RETRY_MS);
         }
       }

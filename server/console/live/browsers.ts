@@ -1,5 +1,5 @@
 import type { WebSocket } from 'ws';
-import type { Actor } from '../access/permissions';
+import type { Actor } from '@/common/permissions';
 
 /** Under the minute after which proxies cut a quiet connection. */
 const PING_MS = 25_000;

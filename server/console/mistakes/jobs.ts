@@ -1,6 +1,6 @@
 // These read commands and run regexes, so they run on the policy's worker thread.
-import { exceptionsFor, type Mistake } from '@/guard/lifecycle/exception';
-import { ruleFromCall } from '@/guard/lifecycle/rule-from-call';
+import { exceptionsFor, type Mistake } from '@/guard/analytics/exception';
+import { ruleFromCall } from '@/guard/analytics/rule-from-call';
 import type { ExpandedRule, Rule } from '@/guard/rules/schemas';
 import type { ToolCall } from '@/guard/types';
 import { worldOfSession } from '../history/recorded';

@@ -1,7 +1,8 @@
 // From a call in Activity to a change of the rules. Only a member's report is stored: the rest goes into a draft.
 
+import type { Exceptions } from '@/common/analytics';
+import { TOOL_RULE_PREFIX } from '@/common/policy/names';
 import { redact } from '@/guard/audit/redact';
-import type { Exceptions } from '@/guard/lifecycle/types';
 import type { Rule } from '@/guard/rules/schemas';
 import type { Session } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
@@ -13,7 +14,6 @@ import { raiseDispute } from '../inbox/disputes';
 import { changeSession } from '../keepers/change-session';
 import { withDraft } from '../policy/drafts';
 import { effectiveRules } from '../policy/effective';
-import { TOOL_RULE_PREFIX } from '../policy/names';
 import { currentPolicy } from '../policy/revisions';
 import { inWorker } from '../policy/worker';
 import type { EventData } from '../sessions/event-types';

@@ -8,6 +8,6 @@ export async function asOwner<Result>(context: Context, change: (tx: Tx) => Prom
     await reauthorize(tx, context, 'people.manage');
     return change(tx);
   });
-  context.app.changes.publish([['people']]);
+  context.app.live.publish([['people']]);
   return result;
 }

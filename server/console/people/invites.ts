@@ -7,7 +7,7 @@ import { audit } from '../audit/write';
 import type { Tx } from '../database/client';
 import type { Page } from '../http/schemas';
 import { asOwner } from './as-owner';
-import { localOnlyFix } from './reach';
+import { localOnlyFix } from './local-only';
 import type { InviteInput, InviteView, OneTimeLink } from './schemas';
 
 const INVITE_MS = 7 * 24 * 60 * 60 * 1000;

@@ -1,7 +1,7 @@
 import { hashPassword } from 'better-auth/crypto';
+import type { Role } from '@/common/permissions';
 import { Refusal } from '../../errors';
 import { sha256 } from '../../secrets';
-import type { Role } from '../access/permissions';
 import type { App } from '../app';
 import { audit } from '../audit/write';
 import type { Tx } from '../database/client';
@@ -55,5 +55,5 @@ async function join(
     await tx.credential.create({ data: { userId: id, accountId: id, providerId: 'credential', password: hash } });
     await audit(tx, { actor: { id, name, via: 'browser' }, action: 'person.joined', summary, details: { email } });
   });
-  app.changes.publish([['people'], ['policy', 'catalog']]);
+  app.live.publish([['people'], ['policy', 'catalog']]);
 }

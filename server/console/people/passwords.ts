@@ -6,7 +6,7 @@ import type { App, Context } from '../app';
 import { audit } from '../audit/write';
 import type { Tx } from '../database/client';
 import { asOwner } from './as-owner';
-import { limitGuesses } from './guesses';
+import { limitPasswordAttempts } from './password-attempts';
 import { COMMAND_LINE, isValid, makeResetLink, partiesOf } from './reset-link';
 import type { OneTimeLink, PasswordChange } from './schemas';
 import { admit, type Cookies, rememberBrowser } from './sign-in';
@@ -56,7 +56,7 @@ export async function resetPassword(app: App, token: string, password: string): 
     });
   });
   if (!replaced) throw spentLink();
-  app.changes.publish([['people']]);
+  app.live.publish([['people']]);
   return admit(app, { email, password });
 }
 
@@ -69,7 +69,7 @@ export async function changePassword(
   const credential = await findCredential(app.db, actor.id);
   const wrong = invalid({ path: 'current', message: 'This is not your current password' });
   const check = (): Promise<boolean> => verifyPassword({ hash: credential.password ?? '', password: current });
-  if (!(await limitGuesses({ known: actor.id }, check))) throw wrong;
+  if (!(await limitPasswordAttempts({ known: actor.id }, check))) throw wrong;
   const replaced = await replacePassword(app, credential, password, async (tx) => {
     await tx.signIn.deleteMany({ where: { userId: actor.id, id: { not: signIn?.id } } });
     await audit(tx, { actor, action: 'person.password_changed', summary: 'Changed their password' });

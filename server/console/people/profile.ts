@@ -1,6 +1,6 @@
+import type { Actor } from '@/common/permissions';
 import { invalid } from '../../errors';
 import { authorize } from '../access/authorize';
-import type { Actor } from '../access/permissions';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
 import type { Tx } from '../database/client';
@@ -22,7 +22,7 @@ export async function saveProfile({ app, actor }: Context, profile: Profile): Pr
     const summary = `Changed their ${changes.map((field) => `${field} from ${before[field]} to ${profile[field]}`).join(' and ')}`;
     await audit(tx, { actor, action: 'person.profile_changed', summary });
   });
-  app.changes.publish([['people'], ['me'], ['policy', 'catalog']]);
+  app.live.publish([['people'], ['me'], ['policy', 'catalog']]);
 }
 
 export async function checkEmailFree(tx: Tx, email: string): Promise<void> {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { ROLES, type Role } from '../access/permissions';
+import { MAX_PASSWORD, MIN_PASSWORD } from '@/common/limits';
+import { ROLES, type Role } from '@/common/permissions';
 import { lineSchema } from '../http/schemas';
-import { MAX_PASSWORD, MIN_PASSWORD } from './limits';
 
 const emailSchema = z
   .string()

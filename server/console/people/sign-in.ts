@@ -3,7 +3,7 @@ import { Refusal } from '../../errors';
 import { sha256, sign } from '../../secrets';
 import { authorize } from '../access/authorize';
 import type { App, Context } from '../app';
-import { limitGuesses } from './guesses';
+import { limitPasswordAttempts } from './password-attempts';
 import type { SignInInput } from './schemas';
 
 const KNOWN_BROWSER_SECONDS = 365 * 24 * 60 * 60;
@@ -20,7 +20,7 @@ export async function signIn(
   const shown = parse(from.cookie ?? '')[knownBrowserCookie(app)] ?? '';
   const guesser =
     mark && sha256(shown) === sha256(mark) ? { known: mark } : { email: input.email, address: from.address };
-  const cookies = await limitGuesses(guesser, () => trySignIn(app, input));
+  const cookies = await limitPasswordAttempts(guesser, () => trySignIn(app, input));
   if (!cookies) throw new Refusal('signed_out', 'That e-mail address and password do not match.');
   return cookies;
 }

@@ -1,13 +1,13 @@
+import type { Role } from '@/common/permissions';
 import { messageOf } from '@/guard/errors';
 import type { Person } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
-import type { Role } from '../access/permissions';
 import type { App, Context } from '../app';
 import { audit } from '../audit/write';
 import type { Tx } from '../database/client';
 import type { Page } from '../http/schemas';
+import { withSessionLock } from '../sessions/lock';
 import { stopNow } from '../sessions/stop';
-import { inTurn } from '../sessions/turns';
 import { asOwner } from './as-owner';
 import type { PersonView } from './schemas';
 
@@ -68,7 +68,7 @@ export async function removePerson(context: Context, id: string): Promise<void> 
     await audit(tx, { actor, action: 'person.removed', summary: `Removed ${person.name}`, details });
   });
   app.browsers.disconnect(id);
-  app.changes.publish([['policy', 'catalog']]);
+  app.live.publish([['policy', 'catalog']]);
   await retire(app, id).catch((error: unknown) => {
     throw new Refusal(
       'unavailable',
@@ -88,7 +88,7 @@ async function retire(app: App, id: string): Promise<void> {
   if (!app.supervisor.abilities) return;
   const running = await app.db.session.findMany({ where: { personId: id, endedAt: null }, select: { id: true } });
   const stop = (sessionId: string): Promise<boolean> =>
-    inTurn(sessionId, () => stopNow(app, sessionId, 'Stopped, because its person was removed.'));
+    withSessionLock(sessionId, () => stopNow(app, sessionId, 'Stopped, because its person was removed.'));
   await Promise.all(running.map((session) => stop(session.id))).finally(() =>
     app.supervisor.run('retireAccount', { personId: id }),
   );

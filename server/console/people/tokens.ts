@@ -35,7 +35,7 @@ export async function createToken(context: Context, name: string): Promise<{ id:
     await audit(tx, { actor, action: 'person.token_created', summary: `Created the API token ${name}` });
     return (await tx.apiToken.create({ data: { name, hash: sha256(token), personId: actor.id } })).id;
   });
-  app.changes.publish([['tokens']], actor.id);
+  app.live.publish([['tokens']], actor.id);
   return { id, token };
 }
 

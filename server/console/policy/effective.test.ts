@@ -1,15 +1,15 @@
 import { describe, expect, test } from 'vitest';
 import { findFaults } from '@/guard/rules/faults';
 import type { Rule, Scope } from '@/guard/rules/schemas';
-import { effectiveRules, type Whose } from './effective';
+import { effectiveRules, type ScopeTarget } from './effective';
 import { AS_INSTALLED } from './revisions';
 import type { Approvals } from './schemas';
 
-const MIA: Whose = { personId: 'mia', projectId: 'shop' };
+const MIA: ScopeTarget = { personId: 'mia', projectId: 'shop' };
 
-function rulesFor(rules: Rule[], installs: Partial<Approvals['installs']> = {}, whose = MIA, packs: string[] = []) {
+function rulesFor(rules: Rule[], installs: Partial<Approvals['installs']> = {}, target = MIA, packs: string[] = []) {
   const approvals = { ...AS_INSTALLED.approvals, installs: { ...AS_INSTALLED.approvals.installs, ...installs } };
-  const effective = effectiveRules({ guardrails: { extends: packs, rules }, approvals }, whose);
+  const effective = effectiveRules({ guardrails: { extends: packs, rules }, approvals }, target);
   return Object.fromEntries(effective.map((rule) => [rule.id, rule]));
 }
 
@@ -44,10 +44,10 @@ test.each<Partial<Rule>>([
   { unless: ['.'] },
   { scope: { except: { people: ['mia'] } } },
 ])('a read-only session ignores the override %j', (fields) => {
-  const whose = { ...MIA, readOnlyDb: true };
-  const rule = rulesFor([{ id: 'read-only-db', ...fields }], {}, whose, ['read-only-db'])['read-only-db'];
+  const target = { ...MIA, readOnlyDb: true };
+  const rule = rulesFor([{ id: 'read-only-db', ...fields }], {}, target, ['read-only-db'])['read-only-db'];
   expect(rule?.action).toBe('block');
-  expect(rule).toEqual(rulesFor([], {}, whose)['read-only-db']);
+  expect(rule).toEqual(rulesFor([], {}, target)['read-only-db']);
 });
 
 test('the result is a valid file, with no scopes, examples or switched-off rules', () => {

@@ -1,18 +1,18 @@
+import { INSTALLS_PACK, MAIN_FIELDS, SYSTEM_INSTALL, toolName, toolRuleId } from '@/common/policy/names';
 import { expandRules, packRules } from '@/guard/rules/expand';
 import type { ExpandedRule, Scope } from '@/guard/rules/schemas';
-import { INSTALLS_PACK, MAIN_FIELDS, SYSTEM_INSTALL, toolName, toolRuleId } from './names';
 import type { ApprovedTool, Guardrails, Policy } from './schemas';
 
-export interface Whose {
+export interface ScopeTarget {
   personId: string | null;
   projectId: string | null;
   readOnlyDb?: boolean;
 }
 
 /** The rules that decide one person's calls in one project. For nobody in particular, scopes are ignored. */
-export function effectiveRules({ guardrails, approvals }: Policy, whose?: Whose): ExpandedRule[] {
+export function effectiveRules({ guardrails, approvals }: Policy, target?: ScopeTarget): ExpandedRule[] {
   const { installs, tools } = approvals;
-  const applies = (scope: Scope = {}): boolean => !whose || isInScope(scope, whose);
+  const applies = (scope: Scope = {}): boolean => !target || isInScope(scope, target);
   const asksBeforeInstalls = installs.enabled && applies(installs.scope);
   const overrides = new Map(guardrails.rules.map((rule) => [rule.id, rule]));
 
@@ -23,7 +23,7 @@ export function effectiveRules({ guardrails, approvals }: Policy, whose?: Whose)
     return asksBeforeInstalls ? [{ ...rule, decidedBy: overrides.get(rule.id)?.decidedBy ?? installs.decidedBy }] : [];
   });
   const chosen = [...governed, ...tools.map(toolRule)].filter((rule) => rule.enabled !== false && applies(rule.scope));
-  const forced = packRules(whose?.readOnlyDb ? ['read-only-db'] : []);
+  const forced = packRules(target?.readOnlyDb ? ['read-only-db'] : []);
   return [...chosen.filter(({ id }) => !forced.has(id)), ...forced.values()].map(
     ({ scope, examples, enabled, ...rule }) => rule,
   );
@@ -50,7 +50,7 @@ export function toolRule(approved: ApprovedTool): ExpandedRule {
 }
 
 /** Each list names sessions: those in any of its projects, and those of any of its people. */
-export function isInScope({ only, except }: Scope, { personId, projectId }: Whose): boolean {
+export function isInScope({ only, except }: Scope, { personId, projectId }: ScopeTarget): boolean {
   const names = ({ people = [], projects = [] }: Scope['only'] = {}): boolean =>
     people.some((id) => id === personId) || projects.some((id) => id === projectId);
   return (!only || names(only)) && !names(except);

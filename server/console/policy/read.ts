@@ -1,10 +1,10 @@
 import * as z from 'zod';
+import { type Actor, can } from '@/common/permissions';
 import { CHECKS } from '@/guard/checks';
 import { packRules } from '@/guard/rules/expand';
 import { PACKS } from '@/guard/rules/packs';
 import type { Rule } from '@/guard/rules/schemas';
 import { Refusal } from '../../errors';
-import { type Actor, can } from '../access/permissions';
 import type { Context } from '../app';
 import { toPage } from '../database/pages';
 import type { Page } from '../http/schemas';

@@ -43,6 +43,6 @@ export async function savePart<P extends Part>(
       omit: { content: true },
     });
   });
-  app.changes.publish([['policy'], ['sessions'], ['session'], ['inbox']]);
+  app.live.publish([['policy'], ['sessions'], ['session'], ['inbox']]);
   return Object.assign({ revision: saved.revision, saved: toRevisionView(saved) }, content);
 }

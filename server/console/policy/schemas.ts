@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { DECIDERS } from '@/common/actions';
+import { MAX_WAIT_SECONDS, POLICY_LIMITS } from '@/common/limits';
 import { type ExpandedRule, type Fault, type Rule, scopeSchema } from '@/guard/rules/schemas';
-import { DECIDERS, type Verdict } from '@/guard/types';
+import type { Verdict } from '@/guard/types';
 import { lineSchema, numberedPageQuerySchema } from '../http/schemas';
-import { MAX_WAIT_SECONDS, POLICY_LIMITS } from './limits';
 
 export const PARTS = ['guardrails', 'approvals'] as const;
 export type Part = (typeof PARTS)[number];

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { INSTALLS_PACK, toolName } from '@/common/policy/names';
 import { packRules } from '@/guard/rules/expand';
 import { effectiveRules } from './effective';
-import { INSTALLS_PACK, toolName } from './names';
 import type { Part, Policy } from './schemas';
 
 const NAMES_IN_SUMMARY = 3;

@@ -1,11 +1,11 @@
+import { POLICY_LIMITS } from '@/common/limits';
+import { MAIN_FIELDS, TOOL_RULE_PREFIX } from '@/common/policy/names';
 import { type Fault, rulesFileSchema, type Scope } from '@/guard/rules/schemas';
 import { faultsOf, shapeFaults } from '@/guard/rules/shape';
 import { invalid } from '../../errors';
 import type { Tx } from '../database/client';
 import { PLAIN_WORDS } from '../http/schemas';
 import { toolRule, withInstallsPack } from './effective';
-import { POLICY_LIMITS } from './limits';
-import { MAIN_FIELDS, TOOL_RULE_PREFIX } from './names';
 import { partAt } from './revisions';
 import { type Approvals, approvalsSchema, type Guardrails, type Part, type Policy } from './schemas';
 import { inWorker } from './worker';

@@ -1,7 +1,7 @@
 import { Refusal } from '../../errors';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
-import { runErrand } from '../workspace/errands';
+import { runAccountJob } from '../workspace/account-jobs';
 import { findProject } from './projects';
 import type { RepositoryAccess } from './schemas';
 
@@ -18,7 +18,7 @@ export function testRepository(context: Context, repository: string): Promise<Re
 
 async function test({ app, actor }: Context, repository: string, projectId?: string): Promise<RepositoryAccess> {
   try {
-    return { branches: await runErrand(app, { personId: actor.id, projectId, repository }, 'listBranches', {}) };
+    return { branches: await runAccountJob(app, { personId: actor.id, projectId, repository }, 'listBranches', {}) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { branches: [], problem: { message: error.message, needsToken: error.fields.length > 0 } };

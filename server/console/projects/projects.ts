@@ -55,7 +55,7 @@ export async function addProject({ app, actor }: Context, { name, repository }: 
     if (source === 'local') await app.supervisor.run('removeBundle', { projectId: id });
     throw error;
   }
-  app.changes.publish([['projects'], ['status'], ['policy', 'catalog']]);
+  app.live.publish([['projects'], ['status'], ['policy', 'catalog']]);
   return { id };
 }
 
@@ -74,7 +74,7 @@ export async function removeProject({ app, actor }: Context, id: string): Promis
     });
     return tx.project.delete({ where: { id } });
   });
-  app.changes.publish([['projects'], ['status'], ['policy', 'catalog']]);
+  app.live.publish([['projects'], ['status'], ['policy', 'catalog']]);
   if (source === 'local') await app.supervisor.run('removeBundle', { projectId: id });
 }
 

@@ -31,7 +31,7 @@ export async function setSetUpCommand({ app, actor }: Context, id: string, comma
       details: { id },
     });
   });
-  app.changes.publish([['projects']]);
+  app.live.publish([['projects']]);
 }
 
 export interface ProjectValue {
@@ -48,13 +48,13 @@ export async function setProjectValue(
   authorize(context.actor, 'projects.manage');
   parseInput(z.object({ name: kind === 'file' ? filePathSchema : variableNameSchema }), { name });
   await storeValue(context, { ownerId: id, kind, name }, value, (tx) => nameOf(tx, id));
-  context.app.changes.publish([['projects']]);
+  context.app.live.publish([['projects']]);
 }
 
 export async function removeProjectValue(context: Context, { id, kind, name }: ProjectValue): Promise<void> {
   authorize(context.actor, 'projects.manage');
   await removeValue(context, { ownerId: id, kind, name }, (tx) => nameOf(tx, id));
-  context.app.changes.publish([['projects']]);
+  context.app.live.publish([['projects']]);
 }
 
 async function nameOf(tx: Tx, id: string): Promise<string> {

@@ -1,6 +1,6 @@
-import { advise } from '@/guard/lifecycle/advice';
-import { dayOf, noCounts } from '@/guard/lifecycle/tally';
-import { COUNTERS, type Counts, DAY_MS } from '@/guard/lifecycle/types';
+import { COUNTERS, type Counts, DAY_MS } from '@/common/analytics';
+import { advise } from '@/guard/analytics/advice';
+import { dayOf, noCounts } from '@/guard/analytics/tally';
 import { Prisma } from '@/prisma/client/client';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';

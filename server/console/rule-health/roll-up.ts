@@ -1,7 +1,7 @@
 // Statistics follow the events from a cursor, in batches, so that storing a call pays nothing for them.
 import { setImmediate } from 'node:timers/promises';
-import { dayOf, Tally } from '@/guard/lifecycle/tally';
-import { COUNTERS } from '@/guard/lifecycle/types';
+import { COUNTERS } from '@/common/analytics';
+import { dayOf, Tally } from '@/guard/analytics/tally';
 import type { Event, Prisma } from '@/prisma/client/client';
 import type { Db, Tx } from '../database/client';
 import { later, sum, upsert } from '../database/upsert';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Advice, Counts } from '@/guard/lifecycle/types';
-import type { Action } from '@/guard/types';
+import type { Action } from '@/common/actions';
+import type { Advice, Counts } from '@/common/analytics';
 
 export const healthQuerySchema = z.object({ days: z.coerce.number().int().min(1).max(366).default(30) });
 

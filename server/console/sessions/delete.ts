@@ -4,11 +4,11 @@ import { Refusal } from '../../errors';
 import type { App, Context } from '../app';
 import { audit } from '../audit/write';
 import { trimEventsOf } from '../retention/retention';
-import { checkoutOf, checkoutTurn } from '../workspace/checkout';
-import { runErrand } from '../workspace/errands';
+import { runAccountJob } from '../workspace/account-jobs';
+import { checkoutLockKey, checkoutOf } from '../workspace/checkout';
 import { findSession } from './find';
+import { withSessionLock } from './lock';
 import { stopNow } from './stop';
-import { inTurn } from './turns';
 
 /** What deleting the session would lose, in words. */
 export async function listUnsavedWork(context: Context, id: string): Promise<{ items: string[]; next: null }> {
@@ -29,8 +29,8 @@ export async function deleteSession(context: Context, id: string, force: boolean
   const find = (): Promise<Session> => findSession(context, id, 'session.change');
   await refuseLoss(await find());
 
-  await inTurn(checkoutTurn(id), () =>
-    inTurn(id, async () => {
+  await withSessionLock(checkoutLockKey(id), () =>
+    withSessionLock(id, async () => {
       const wasRunning = await stopNow(app, id, `Stopped by ${actor.name}.`);
       const session = await find();
       if (wasRunning) await refuseLoss(session);
@@ -48,12 +48,12 @@ export async function deleteSession(context: Context, id: string, force: boolean
       });
     }),
   );
-  app.changes.publish([['sessions'], ['inbox'], ['projects'], ['status']]);
+  app.live.publish([['sessions'], ['inbox'], ['projects'], ['status']]);
 }
 
 async function unsavedWorkOf(app: App, session: Session): Promise<string[]> {
   if (!session.baseCommit) return [];
-  return runErrand(app, session, 'unsavedWork', await checkoutOf(app, session)).catch((error: unknown) => [
+  return runAccountJob(app, session, 'unsavedWork', await checkoutOf(app, session)).catch((error: unknown) => [
     `Whatever is in its checkout, which could not be checked (${messageOf(error)})`,
   ]);
 }
@@ -67,5 +67,5 @@ async function freeCheckout(app: App, session: Session): Promise<void> {
     where: { personId, projectId, id: { not: id } },
     select: { id: true },
   }));
-  await runErrand(app, session, 'removeCheckout', { folder, mirrorOf: isTheirLast ? projectId : undefined });
+  await runAccountJob(app, session, 'removeCheckout', { folder, mirrorOf: isTheirLast ? projectId : undefined });
 }

@@ -1,7 +1,7 @@
+import { can, type Permission } from '@/common/permissions';
 import type { Session } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
 import { authorize } from '../access/authorize';
-import { can, type Permission } from '../access/permissions';
 import type { Context } from '../app';
 
 /** To someone who may not read it, a session does not exist. */

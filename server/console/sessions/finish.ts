@@ -4,7 +4,7 @@ import { raiseNotice } from '../inbox/raise';
 import { withdrawRequests } from '../inbox/requests';
 import { changeSession } from '../keepers/change-session';
 import { ingest } from '../keepers/ingest';
-import { inTurn, turnIsTaken } from './turns';
+import { isSessionLocked, withSessionLock } from './lock';
 
 const INTERRUPTED: Ending = { state: 'interrupted', reason: 'The session crashed, or the machine restarted.' };
 /** Lines of a dead keeper's journal to store in one transaction. */
@@ -13,8 +13,8 @@ const LINES_AT_ONCE = 200;
 /** For a session whose keeper has ended, died or hung. */
 export async function finishSession(app: App, sessionId: string): Promise<void> {
   // Whoever holds the turn is settling the session already. If not, the watchdog comes back.
-  if (!turnIsTaken(sessionId) && app.keepers.patience.has(sessionId))
-    await inTurn(sessionId, () => finishNow(app, sessionId));
+  if (!isSessionLocked(sessionId) && app.keepers.roundsLeft.has(sessionId))
+    await withSessionLock(sessionId, () => finishNow(app, sessionId));
 }
 
 /** Ends every process, stores what the journal still holds, and only then marks the session ended. The caller holds its turn. */
@@ -36,6 +36,6 @@ export async function finishNow(app: App, sessionId: string, unlessReported: End
     batch.addEvent('session_ended', at, ending);
     if (ending.state === 'interrupted') await raiseNotice(batch, at, 'interrupted', '', { reason: ending.reason });
   });
-  app.keepers.patience.delete(sessionId);
+  app.keepers.roundsLeft.delete(sessionId);
   await app.supervisor.run('removeSessionFiles', { sessionId });
 }

@@ -6,9 +6,9 @@ import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
 import { secretsOf } from '../vault/secrets';
+import { withSessionLock } from './lock';
 import type { NewSession } from './schemas';
 import { admitRun, checkCanStart, startRun } from './start';
-import { inTurn } from './turns';
 
 const NAME_LENGTH = 60;
 
@@ -21,7 +21,7 @@ export async function launchSession({ app, actor }: Context, input: NewSession):
   const secret = newSecret();
   const storedValues = await secretsOf(app, actor.id, projectId);
 
-  await inTurn(id, async () => {
+  await withSessionLock(id, async () => {
     await app.db.$transaction(async (tx) => {
       const project = await tx.project.findUnique({ where: { id: projectId } });
       if (!project) throw invalid({ path: 'projectId', message: 'There is no such project' });
@@ -59,7 +59,7 @@ export async function launchSession({ app, actor }: Context, input: NewSession):
         details: { ...options, revision: run.revision },
       });
     });
-    app.changes.publish([['status'], ['projects']]);
+    app.live.publish([['status'], ['projects']]);
     await startRun(app, id, { secret, prompt: prompt?.trim() ? prompt : undefined });
   });
   return { id };

@@ -1,5 +1,5 @@
+import { can } from '@/common/permissions';
 import type { Prisma } from '@/prisma/client/client';
-import { can } from '../access/permissions';
 import type { Context } from '../app';
 import type { Db } from '../database/client';
 import { cursorAt, cursorBefore, olderThan, toPage } from '../database/pages';
@@ -23,7 +23,7 @@ export async function listSessions({ app, actor }: Context, query: SessionQuery)
 
   // Running sessions are few. The others have an index for each one of person, project and state.
   const isScan = group !== 'running' && (search || agent || [personId, projectId, state].filter(Boolean).length > 1);
-  const floor = isScan ? await endOfStretch(db, remaining, time) : undefined;
+  const floor = isScan ? await endOfScanWindow(db, remaining, time) : undefined;
   const rows = await db.session.findMany({
     where: {
       ...{ state, personId, projectId, agent, [time]: floor && { gte: floor } },
@@ -47,7 +47,7 @@ export async function listSessions({ app, actor }: Context, query: SessionQuery)
 }
 
 /** The time of the last session that one request looks at, unless there are fewer. */
-async function endOfStretch(
+async function endOfScanWindow(
   db: Db,
   where: Prisma.SessionWhereInput,
   time: 'endedAt' | 'createdAt',

@@ -6,9 +6,9 @@ import type { Context } from '../app';
 import { audit } from '../audit/write';
 import { changeSession } from '../keepers/change-session';
 import { findSession } from './find';
+import { withSessionLock } from './lock';
 import { admitRun, checkCanStart, startRun } from './start';
 import { stopNow } from './stop';
-import { inTurn } from './turns';
 
 /** Continues the same conversation in the same checkout, on the current revision. A running session is restarted. */
 export async function resumeSession(context: Context, id: string, prompt?: string): Promise<void> {
@@ -23,7 +23,7 @@ export async function resumeSession(context: Context, id: string, prompt?: strin
   checkCanStart(app, session.agent);
   const secret = newSecret();
 
-  await inTurn(id, async () => {
+  await withSessionLock(id, async () => {
     await stopNow(app, id, `Restarted by ${actor.name}.`);
     await changeSession(app, id, async (batch) => {
       const { tx } = batch;
@@ -37,7 +37,7 @@ export async function resumeSession(context: Context, id: string, prompt?: strin
         where: { sessionId: id, kind: { in: ['interrupted', 'unanswered', 'guard_silent'] }, closedAt: null },
         data: { status: 'acknowledged', closedAt: at, closedBy: actor.name },
       });
-      batch.changes.push(['inbox']);
+      batch.updates.push(['inbox']);
       await audit(tx, {
         actor,
         action: 'session.resumed',

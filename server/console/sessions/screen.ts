@@ -3,7 +3,7 @@ import type { Context } from '../app';
 import type { KeeperLink } from '../keepers/links';
 import { findSession } from './find';
 
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 
 export async function readScreen(context: Context, id: string): Promise<{ text: string }> {
   const { db, keepers } = context.app;
@@ -21,7 +21,7 @@ function askForScreen(keeper: KeeperLink): Promise<string | undefined> {
       keeper.off('closed', settle);
       resolve(text);
     };
-    const timer = setTimeout(() => reject(new Refusal('unavailable', 'The session is not answering.')), PATIENCE_MS);
+    const timer = setTimeout(() => reject(new Refusal('unavailable', 'The session is not answering.')), TIMEOUT_MS);
     keeper.once('closed', settle).show('text', ({ content }) => settle(content));
   });
 }

@@ -9,12 +9,12 @@ import { sha256 } from '../../secrets';
 import type { App } from '../app';
 import type { Tx } from '../database/client';
 import { changeSession } from '../keepers/change-session';
-import { PATIENCE } from '../keepers/watchdog';
+import { MISSED_ROUNDS_ALLOWED } from '../keepers/watchdog';
 import { freezePolicy } from '../policy/freeze';
 import { NO_ROOT } from '../supervisor';
 import { seal, unseal } from '../vault/seal';
-import { belongingsOf } from '../workspace/belongings';
 import { allotPorts } from '../workspace/ports';
+import { loadSessionSecrets } from '../workspace/session-secrets';
 import { finishNow } from './finish';
 
 export interface Run {
@@ -64,7 +64,7 @@ export async function admitRun(
 /** Starts the keeper of a stored session. The caller holds its turn. A failure is the session's ending, and is thrown too. */
 export async function startRun(app: App, sessionId: string, run: Run): Promise<void> {
   const { db, supervisor, keepers } = app;
-  keepers.patience.set(sessionId, PATIENCE.silent);
+  keepers.roundsLeft.set(sessionId, MISSED_ROUNDS_ALLOWED.silent);
   try {
     const { project, snapshot, ...session } = await db.session.findUniqueOrThrow({
       where: { id: sessionId },
@@ -82,7 +82,7 @@ export async function startRun(app: App, sessionId: string, run: Run): Promise<v
     const launch = await describeLaunch(app, session, project, snapshot.content, { ...run, prompt });
     const started = await supervisor.run('startKeeper', { personId: session.personId, launch });
     await changeSession(app, sessionId, async (batch) => batch.set(started));
-    keepers.patience.set(sessionId, PATIENCE.silent);
+    keepers.roundsLeft.set(sessionId, MISSED_ROUNDS_ALLOWED.silent);
   } catch (error) {
     await finishNow(app, sessionId, { state: 'failed', reason: messageOf(error) });
     throw error;
@@ -109,7 +109,7 @@ async function describeLaunch(
   { secret, prompt }: Run,
 ): Promise<Launch> {
   const { id: sessionId, agent, dryRun, folder, branch } = session;
-  const { git, files, variables, secrets } = await belongingsOf(app, session);
+  const { git, files, variables, secrets } = await loadSessionSecrets(app, session);
   return {
     ...{ sessionId, secret, agent, snapshot, dryRun, folder, prompt, secrets },
     permissionMode: session.permissionMode as PermissionMode,

@@ -6,7 +6,7 @@ import { audit } from '../audit/write';
 import type { KeeperLink } from '../keepers/links';
 import { findSession } from './find';
 import { finishNow } from './finish';
-import { inTurn } from './turns';
+import { withSessionLock } from './lock';
 
 /** For the keeper to hand over its last screen. */
 const GRACE_MS = 2500;
@@ -14,7 +14,7 @@ const GRACE_MS = 2500;
 export async function stopSession(context: Context, id: string): Promise<void> {
   const { app, actor } = context;
   const { name } = await findSession(context, id, 'session.stop');
-  if (await inTurn(id, () => stopNow(app, id, `Stopped by ${actor.name}.`))) {
+  if (await withSessionLock(id, () => stopNow(app, id, `Stopped by ${actor.name}.`))) {
     await app.db.$transaction((tx) =>
       audit(tx, { actor, action: 'session.stopped', sessionId: id, summary: `Stopped ${name}` }),
     );
@@ -32,13 +32,13 @@ export async function stopNow(app: App, id: string, reason: string): Promise<boo
 
 /** Throws if the keeper must be left running. Its session then ends when its last report is stored. */
 async function dismiss(keeper: KeeperLink, reason: string): Promise<void> {
-  let lingers = false;
+  let isDelivering = false;
   keeper.once('lingering', () => {
-    lingers = true;
+    isDelivering = true;
   });
   keeper.send({ type: 'stop', reason });
   const exited = await Promise.race([once(keeper, 'closed'), setTimeout(GRACE_MS, false)]);
-  if (exited || !lingers) return;
+  if (exited || !isDelivering) return;
   throw new Refusal(
     'disk_full',
     'The agent has ended, but the data disk filled up before its last events were stored. The session shows as stopped once there is room for them.',

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Suggestion } from '@/guard/lifecycle/types';
+import type { Suggestion } from '@/common/analytics';
 
 export interface SuggestionsView {
   items: (Suggestion & { dismissed: boolean })[];

@@ -1,6 +1,6 @@
-import type { Suggestion } from '@/guard/lifecycle/types';
+import type { Suggestion } from '@/common/analytics';
+import { RECENT_CALLS } from '@/common/limits';
 import type { App } from '../app';
-import { RECENT_CALLS } from '../history/limits';
 import { sourceOf, startJob } from '../history/start-job';
 import { currentPolicy } from '../policy/revisions';
 import type { SuggestionsView } from './schemas';
@@ -37,6 +37,6 @@ export class SuggestionSearch {
       this.state = 'failed';
     }
     this.#freshUntil = performance.now() + REST_FACTOR * (performance.now() - start);
-    app.changes.publish([['history']]);
+    app.live.publish([['history']]);
   }
 }

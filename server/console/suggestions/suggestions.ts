@@ -23,5 +23,5 @@ export async function setDismissed({ app, actor }: Context, { ruleId, dismissed 
   const where = { ruleId };
   if (dismissed) await app.db.dismissedSuggestion.upsert({ where, create: where, update: {} });
   else await app.db.dismissedSuggestion.deleteMany({ where });
-  app.changes.publish([['history']]);
+  app.live.publish([['history']]);
 }

@@ -10,7 +10,7 @@ const MAX_PER_KIND = 100;
 const MAX_SEALED_PER_KIND = 700_000;
 const NOUNS: Record<StoredKind, string> = { variable: 'variable', file: 'file', git_token: 'git token for' };
 
-export interface Place {
+export interface VaultScope {
   /** A person or a project. */
   ownerId: string;
   kind: StoredKind;
@@ -25,11 +25,11 @@ export type Stored = Record<StoredKind, Record<string, string>>;
 /** The caller has checked the permission. */
 export async function storeValue(
   { app, actor }: Context,
-  place: Place,
+  scope: VaultScope,
   value: string,
   nameOwner: NameOwner,
 ): Promise<void> {
-  const { ownerId, kind, name } = place;
+  const { ownerId, kind, name } = scope;
   const sealed = seal(app.secret, [ownerId, kind, name], value);
   await app.db.$transaction(async (tx) => {
     const whose = await nameOwner(tx);
@@ -41,19 +41,19 @@ export async function storeValue(
         `There is room for ${MAX_PER_KIND} of these, and 500 kB in all. Remove one first.`,
       );
     await tx.storedValue.upsert({
-      where: { ownerId_kind_name: place },
-      create: { ...place, sealed },
+      where: { ownerId_kind_name: scope },
+      create: { ...scope, sealed },
       update: { sealed },
     });
     await audit(tx, { actor, action: 'value.stored', summary: `Stored the ${NOUNS[kind]} ${name} in ${whose}` });
   });
 }
 
-export async function removeValue({ app, actor }: Context, place: Place, nameOwner: NameOwner): Promise<void> {
-  const what = `${NOUNS[place.kind]} ${place.name}`;
+export async function removeValue({ app, actor }: Context, scope: VaultScope, nameOwner: NameOwner): Promise<void> {
+  const what = `${NOUNS[scope.kind]} ${scope.name}`;
   await app.db.$transaction(async (tx) => {
     const whose = await nameOwner(tx);
-    const { count } = await tx.storedValue.deleteMany({ where: place });
+    const { count } = await tx.storedValue.deleteMany({ where: scope });
     if (count === 0) throw new Refusal('not_found', `There is no ${what}.`);
     await audit(tx, { actor, action: 'value.removed', summary: `Removed the ${what} from ${whose}` });
   });

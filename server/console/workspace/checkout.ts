@@ -1,6 +1,6 @@
 import type { Session } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
-import type { InCheckout } from '../../protocol/errand';
+import type { InCheckout } from '../../protocol/account-jobs';
 import type { App } from '../app';
 import { listNames } from '../vault/vault';
 
@@ -9,7 +9,7 @@ export async function checkoutOf({ db }: App, { projectId, folder, baseCommit }:
   return { folder, baseCommit, files: (await listNames(db, projectId, 'file')).map(({ name }) => name) };
 }
 
-/** Pushing, restoring and deleting never overlap. It is not the session's own turn, so that Stop never waits for a slow server. */
-export function checkoutTurn(sessionId: string): string {
+/** Pushing, restoring and deleting never overlap. It is not the session's own lock, so that Stop never waits for a slow server. */
+export function checkoutLockKey(sessionId: string): string {
   return `checkout ${sessionId}`;
 }

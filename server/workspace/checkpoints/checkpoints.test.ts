@@ -1,17 +1,17 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { checkOut } from '../checkout';
-import { openDesk, STORED_KEY } from '../testing/desk';
 import { stateOf } from '../testing/state';
+import { openDesk, STORED_KEY } from '../testing/test-account';
 import { prepareCheckpoints, saveCheckpoint } from './save';
 
 const TRACKED = { 'a.txt': 'one\n', 'b.txt': 'two\n', 'src/c.txt': 'three\n', '.gitignore': 'built/\n' };
 const WIPE = 'git reset -q --hard; git clean -qfd';
 const FORGET = 'git reflog expire --expire=now --all; git gc -q --prune=now';
 
-async function restore(desk, checkpoint) {
-  const present = await desk.errand('saveBeforeRestore', { checkpoint });
-  await desk.errand('restore', { checkpoint, present });
+async function restore(account, checkpoint) {
+  const present = await account.job('saveBeforeRestore', { checkpoint });
+  await account.job('restore', { checkpoint, present });
   return present;
 }
 
@@ -71,95 +71,95 @@ test.each([
     'git reset -q --hard',
   ],
 ])('Restore brings back %s', async (_name, work, mistake) => {
-  const desk = await openDesk(TRACKED);
-  const { place } = desk;
-  await prepareCheckpoints(place);
-  await desk.sh(work);
-  const before = stateOf(place.workspace);
-  const untouched = () => desk.sh('sha256sum .git/index; git for-each-ref');
+  const account = await openDesk(TRACKED);
+  const { repo } = account;
+  await prepareCheckpoints(repo);
+  await account.sh(work);
+  const before = stateOf(repo.workspace);
+  const untouched = () => account.sh('sha256sum .git/index; git for-each-ref');
   const own = await untouched();
 
-  const checkpoint = await saveCheckpoint(place);
+  const checkpoint = await saveCheckpoint(repo);
   expect(await untouched()).toBe(own);
-  expect(stateOf(place.workspace)).toBe(before);
-  await desk.sh(mistake);
-  const after = stateOf(place.workspace);
+  expect(stateOf(repo.workspace)).toBe(before);
+  await account.sh(mistake);
+  const after = stateOf(repo.workspace);
   expect(after).not.toBe(before);
 
-  const present = await restore(desk, checkpoint);
-  expect(stateOf(place.workspace)).toBe(before);
-  await desk.sh('git fsck --connectivity-only');
+  const present = await restore(account, checkpoint);
+  expect(stateOf(repo.workspace)).toBe(before);
+  await account.sh('git fsck --connectivity-only');
   // A restore drops no stash, and removes no ignored file.
   if (mistake.includes('stash') || work.includes('git add -f')) return;
-  await restore(desk, present);
-  expect(stateOf(place.workspace)).toBe(after);
+  await restore(account, present);
+  expect(stateOf(repo.workspace)).toBe(after);
 });
 
 test('commits made since on a branch that is no longer checked out stay on a branch', async () => {
-  const desk = await openDesk(TRACKED);
-  const checkpoint = await saveCheckpoint(desk.place);
-  await desk.sh('git commit -q --allow-empty -m precious; git switch -q main');
-  await restore(desk, checkpoint);
-  expect(await desk.sh('git log --format=%s')).not.toContain('precious');
-  expect(await desk.sh('git log --branches --format=%s')).toContain('precious');
+  const account = await openDesk(TRACKED);
+  const checkpoint = await saveCheckpoint(account.repo);
+  await account.sh('git commit -q --allow-empty -m precious; git switch -q main');
+  await restore(account, checkpoint);
+  expect(await account.sh('git log --format=%s')).not.toContain('precious');
+  expect(await account.sh('git log --branches --format=%s')).toContain('precious');
 });
 
 test('an ignored file in the way is saved before it is overwritten, and others are left alone', async () => {
-  const desk = await openDesk(TRACKED);
-  await desk.sh('echo old > notes; echo old > cache');
-  const checkpoint = await saveCheckpoint(desk.place);
-  await desk.sh(
+  const account = await openDesk(TRACKED);
+  await account.sh('echo old > notes; echo old > cache');
+  const checkpoint = await saveCheckpoint(account.repo);
+  await account.sh(
     'rm cache; printf "notes\\ncache\\n" >> .gitignore; echo new > notes; mkdir cache built; echo deep > cache/x; echo b > built/b',
   );
-  const after = stateOf(desk.place.workspace);
+  const after = stateOf(account.repo.workspace);
 
-  const present = await restore(desk, checkpoint);
-  expect(await desk.sh('cat notes cache built/b')).toBe('old\nold\nb');
-  await restore(desk, present);
-  expect(stateOf(desk.place.workspace)).toBe(after);
+  const present = await restore(account, checkpoint);
+  expect(await account.sh('cat notes cache built/b')).toBe('old\nold\nb');
+  await restore(account, present);
+  expect(stateOf(account.repo.workspace)).toBe(after);
 });
 
 test('nothing is restored while git is at work, or over a nested repository', async () => {
-  const desk = await openDesk(TRACKED);
-  await desk.sh('echo x > lib');
-  const checkpoint = await saveCheckpoint(desk.place);
-  await desk.sh('rm lib; touch .git/index.lock');
-  await expect(restore(desk, checkpoint)).rejects.toThrow('git is at work');
-  expect(await desk.sh('ls .git/index.lock; rm .git/index.lock; git status -s; git init -q lib')).toBe(
+  const account = await openDesk(TRACKED);
+  await account.sh('echo x > lib');
+  const checkpoint = await saveCheckpoint(account.repo);
+  await account.sh('rm lib; touch .git/index.lock');
+  await expect(restore(account, checkpoint)).rejects.toThrow('git is at work');
+  expect(await account.sh('ls .git/index.lock; rm .git/index.lock; git status -s; git init -q lib')).toBe(
     '.git/index.lock',
   );
-  await expect(restore(desk, checkpoint)).rejects.toThrow('the repository in lib is in the way');
-  await expect(restore(desk, desk.baseCommit)).rejects.toThrow('no longer');
+  await expect(restore(account, checkpoint)).rejects.toThrow('the repository in lib is in the way');
+  await expect(restore(account, account.baseCommit)).rejects.toThrow('no longer');
 });
 
 test('no push takes a checkpoint along, and it outlives the checkout', async () => {
-  const desk = await openDesk(TRACKED);
-  await desk.sh('echo unshared > a.txt');
-  const blob = await desk.sh('git hash-object a.txt');
-  const checkpoint = await saveCheckpoint(desk.place);
-  await desk.sh(`${WIPE}; git push -q --all; git push -q --mirror`);
-  expect(desk.server.git('branch')).toContain('agent/task-1');
-  expect(desk.server.git('cat-file', '--batch-all-objects', '--batch-check')).not.toMatch(
+  const account = await openDesk(TRACKED);
+  await account.sh('echo unshared > a.txt');
+  const blob = await account.sh('git hash-object a.txt');
+  const checkpoint = await saveCheckpoint(account.repo);
+  await account.sh(`${WIPE}; git push -q --all; git push -q --mirror`);
+  expect(account.server.git('branch')).toContain('agent/task-1');
+  expect(account.server.git('cat-file', '--batch-all-objects', '--batch-check')).not.toMatch(
     new RegExp(`${blob}|${checkpoint}`),
   );
 
-  rmSync(desk.place.workspace, { recursive: true });
-  await expect(restore(desk, checkpoint)).rejects.toThrow('Resume the session');
-  await checkOut(desk.place, desk.checkout, '');
-  await restore(desk, checkpoint);
-  expect(readFileSync(`${desk.place.workspace}/a.txt`, 'utf8')).toBe('unshared\n');
+  rmSync(account.repo.workspace, { recursive: true });
+  await expect(restore(account, checkpoint)).rejects.toThrow('Resume the session');
+  await checkOut(account.repo, account.checkout, '');
+  await restore(account, checkpoint);
+  expect(readFileSync(`${account.repo.workspace}/a.txt`, 'utf8')).toBe('unshared\n');
 });
 
 test("a checkpoint's diff has the work and the stashes, and no secrets", async () => {
-  const desk = await openDesk(TRACKED, { '.env': 'MODE=quiet\n' });
-  await desk.sh(`echo stashed > u; git stash push -qum kept; git add -f .env; echo ${STORED_KEY} >> a.txt`);
-  const checkpoint = await saveCheckpoint(desk.place);
-  expect(await desk.errand('showCheckpoint', { checkpoint })).toMatchObject([
+  const account = await openDesk(TRACKED, { '.env': 'MODE=quiet\n' });
+  await account.sh(`echo stashed > u; git stash push -qum kept; git add -f .env; echo ${STORED_KEY} >> a.txt`);
+  const checkpoint = await saveCheckpoint(account.repo);
+  expect(await account.job('showCheckpoint', { checkpoint })).toMatchObject([
     { title: 'Uncommitted work', files: [{ path: 'a.txt', diff: '@@ -1 +1,2 @@\n one\n+[redacted]\n' }] },
     { title: 'Stash: On agent/task-1: kept', files: [{ path: 'u', status: 'added' }] },
   ]);
-  await desk.sh(WIPE);
-  expect(existsSync(`${desk.place.workspace}/.env`)).toBe(false);
-  await restore(desk, checkpoint);
-  expect(await desk.sh('cat .env; stat -c %a .env')).toBe('MODE=quiet\n600');
+  await account.sh(WIPE);
+  expect(existsSync(`${account.repo.workspace}/.env`)).toBe(false);
+  await restore(account, checkpoint);
+  expect(await account.sh('cat .env; stat -c %a .env')).toBe('MODE=quiet\n600');
 });

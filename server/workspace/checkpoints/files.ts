@@ -2,7 +2,7 @@
 import { lstatSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { asFields, fieldsOf, type Git } from '../git';
-import type { Place } from '../place';
+import type { SessionRepo } from '../session-repo';
 
 export function listPaths(git: Git, args: string[]): Promise<string[]> {
   return fieldsOf(git(args, { encoding: 'latin1' }));
@@ -13,19 +13,19 @@ export async function feedPaths(git: Git, args: string[], paths: string[]): Prom
 }
 
 /** Tracked files, and untracked ones that are not ignored. */
-export function listWorkingFiles({ git }: Place): Promise<string[]> {
+export function listWorkingFiles({ git }: SessionRepo): Promise<string[]> {
   return listPaths(git, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
 }
 
-export function onDisk({ workspace }: Place, file: string): string | Buffer {
+export function onDisk({ workspace }: SessionRepo, file: string): string | Buffer {
   // A plain name needs no bytes of its own, and there are many.
   if (!/[\x80-\xff]/.test(file)) return `${workspace}/${file}`;
   return Buffer.concat([Buffer.from(`${workspace}/`), Buffer.from(file, 'latin1')]);
 }
 
-export function statOf(place: Place, file: string): Stats | undefined {
+export function statOf(repo: SessionRepo, file: string): Stats | undefined {
   try {
-    return lstatSync(onDisk(place, file), { throwIfNoEntry: false });
+    return lstatSync(onDisk(repo, file), { throwIfNoEntry: false });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
     throw error;

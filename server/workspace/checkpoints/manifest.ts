@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { objectIdSchema } from '../../protocol/errand';
+import { objectIdSchema } from '../../protocol/account-jobs';
 import type { Git } from '../git';
 
 /** What git keeps in its folder while a merge or the like is unfinished. */

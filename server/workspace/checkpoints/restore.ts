@@ -13,38 +13,38 @@ import {
 } from 'node:fs';
 import path from 'node:path';
 import { resolve, withScratchIndex, withVariables } from '../git';
-import type { Place } from '../place';
+import type { SessionRepo } from '../session-repo';
 import { feedPaths, foldersAbove, listPaths, listWorkingFiles, onDisk, statOf, usualMode } from './files';
 import { MARKS, type Manifest, readManifest } from './manifest';
 import { saveCheckpoint } from './save';
 import { CheckpointStore, copyObjects } from './store';
 
 /** Saves the present state, with any ignored files that restoring `checkpoint` would overwrite. */
-export async function saveBeforeRestore(place: Place, checkpoint: string): Promise<string> {
-  place.requireCheckout();
-  const store = new CheckpointStore(place);
+export async function saveBeforeRestore(repo: SessionRepo, checkpoint: string): Promise<string> {
+  repo.requireCheckout();
+  const store = new CheckpointStore(repo);
   await readManifest(store, checkpoint);
   const files = await filesIn(store, checkpoint);
-  const inTheWay = [...new Set(files.flatMap(foldersAbove)), ...files.flatMap((file) => filesAt(place, file))];
-  return saveCheckpoint(place, inTheWay);
+  const inTheWay = [...new Set(files.flatMap(foldersAbove)), ...files.flatMap((file) => filesAt(repo, file))];
+  return saveCheckpoint(repo, inTheWay);
 }
 
 /** Puts the checkout back as it was. `present` is the checkpoint of how it is now. */
-export async function restoreCheckpoint(place: Place, checkpoint: string, present: string): Promise<void> {
-  const store = new CheckpointStore(place);
+export async function restoreCheckpoint(repo: SessionRepo, checkpoint: string, present: string): Promise<void> {
+  const store = new CheckpointStore(repo);
   const [then, now] = await Promise.all([readManifest(store, checkpoint), readManifest(store, present)]);
   await restoreIndex(store, then, now);
-  if (then.branch !== now.branch) await keepTip(place, then);
-  await restoreHead(place, then);
-  await restoreStashes(place, then, now);
+  if (then.branch !== now.branch) await keepTip(repo, then);
+  await restoreHead(repo, then);
+  await restoreStashes(repo, then, now);
   await restoreFiles(store, checkpoint, present);
 
   const unusual = new Map(then.modes);
   for (const file of await filesIn(store, checkpoint)) {
-    const stats = statOf(place, file);
+    const stats = statOf(repo, file);
     if (!stats?.isFile()) continue;
     const mode = unusual.get(file) ?? usualMode(stats.mode, then.umask);
-    if (mode !== (stats.mode & 0o7777)) chmodSync(onDisk(place, file), mode);
+    if (mode !== (stats.mode & 0o7777)) chmodSync(onDisk(repo, file), mode);
   }
 }
 
@@ -53,16 +53,16 @@ function filesIn({ git }: CheckpointStore, checkpoint: string): Promise<string[]
 }
 
 /** The file, or everything in the folder that has taken its place. */
-function filesAt(place: Place, file: string): string[] {
+function filesAt(repo: SessionRepo, file: string): string[] {
   if (path.basename(file) === '.git')
     throw new Error(`Nothing was restored: the repository in ${path.dirname(file)} is in the way. Move it first.`);
-  if (!statOf(place, file)?.isDirectory()) return [file];
-  return readdirSync(onDisk(place, file), 'latin1').flatMap((name) => filesAt(place, `${file}/${name}`));
+  if (!statOf(repo, file)?.isDirectory()) return [file];
+  return readdirSync(onDisk(repo, file), 'latin1').flatMap((name) => filesAt(repo, `${file}/${name}`));
 }
 
 /** It goes first, and takes git's own lock, so that nothing changes while a git command is at work. */
 async function restoreIndex(store: CheckpointStore, then: Manifest, now: Manifest): Promise<void> {
-  const { index, gitDir } = store.place;
+  const { index, gitDir } = store.repo;
   const lock = `${index}.lock`;
   if (existsSync(lock))
     throw new Error('Nothing was restored: git is at work in the checkout (.git/index.lock). Try again.');
@@ -88,12 +88,12 @@ async function restoreIndex(store: CheckpointStore, then: Manifest, now: Manifes
 }
 
 /** The present checkpoint holds only the current branch, so another that is about to be rewound is kept under a new name. */
-async function keepTip({ git }: Place, { branch, head }: Manifest): Promise<void> {
+async function keepTip({ git }: SessionRepo, { branch, head }: Manifest): Promise<void> {
   const tip = branch && (await resolve(git, branch));
   if (tip && tip !== head) await git(['update-ref', `${branch}-before-restore-${tip.slice(0, 7)}`, tip]);
 }
 
-async function restoreHead({ git, gitDir }: Place, { head, branch, marks }: Manifest): Promise<void> {
+async function restoreHead({ git, gitDir }: SessionRepo, { head, branch, marks }: Manifest): Promise<void> {
   const move = ['update-ref', '-m', 'Agent Guard: restored a checkpoint', '--no-deref'];
   if (head) await git([...move, branch ?? 'HEAD', head]);
   else if (branch) await git([...move, '-d', branch]);
@@ -106,7 +106,7 @@ async function restoreHead({ git, gitDir }: Place, { head, branch, marks }: Mani
 }
 
 /** Dropped stashes return to their places. Newer ones stay, on top. */
-async function restoreStashes({ git }: Place, then: Manifest, now: Manifest): Promise<void> {
+async function restoreStashes({ git }: SessionRepo, then: Manifest, now: Manifest): Promise<void> {
   const newer = now.stashes.filter(({ commit }) => !then.stashes.some((stash) => stash.commit === commit));
   const stashes = [...newer, ...then.stashes];
   if (stashes.length === now.stashes.length) return;
@@ -115,7 +115,7 @@ async function restoreStashes({ git }: Place, then: Manifest, now: Manifest): Pr
 }
 
 async function restoreFiles(store: CheckpointStore, checkpoint: string, present: string): Promise<void> {
-  const { place } = store;
+  const { repo } = store;
   const differing = (filter: string): Promise<string[]> =>
     listPaths(store.git, ['diff-tree', '-r', '-z', '--name-only', `--diff-filter=${filter}`, present, checkpoint]);
   await withScratchIndex(store.folder, undefined, async (index) => {
@@ -125,13 +125,13 @@ async function restoreFiles(store: CheckpointStore, checkpoint: string, present:
   });
 
   // Listed now, under the restored .gitignore: a file that was ignored then is not new, only unsaved.
-  const visible = new Set(await listWorkingFiles(place));
+  const visible = new Set(await listWorkingFiles(repo));
   for (const file of await differing('D')) {
     const folders = foldersAbove(file);
     const isThere =
-      statOf(place, file)?.isDirectory() === false && folders.every((folder) => statOf(place, folder)?.isDirectory());
+      statOf(repo, file)?.isDirectory() === false && folders.every((folder) => statOf(repo, folder)?.isDirectory());
     if (!isThere || !visible.has(file)) continue;
-    unlinkSync(onDisk(place, file));
-    for (const folder of folders) if (readdirSync(onDisk(place, folder)).length === 0) rmdirSync(onDisk(place, folder));
+    unlinkSync(onDisk(repo, file));
+    for (const folder of folders) if (readdirSync(onDisk(repo, folder)).length === 0) rmdirSync(onDisk(repo, folder));
   }
 }

@@ -2,26 +2,26 @@ import { existsSync, readFileSync, renameSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { fieldsOf, lineIfAny, lineOf, resolve, withScratchIndex, withVariables } from '../git';
-import type { Place } from '../place';
+import type { SessionRepo } from '../session-repo';
 import { feedPaths, foldersAbove, listPaths, listWorkingFiles, statOf, usualMode } from './files';
 import { MARKS, type Manifest } from './manifest';
 import { CheckpointStore, copyObjects } from './store';
 
 /** Reads every tracked file once, ahead of need, so that a checkpoint reads only what has changed since. */
-export async function prepareCheckpoints(place: Place): Promise<void> {
-  const store = new CheckpointStore(place);
+export async function prepareCheckpoints(repo: SessionRepo): Promise<void> {
+  const store = new CheckpointStore(repo);
   await store.create();
-  if (!existsSync(store.index)) await saveFiles(store, listPaths(place.git, ['ls-files', '-z']));
+  if (!existsSync(store.index)) await saveFiles(store, listPaths(repo.git, ['ls-files', '-z']));
 }
 
 /**
  * Saves the working tree, index, HEAD and stashes, and changes none of them. Returns the checkpoint's id.
  * `alsoFiles` are saved even if they are ignored.
  */
-export async function saveCheckpoint(place: Place, alsoFiles: string[] = []): Promise<string> {
-  const store = new CheckpointStore(place);
+export async function saveCheckpoint(repo: SessionRepo, alsoFiles: string[] = []): Promise<string> {
+  const store = new CheckpointStore(repo);
   await store.create();
-  const files = listWorkingFiles(place).then((listed) => listed.concat(alsoFiles));
+  const files = listWorkingFiles(repo).then((listed) => listed.concat(alsoFiles));
   const [{ tree, ...permissions }, state] = await Promise.all([saveFiles(store, files), saveGitState(store)]);
   return store.add(tree, { ...state, ...permissions });
 }
@@ -33,7 +33,7 @@ function saveFiles(
   return withScratchIndex(store.folder, store.index, async (index) => {
     const git = withVariables(store.git, { GIT_INDEX_FILE: index });
     const [{ files, ...permissions }, known, touched] = await Promise.all([
-      listing.then((listed) => survey(store.place, listed)),
+      listing.then((listed) => survey(store.repo, listed)),
       listPaths(git, ['ls-files', '-z']),
       listPaths(git, ['diff-files', '-z', '--name-only']),
     ]);
@@ -51,7 +51,7 @@ function saveFiles(
 
 /** Keeps the files and links that are really there. A folder in the list is a nested repository. */
 async function survey(
-  place: Place,
+  repo: SessionRepo,
   listed: string[],
 ): Promise<{ files: Set<string> } & Pick<Manifest, 'umask' | 'modes'>> {
   const umask = process.umask();
@@ -61,7 +61,7 @@ async function survey(
   for (const [count, file] of listed.entries()) {
     // The keeper must go on answering other calls.
     if (count % 2000 === 1999) await setImmediate();
-    const stats = statOf(place, file);
+    const stats = statOf(repo, file);
     if (stats?.isSymbolicLink()) links.add(file);
     else if (!stats?.isFile()) continue;
     else if ((stats.mode & 0o7777) !== usualMode(stats.mode, umask)) modes.push([file, stats.mode & 0o7777]);
@@ -74,12 +74,12 @@ async function survey(
 }
 
 function saveGitState(store: CheckpointStore): Promise<Omit<Manifest, 'umask' | 'modes'>> {
-  const { git, gitDir, index: liveIndex } = store.place;
+  const { git, gitDir, index: liveIndex } = store.repo;
   return withScratchIndex(store.folder, liveIndex, async (index) => {
     const [head, branch, stashes, has, blob] = await Promise.all([
       resolve(git, 'HEAD'),
       lineIfAny(git(['symbolic-ref', '--quiet', 'HEAD'])),
-      listStashes(store.place),
+      listStashes(store.repo),
       resolve(store.git, 'HEAD'),
       existsSync(index) ? lineOf(store.git(['hash-object', '-w', '--no-filters', index])) : undefined,
     ]);
@@ -93,7 +93,7 @@ function saveGitState(store: CheckpointStore): Promise<Omit<Manifest, 'umask' | 
   });
 }
 
-async function listStashes({ git }: Place): Promise<Manifest['stashes']> {
+async function listStashes({ git }: SessionRepo): Promise<Manifest['stashes']> {
   const entries = await fieldsOf(git(['stash', 'list', '-z', '--format=%H %gs']));
   return entries.map((entry) => ({
     commit: entry.slice(0, entry.indexOf(' ')),

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { type Git, gitFor, lineOf, OUR_IDENTITY, withVariables } from '../git';
-import type { Place } from '../place';
+import type { SessionRepo } from '../session-repo';
 import type { Manifest } from './manifest';
 
 /** It outranks the repository's own attributes, so that files go in and come out byte for byte. */
@@ -19,28 +19,18 @@ export class CheckpointStore {
   readonly index: string;
   readonly git: Git;
 
-  constructor(readonly place: Place) {
-    this.folder = path.join(place.state, 'checkpoints');
+  constructor(readonly repo: SessionRepo) {
+    this.folder = path.join(repo.state, 'checkpoints');
     this.index = path.join(this.folder, 'index');
-    this.git = withVariables(gitFor(place.shell, this.folder, place.workspace), OWN_SETTINGS);
+    this.git = withVariables(gitFor(repo.shell, this.folder, repo.workspace), OWN_SETTINGS);
   }
 
   async create(): Promise<void> {
     if (existsSync(this.folder)) return;
     const draft = `${this.folder}-${randomUUID()}`;
     try {
-      const clone = [
-        'clone',
-        '-q',
-        '--bare',
-        '--template=',
-        '-c',
-        'core.compression=1',
-        '--',
-        this.place.gitDir,
-        draft,
-      ];
-      await this.place.shell(['git', ...clone], { env: OWN_SETTINGS });
+      const clone = ['clone', '-q', '--bare', '--template=', '-c', 'core.compression=1', '--', this.repo.gitDir, draft];
+      await this.repo.shell(['git', ...clone], { env: OWN_SETTINGS });
       mkdirSync(path.join(draft, 'info'), { recursive: true });
       writeFileSync(path.join(draft, 'info/attributes'), NO_CONVERSION);
       if (!existsSync(this.folder)) renameSync(draft, this.folder);

@@ -1,5 +1,5 @@
+import { headlineOf } from '@/common/inbox-headline';
 import type { InboxItem } from '../schemas';
-import { headlineOf } from '../words';
 
 export interface SlackMessage {
   text: string;

@@ -1,6 +1,6 @@
 import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
 
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 /** Follows HTTP_PROXY, HTTPS_PROXY and NO_PROXY, as Node's own `fetch` does not. */
 let network: Dispatcher | undefined;
@@ -15,7 +15,7 @@ export async function post(url: string, message: object): Promise<string | null>
       method: 'POST',
       headers: { 'content-type': 'application/json', 'user-agent': 'agent-guard' },
       body: JSON.stringify(message),
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     await body.dump();
     return statusCode < 300 ? null : `It answered with status ${statusCode}.`;

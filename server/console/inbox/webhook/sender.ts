@@ -59,6 +59,6 @@ export async function send(app: App, { id, sealedUrl }: Webhook, message: SlackM
     where: { id },
     data: { error, triedAt: new Date(), failures: error ? { increment: 1 } : 0 },
   });
-  app.changes.publish([['webhook']]);
+  app.live.publish([['webhook']]);
   return error;
 }

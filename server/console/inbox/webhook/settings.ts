@@ -23,7 +23,7 @@ export async function setWebhook({ app, actor }: Context, url?: string): Promise
     if (url) await tx.webhook.create({ data: { sealedUrl: seal(app.secret, SEALED_AS, url), setBy: actor.name } });
     await audit(tx, { actor, action: 'webhook.changed', summary: url ? 'Set the webhook' : 'Removed the webhook' });
   });
-  app.changes.publish([['webhook']]);
+  app.live.publish([['webhook']]);
 }
 
 export async function testWebhook({ app, actor }: Context): Promise<{ error: string | null }> {

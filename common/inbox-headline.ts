@@ -1,0 +1,14 @@
+import type { InboxItem } from '@/server/console/inbox/schemas';
+
+/** What happened, in words that are safe to show outside the console. */
+export function headlineOf(item: InboxItem): string {
+  if (item.kind === 'block') return item.hit.action === 'deny' ? 'Call denied' : 'Call blocked';
+  return {
+    approval: 'Approval needed',
+    dispute: 'A rule may be wrong',
+    guard_error: 'Guard error',
+    guard_silent: 'Guard not reporting',
+    interrupted: 'Session interrupted',
+    unanswered: 'Nobody answered',
+  }[item.kind];
+}

@@ -1,0 +1,25 @@
+import type { ApprovedTool } from '@/server/console/policy/schemas';
+
+/** Tool approvals alone decides whether this pack asks, whatever `extends` says. */
+export const INSTALLS_PACK = 'tool-installs';
+/** Only an owner's approval can carry one out, so no exemption covers it. */
+export const SYSTEM_INSTALL = 'system-install';
+export const TOOL_RULE_PREFIX = 'approval:';
+
+/** The argument that says most about a call of each common tool. */
+export const MAIN_FIELDS: ReadonlyMap<string, string> = new Map([
+  ['Bash', 'command'],
+  ['Read', 'file_path'],
+  ['Write', 'file_path'],
+  ['Edit', 'file_path'],
+  ['WebFetch', 'url'],
+  ['WebSearch', 'query'],
+]);
+
+export function toolName({ name, tool, pattern }: ApprovedTool): string {
+  return name ?? (pattern ? `${tool} ${pattern}` : tool).slice(0, 180);
+}
+
+export function toolRuleId(tool: ApprovedTool): string {
+  return TOOL_RULE_PREFIX + toolName(tool).replace(/[\s\p{C}]+/gu, '-');
+}

@@ -1,0 +1,42 @@
+'use client';
+
+import clsx from 'clsx';
+import { type ReactNode, useState } from 'react';
+import { useAgentName } from '@/components/agents/hooks';
+import type { SessionView } from '@/server/console/sessions/schemas';
+import { rulesName } from './status';
+
+/** Whose session it is and how it runs. A phone folds some away, as its terminal needs the room. */
+export function SessionDetails({ session }: { session: SessionView }): ReactNode {
+  const { personName, projectName, agent, model, branch, account, revision, readOnlyDb, namespaces } = session;
+  const agentName = useAgentName()(agent);
+  const [unfolded, setUnfolded] = useState(false);
+  const extra = unfolded ? undefined : 'max-md:hidden';
+  return (
+    <p className="wrap-anywhere flex flex-wrap gap-x-1.5 text-muted text-xs leading-5 *:not-last:after:ml-1.5 *:not-last:after:content-['·']">
+      <span>{personName}</span>
+      {projectName && <span>{projectName}</span>}
+      <span>{model ? `${agentName} (${model})` : agentName}</span>
+      {readOnlyDb && <span>read-only database</span>}
+      {account && !namespaces && (
+        <span title="This machine gives sessions no mounts or processes of their own, so one person’s sessions can see each other.">
+          runs on its account alone
+        </span>
+      )}
+      {projectName && (
+        <span className={extra}>
+          branch <span className="font-mono">{branch}</span>
+        </span>
+      )}
+      {account && (
+        <span className={extra}>
+          Linux account <span className="font-mono">{account}</span>
+        </span>
+      )}
+      <span className={clsx(extra, 'md:after:hidden')}>{rulesName(revision)}</span>
+      <button type="button" aria-expanded={unfolded} className="link md:hidden" onClick={() => setUnfolded(!unfolded)}>
+        {unfolded ? 'less' : 'more'}
+      </button>
+    </p>
+  );
+}

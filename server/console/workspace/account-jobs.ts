@@ -1,0 +1,38 @@
+import { Refusal } from '../../errors';
+import {
+  ACCOUNT_JOBS,
+  type AccountJobInput,
+  type AccountJobName,
+  type AccountJobResult,
+  accountJobReplySchema,
+  accountJobSchema,
+} from '../../protocol/account-jobs';
+import type { App } from '../app';
+import { Queue } from '../queue';
+import { remember } from '../remember';
+import { loadSessionSecrets, type WorkContext } from './session-secrets';
+
+/** For one person. Each job is a process. */
+const AT_ONCE = 3;
+
+const queues = new Map<string, Queue>();
+
+/** Has something done as the person's account. A failure that a git token would mend names the field `token`. */
+export async function runAccountJob<Name extends AccountJobName>(
+  app: App,
+  work: WorkContext,
+  name: Name,
+  input: AccountJobInput<Name>,
+): Promise<AccountJobResult<Name>> {
+  const { git, variables, secrets } = await loadSessionSecrets(app, work);
+  const job = accountJobSchema.parse({ name, input: ACCOUNT_JOBS[name].input.parse(input), git, variables, secrets });
+  const queue = remember(queues, work.personId, () => new Queue('This account', AT_ONCE));
+  const output = await queue.run(() => app.supervisor.run('runAccountJob', { personId: work.personId, job }));
+
+  const reply = accountJobReplySchema.safeParse(output).data;
+  if (reply && 'failure' in reply)
+    throw new Refusal('conflict', reply.failure, reply.needsToken ? [{ path: 'token', message: reply.failure }] : []);
+  const result = ACCOUNT_JOBS[name].result.safeParse(reply?.result);
+  if (!result.success) throw new Refusal('conflict', 'The account gave an answer that could not be read.');
+  return result.data as AccountJobResult<Name>;
+}
