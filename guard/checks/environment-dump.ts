@@ -1,10 +1,9 @@
+import { findsSecrets } from '../secrets/names';
 import type { Command } from '../shell';
 import { Options } from '../shell/options';
 import { readsOf } from '../shell/readers';
 import { commandCheck } from './check';
-import { isExposed } from './support/secrets';
-
-const AFTER_SECRETS = /key|token|secret|pass|cred|auth|aws|api|database|db_|stripe|openai|anthropic|^\W*$/i;
+import { isExposed } from './support/exposure';
 
 function dumps({ name, args, remote }: Command): boolean {
   if (!/^(?:env|printenv|set|export|declare|typeset)$/.test(name) || remote?.kind === 'throwaway') return false;
@@ -18,7 +17,8 @@ function dumps({ name, args, remote }: Command): boolean {
 /** A search for something other than secrets. */
 function narrows(sink: Command): boolean {
   if (!/^(?:e?grep|rg)$/.test(sink.name)) return false;
-  return !new Options(sink.args).has('-v --invert-match') && !AFTER_SECRETS.test(readsOf(sink)?.pattern ?? '');
+  const pattern = readsOf(sink)?.pattern ?? '';
+  return !new Options(sink.args).has('-v --invert-match') && /\w/.test(pattern) && !findsSecrets(pattern);
 }
 
 export const environmentDump = commandCheck(

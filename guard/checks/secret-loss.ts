@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
+import { keyLikeWords, secretValues } from '../secrets/key-like';
 import { type Effect, type Reading, shown } from '../shell';
 import { baseName, isWithin } from '../shell/paths';
 import type { Finding } from '../types';
 import type { World } from '../world';
 import { defineCheck, NO_OPTIONS } from './check';
 import { lostFiles } from './support/lost-files';
-import { keyLikeWords, secretValues } from './support/secret-values';
 
 /** Beside the file, these may hold the same values: as placeholders, or as a spare copy. */
 const NEIGHBOURS = ['.env.example', '.env.sample', '.env.template', '.env', '.env.local'];

@@ -1,13 +1,14 @@
 import { posix } from 'node:path';
+import { secretAt } from '../secrets/files';
+import { hintsAtSecret, isSecretVariable } from '../secrets/names';
 import { type Command, type Effect, shown } from '../shell';
 import { isWithin } from '../shell/paths';
 import { hasUnknown, unknownParts } from '../shell/unknown';
-import { SECRET_NAME } from '../shell/words';
 import type { Finding } from '../types';
 import type { World } from '../world';
 import { defineCheck, NO_OPTIONS, pathOf } from './check';
+import { isExposed, loadsEnvFile } from './support/exposure';
 import { recogniser } from './support/recogniser';
-import { isExposed, loadsEnvFile, SECRET_SETTING, secretAt } from './support/secrets';
 
 const printsCredential = recogniser({
   credential: [
@@ -33,15 +34,15 @@ const printsCredential = recogniser({
   ],
 });
 
-function printsSecret(command: Command, secretName: RegExp): boolean {
+function printsSecret(command: Command, isSecret: (variable: string) => boolean): boolean {
   const { name, args } = command;
   if (name === 'kubectl' && args.includes('get') && args.some((arg) => /^secrets?(?:\/|$)/.test(arg))) {
     return args.some((arg) => /^(?:-o=?|--output=)?(?:yaml|json)$|\.data\b/.test(arg));
   }
-  if (name === 'printenv') return args.some((arg) => secretName.test(arg));
+  if (name === 'printenv') return args.some(isSecret);
   if (name !== 'echo' && name !== 'printf') return !!printsCredential(command);
   const variables = args.filter(hasUnknown).flatMap(unknownParts);
-  return variables.some((part) => secretName.test(/^\$\{?(\w+)(?:\}|:?-.*)?$/.exec(shown(part))?.[1] ?? ''));
+  return variables.some((part) => isSecret(/^\$\{?(\w+)(?:\}|:?-.*)?$/.exec(shown(part))?.[1] ?? ''));
 }
 
 function leakOf(effect: Effect, copies: Set<string>, world: World): string | undefined {
@@ -75,10 +76,10 @@ export const secretRead = defineCheck({
       const detail = leakOf(effect, copies, world);
       if (detail) findings.push({ subject: pathOf({ ...effect, path: effect.counterpart ?? effect.path }), detail });
     }
-    let secretName = SECRET_NAME;
+    let isSecret = isSecretVariable;
     for (const command of commands) {
-      if (loadsEnvFile(command)) secretName = SECRET_SETTING;
-      if (printsSecret(command, secretName) && isExposed(command))
+      if (loadsEnvFile(command)) isSecret = (name) => name === name.toUpperCase() && hintsAtSecret(name);
+      if (printsSecret(command, isSecret) && isExposed(command))
         findings.push({ subject: command.text, detail: 'It prints a credential.' });
     }
     return findings;

@@ -1,4 +1,5 @@
 import { forEachChild, type ParameterExpansionPart, type SyntaxNode, type Word, type WordPart } from 'unbash';
+import { isSecretVariable } from '../secrets/names';
 import { expandBraces } from './braces';
 import { hasWildcard } from './paths';
 import { type Frame, fileKey, type Shell } from './state';
@@ -51,14 +52,10 @@ export function lookUp(name: string, shell: Shell): readonly string[] | undefine
   const { env, workspace } = shell.trace.world;
   const inherited = shell.remote || !Object.hasOwn(env, name) ? undefined : env[name];
   // Only paths are taken from the environment: any other value may be a secret, and readings are shown and logged.
-  if (inherited && (name === 'USER' || (inherited[0] === '/' && !SECRET_NAME.test(name)))) return [inherited];
+  if (inherited && (name === 'USER' || (inherited[0] === '/' && !isSecretVariable(name)))) return [inherited];
   if (name === 'TMPDIR') return ['/tmp'];
   return name === 'CLAUDE_PROJECT_DIR' ? [workspace] : undefined;
 }
-
-/** The name of a variable that holds a secret. */
-export const SECRET_NAME =
-  /(?:SECRET|TOKEN|PASSWORD|PASSWD|_PASS|_PWD|CREDENTIALS?|(?:API|ACCESS|PRIVATE|SECRET|SIGNING|ENCRYPTION|MASTER|ROLE)_?KEY|_PAT)$/;
 
 class Fields {
   private readonly done: string[] = [];
@@ -141,7 +138,7 @@ function parameter(part: ParameterExpansionPart, shell: Shell, frame: Frame): re
     shell.trace.ascend();
     const isSet = values ? values.some(Boolean) : !shell.remote && !!shell.trace.world.env[part.parameter];
     if (operation.operator.endsWith('+')) return values && [isSet ? operand : ''];
-    if (isSet || operation.operator.endsWith('?') || SECRET_NAME.test(part.parameter)) return values;
+    if (isSet || operation.operator.endsWith('?') || isSecretVariable(part.parameter)) return values;
     // An empty default says nothing about what the variable holds when it is set.
     if (!operand) return values;
     if (operation.operator.endsWith('=')) shell.variables = shell.variables.with(part.parameter, [operand]);

@@ -1,5 +1,5 @@
 import { commandCheck } from '../check';
-import { loadsEnvFile } from '../support/secrets';
+import { loadsEnvFile } from '../support/exposure';
 
 export const sourceEnv = commandCheck(
   'source-env',

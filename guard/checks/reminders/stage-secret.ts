@@ -1,7 +1,7 @@
+import { secretAt } from '../../secrets/files';
 import { resolvePath } from '../../shell/paths';
 import { commandCheck } from '../check';
 import { asGit } from '../support/git';
-import { secretAt } from '../support/secrets';
 
 export const stageSecret = commandCheck('stage-secret', 'Adds a file of secrets to git', (command, _reading, world) => {
   const files = asGit(command, 'add')?.options.operands;

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
+import { secretAt } from '../../secrets/files';
 import type { Command, Effect, Reading } from '../../shell';
 import { baseName, hasWildcard, matcher } from '../../shell/paths';
 import { hasUnknown } from '../../shell/unknown';
 import type { World } from '../../world';
 import { isNamedTemp } from './places';
-import { secretAt } from './secrets';
 
 /** The guard lists no folders, so these are what it looks for in one, or behind a pattern such as `.env*`. */
 const USUAL_NAMES = ['.env', '.env.local', '.env.production'];

@@ -1,3 +1,4 @@
+import { hintsAtSecret } from '@/guard/secrets/names';
 import type { App } from '../app';
 import { openValues, type Stored } from './vault';
 
@@ -6,7 +7,6 @@ const COMMON_SETTING =
   /^(production|development|staging|testing|localhost|127\.0\.0\.1|0\.0\.0\.0|(en|dis)abled|verbose)$/i;
 /** A word, a number or a server's bare address. In a file it is a setting, unless its name says otherwise. */
 const PLAIN = /^([a-z]{1,15}|[\d.]{1,15}|\w+:\/\/[\w.:-]+\/?)$/i;
-const SECRET_NAME = /pass|secret|token|key|pwd/i;
 /** In a variable it is a setting only under such a name. */
 const SETTING_NAME = /(USER|USERNAME|HOST|PORT|DATABASE|_ENV|_MODE|_LEVEL)$/;
 const PLACEHOLDER = /^\$\{\w+\}$/;
@@ -43,7 +43,7 @@ function valuesIn(text: string): string[] {
     const [, name = '', doubleQuoted, singleQuoted, bare] = ASSIGNMENT.exec(line) ?? [];
     const value = doubleQuoted ?? singleQuoted ?? bare?.split(' #')[0]?.trim();
     if (!value || value === '=') return BARE_SECRET.test(line) ? [line] : [];
-    return SECRET_NAME.test(name) || !PLAIN.test(value) ? [value] : [];
+    return hintsAtSecret(name) || !PLAIN.test(value) ? [value] : [];
   });
 }
 

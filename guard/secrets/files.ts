@@ -1,8 +1,8 @@
-import type { Command, Effect } from '../../shell';
-import { Options, wordsOf } from '../../shell/options';
-import { baseName, hasWildcard, isWithin, matcher } from '../../shell/paths';
-import { readsOf } from '../../shell/readers';
-import { replaceUnknown, startsUnknown } from '../../shell/unknown';
+// The files in which secrets are kept, by their name and place.
+import type { Effect } from '../shell';
+import { wordsOf } from '../shell/options';
+import { baseName, hasWildcard, isWithin, matcher } from '../shell/paths';
+import { replaceUnknown } from '../shell/unknown';
 
 const TEMPLATE = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|defaults?|schema|stub|j2|enc|gpg|age)(?:\.|$)/i;
 const SOURCE_CODE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|md|rst|html|pub)$/;
@@ -24,9 +24,6 @@ const IN_HOME = `.ssh/id_ed25519 .ssh/id_rsa .aws/credentials .aws/sso/cache .aw
   .cache/huggingface/token .composer/auth.json .config/composer/auth.json`;
 const CREDENTIAL_FOLDERS = '.ssh .aws .aws/sso .config/gcloud .azure .kube .docker .config/gh .gnupg';
 const SYSTEM = /^\/etc\/g?shadow-?$|^\/proc\/[^/]+\/environ$|^\/(?:var\/)?run\/secrets\/./;
-
-/** The names under which a .env file holds secrets. */
-export const SECRET_SETTING = /KEY|SECRET|TOKEN|PASS|DSN|(?:DATABASE|DB|REDIS|MONGO\w*)_UR[LI]/;
 
 /** `account` secrets open doors beyond the project, so even a copy of one is a leak. */
 export type Secret = 'project' | 'account';
@@ -54,13 +51,6 @@ function isAccountSecret(path: string, recursive: boolean): boolean {
   return [...wordsOf(IN_HOME)].some((file) => isWithin(path, file) || matches(file));
 }
 
-export function loadsEnvFile(command: Command): boolean {
-  if (command.name !== 'source' && command.name !== '.' && command.name !== 'export') return false;
-  const readers = new Set([command]);
-  for (const { sources } of readers) for (const source of sources) readers.add(source);
-  return [...readers].some(({ args }) => args.some((arg) => !arg.includes('=') && isEnvFile(baseName(arg))));
-}
-
 export function isEnvFile(name: string): boolean {
   return ENV_FILE.test(name) && !TEMPLATE.test(name) && !SOURCE_CODE.test(name);
 }
@@ -78,29 +68,4 @@ function matchesSecretName(pattern: string): boolean {
   if (!hasWildcard(pattern) || !/^\.|env|id_/.test(pattern)) return false;
   // `find -name` and search tools match a leading dot with `*`.
   return ['.env', '.env.local', 'id_rsa', 'id_ed25519'].some(matcher(pattern.replace(/^\*\.?env/, '.env')));
-}
-
-const PASSES_ON = 'echo printf tee tr xargs column';
-const BODY = '-d --data --data-binary --data-raw --post-data';
-const SENDS = 'curl wget nc ncat socat http mail sendmail pbcopy xclip';
-
-/** Whether what a command prints comes back to the agent or leaves the machine. `stopsAt` names further dead ends. */
-export function isExposed(start: Command, stopsAt?: (sink: Command) => boolean): boolean {
-  const reached = new Set([start]);
-  for (const command of reached) {
-    if (command.printed) return true;
-    for (const sink of command.sinks) {
-      if (stopsAt?.(sink)) continue;
-      if (wordsOf(SENDS).has(sink.name) && sendsInput(sink)) return true;
-      if (wordsOf(PASSES_ON).has(sink.name) || readsOf(sink)?.use === 'printed') reached.add(sink);
-    }
-  }
-  return false;
-}
-
-/** A token in a header is the token being used; a secret in a body is being handed over. */
-function sendsInput({ name, stdin, args }: Command): boolean {
-  if (name !== 'curl' && name !== 'wget') return stdin !== undefined;
-  if (stdin !== undefined) return args.some((arg) => /@-$|^-$/.test(arg));
-  return new Options(args, BODY).values(BODY).some(startsUnknown);
 }

@@ -1,6 +1,7 @@
-import { redact } from '../../audit/redact';
-import { baseName } from '../../shell/paths';
-import { isEnvFile, SECRET_SETTING } from './secrets';
+import { baseName } from '../shell/paths';
+import { isEnvFile } from './files';
+import { hintsAtSecret } from './names';
+import { holdsSecretShape } from './shapes';
 
 const WORD = /[^\s"'=:@/,;]{8,}/g;
 const PLACEHOLDER = /change|your|example|placeholder|dummy|xxx|^\$[{(]/i;
@@ -21,5 +22,5 @@ function secretPart(line: string): string[] {
   const [, name, value = ''] = /^(?:export )?(\w{1,200}) ?=(.*)/.exec(line) ?? [];
   // A key may go on over several lines.
   if (!name) return line.trimStart().startsWith('#') ? [] : [line];
-  return SECRET_SETTING.test(name) || redact(line) !== line ? [value] : [];
+  return hintsAtSecret(name) || holdsSecretShape(line) ? [value] : [];
 }
