@@ -24,6 +24,7 @@ import { finishRemovals } from './people/team';
 import { startPeriodicTasks } from './periodic-tasks';
 import { SuggestionSearch } from './suggestions/search';
 import { Supervisor } from './supervisor';
+import { finishPendingJobs } from './workspace/audited-jobs';
 
 const PACKAGE_ROOT = path.join(import.meta.dirname, '..');
 
@@ -65,6 +66,7 @@ async function run({ settings, installId, supervisor }: ConsoleStart): Promise<v
     await serveKeepers(app);
     await watchKeepers(app);
     void finishRemovals(app);
+    void finishPendingJobs(app);
   }
   const web = await listen(createWebServer(app, path.join(PACKAGE_ROOT, 'out')), settings);
   startPeriodicTasks(app);

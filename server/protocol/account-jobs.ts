@@ -47,7 +47,10 @@ export const ACCOUNT_JOBS = {
   },
   /** In base64, since files need not be UTF-8. */
   patch: { input: inCheckout, result: z.base64().max(CHECKOUT_LIMITS.patchMb * 1.4e6) },
-  push: { input: inCheckout.extend({ branch: z.string(), message: z.string() }), result: objectIdSchema },
+  push: {
+    input: inCheckout.extend({ branch: z.string(), message: z.string() }),
+    result: z.object({ commit: objectIdSchema }),
+  },
   showCheckpoint: {
     input: inCheckout.extend({ checkpoint: objectIdSchema }),
     result: z.array(diffSchema.extend({ title: line })).max(CHECKOUT_LIMITS.stashes + 1),

@@ -53,6 +53,13 @@ export class Layout {
   get keeperSocket(): string {
     return path.join(this.run, 'console/keepers.sock');
   }
+  get jobReplies(): string {
+    return path.join(this.run, 'jobs');
+  }
+
+  jobReply(id: string): string {
+    return path.join(this.jobReplies, id);
+  }
 
   session(id: string): SessionPaths {
     const folder = path.join(this.sessions, id);

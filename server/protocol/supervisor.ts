@@ -17,6 +17,10 @@ export const OPERATION_SCHEMAS = {
   removeStraySessions: z.object({ running: z.array(id) }),
   /** Runs dist/account-job.js as the person's account. */
   runAccountJob: z.object({ personId: id, job: z.unknown() }),
+  /** The same, for a job whose reply is kept until `removeJobReply`. */
+  runDurableJob: z.object({ id, personId: id, job: z.unknown() }),
+  awaitDurableJob: z.object({ id }),
+  removeJobReply: z.object({ id }),
   bundleRepository: z.object({ projectId: id, folder: z.string().startsWith('/') }),
   removeBundle: z.object({ projectId: id }),
   installAgent: z.object({ agent: z.string(), version: z.enum(['tested', 'latest']) }),
@@ -30,6 +34,7 @@ export type OperationInput<Name extends OperationName> = z.infer<(typeof OPERATI
 interface Answers {
   startKeeper: { account: string; namespaces: boolean };
   endSession: { journal: string; log: string };
+  awaitDurableJob: string;
   installAgent: { version: string };
   installPackages: { versions: string[] };
 }

@@ -12,7 +12,7 @@ import {
   type OperationName,
   type OperationResults,
 } from '../protocol/supervisor';
-import { runAccountJob } from './account-jobs';
+import { awaitDurableJob, runAccountJob, runDurableJob } from './account-jobs';
 import { retireAccount } from './accounts';
 import { bundleFile, bundleRepository } from './bundles';
 import type { Host } from './host';
@@ -41,6 +41,9 @@ const OPERATIONS: Operations = {
     await removeUnusedRuntimes(host);
   },
   runAccountJob,
+  runDurableJob,
+  awaitDurableJob: ({ layout }, { id }) => awaitDurableJob(layout, id),
+  removeJobReply: async ({ layout }, { id }) => rmSync(layout.jobReply(id), { force: true }),
   bundleRepository: ({ layout }, input) => bundleRepository(layout, input),
   removeBundle: async ({ layout }, { projectId }) => rmSync(bundleFile(layout, projectId), { force: true }),
   installAgent,

@@ -63,7 +63,7 @@ test('Commit and push leaves secret files behind, runs no hook, and never forces
   await sh(`echo new > new.txt; git add -f .env; git remote set-url origin /nowhere
     for hook in pre-commit pre-push; do printf '#!/bin/sh\\nexit 1' > .git/hooks/$hook; chmod +x .git/hooks/$hook; done`);
 
-  const commit = await job('push');
+  const { commit } = await job('push');
   expect(server.git('show', '--format=%H %an %s', '--name-only', BRANCH)).toBe(`${commit} Mia Do it\n\nnew.txt`);
   expect(await sh('git status -s; cat .env settings.ini')).toBe('PIN=1234\nkey=9012');
   expect(await job('changes')).toMatchObject({ pushed: 'all', uncommitted: false });

@@ -66,7 +66,7 @@ function handlersFor({ git, variables, secrets }: AccountJob, environment: Recor
       ),
     changes: async (input) => describeChanges(await workOf(input), input),
     patch: async (input) => makePatch(await workOf(input)),
-    push: async (input) => commitAndPush(await workOf(input), git, input),
+    push: async (input) => ({ commit: await commitAndPush(await workOf(input), git, input) }),
     async showCheckpoint(input) {
       const [work, { showCheckpoint }] = await Promise.all([workOf(input), import('./checkpoints/show')]);
       return showCheckpoint(work, input.checkpoint);

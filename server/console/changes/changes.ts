@@ -2,12 +2,10 @@ import path from 'node:path';
 import type { Session } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
 import type { App, Context } from '../app';
-import { audit } from '../audit/write';
-import { changeSession } from '../keepers/change-session';
 import { findSession } from '../sessions/find';
-import { withSessionLock } from '../sessions/lock';
 import { runAccountJob } from '../workspace/account-jobs';
-import { checkoutLockKey, checkoutOf } from '../workspace/checkout';
+import { runAuditedJob, withCheckoutLock } from '../workspace/audited-jobs';
+import { checkoutOf } from '../workspace/checkout';
 import { pullRequestUrl } from './pull-request';
 import type { ChangesView } from './schemas';
 
@@ -37,26 +35,16 @@ export async function commitAndPush(
   id: string,
   message?: string,
 ): Promise<{ commit: string; pullRequestUrl: string }> {
-  const { app, actor } = context;
+  const { app } = context;
   const session = await findSession(context, id, 'session.change');
   const { branch, name } = session;
   const input = { ...(await checkoutOf(app, session)), branch, message: message || name };
   const remote = await remoteOf(app, session);
   if (!remote) throw new Refusal('conflict', 'This project has no remote to push to. Download a patch instead.');
-  return withSessionLock(checkoutLockKey(id), async () => {
-    const commit = await runAccountJob(app, session, 'push', input);
-    await changeSession(app, id, async (batch) => {
-      batch.addEvent('branch_pushed', new Date(), { branch, commit, by: actor.name });
-      await audit(batch.tx, {
-        actor,
-        action: 'session.pushed',
-        sessionId: id,
-        summary: `Pushed ${branch}`,
-        details: { commit },
-      });
-    });
-    return { commit, pullRequestUrl: remote.pullRequestUrl };
-  });
+  const { commit } = await withCheckoutLock(app, id, () =>
+    runAuditedJob(context, session, 'push', input, { summary: `Pushed ${branch}`, details: { branch } }),
+  );
+  return { commit, pullRequestUrl: remote.pullRequestUrl };
 }
 
 async function remoteOf({ db }: App, { projectId, baseBranch, branch }: Session): Promise<ChangesView['remote']> {

@@ -5,7 +5,8 @@ import type { App, Context } from '../app';
 import { audit } from '../audit/write';
 import { trimEventsOf } from '../retention/retention';
 import { runAccountJob } from '../workspace/account-jobs';
-import { checkoutLockKey, checkoutOf } from '../workspace/checkout';
+import { withCheckoutLock } from '../workspace/audited-jobs';
+import { checkoutOf } from '../workspace/checkout';
 import { findSession } from './find';
 import { withSessionLock } from './lock';
 import { stopNow } from './stop';
@@ -29,7 +30,7 @@ export async function deleteSession(context: Context, id: string, force: boolean
   const find = (): Promise<Session> => findSession(context, id, 'session.change');
   await refuseLoss(await find());
 
-  await withSessionLock(checkoutLockKey(id), () =>
+  await withCheckoutLock(app, id, () =>
     withSessionLock(id, async () => {
       const wasRunning = await stopNow(app, id, `Stopped by ${actor.name}.`);
       const session = await find();

@@ -1,6 +1,7 @@
 import { Refusal } from '../../errors';
 import {
   ACCOUNT_JOBS,
+  type AccountJob,
   type AccountJobInput,
   type AccountJobName,
   type AccountJobResult,
@@ -24,11 +25,22 @@ export async function runAccountJob<Name extends AccountJobName>(
   name: Name,
   input: AccountJobInput<Name>,
 ): Promise<AccountJobResult<Name>> {
-  const { git, variables, secrets } = await loadSessionSecrets(app, work);
-  const job = accountJobSchema.parse({ name, input: ACCOUNT_JOBS[name].input.parse(input), git, variables, secrets });
+  const job = await prepareJob(app, work, name, input);
   const queue = remember(queues, work.personId, () => new Queue('This account', AT_ONCE));
-  const output = await queue.run(() => app.supervisor.run('runAccountJob', { personId: work.personId, job }));
+  return resultOf(name, await queue.run(() => app.supervisor.run('runAccountJob', { personId: work.personId, job })));
+}
 
+export async function prepareJob<Name extends AccountJobName>(
+  app: App,
+  work: WorkContext,
+  name: Name,
+  input: AccountJobInput<Name>,
+): Promise<AccountJob> {
+  const { git, variables, secrets } = await loadSessionSecrets(app, work);
+  return accountJobSchema.parse({ name, input: ACCOUNT_JOBS[name].input.parse(input), git, variables, secrets });
+}
+
+export function resultOf<Name extends AccountJobName>(name: Name, output: unknown): AccountJobResult<Name> {
   const reply = accountJobReplySchema.safeParse(output).data;
   if (reply && 'failure' in reply)
     throw new Refusal('conflict', reply.failure, reply.needsToken ? [{ path: 'token', message: reply.failure }] : []);

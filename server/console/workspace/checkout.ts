@@ -8,8 +8,3 @@ export async function checkoutOf({ db }: App, { projectId, folder, baseCommit }:
   if (!projectId || !baseCommit) throw new Refusal('conflict', 'This session has no checkout.');
   return { folder, baseCommit, files: (await listNames(db, projectId, 'file')).map(({ name }) => name) };
 }
-
-/** Pushing, restoring and deleting never overlap. It is not the session's own lock, so that Stop never waits for a slow server. */
-export function checkoutLockKey(sessionId: string): string {
-  return `checkout ${sessionId}`;
-}
