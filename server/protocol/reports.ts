@@ -64,6 +64,26 @@ export type Screen = z.infer<typeof screenSchema>;
 export const endingSchema = z.object({ state: z.enum(['stopped', 'failed', 'interrupted']), reason: z.string() });
 export type Ending = z.infer<typeof endingSchema>;
 
+export const callReportSchema = z.object({
+  type: z.literal('call'),
+  callId: z.string(),
+  call: recordedCallSchema,
+  /** For a deny: stands for this exact call, should an owner allow it. */
+  fingerprint: z.string().optional(),
+  decision: z.enum(['allow', 'nudge', 'ask', 'deny', 'block']),
+  hits: z.array(recordedHitSchema),
+  /** Why a call that a rule would stop or hold ran anyway. */
+  waived: z.enum(['dry_run', 'allowed_by_owner', 'approved_earlier']).optional(),
+});
+
+export const resultReportSchema = z.object({
+  type: z.literal('result'),
+  callId: z.string(),
+  outcome: z.enum(['ok', 'failed', 'unknown', 'stopped']),
+  error: z.string().optional(),
+  durationMs: z.number().optional(),
+});
+
 export const reportSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('checked_out'), baseCommit: z.string(), baseBranch: z.string() }),
   z.object({ type: z.literal('set_up'), log: z.string(), error: z.string().optional(), durationMs: z.number() }),
@@ -84,24 +104,8 @@ export const reportSchema = z.discriminatedUnion('type', [
     step: z.string().optional(),
   }),
   z.object({ type: z.literal('prompt'), text: z.string() }),
-  z.object({
-    type: z.literal('call'),
-    callId: z.string(),
-    call: recordedCallSchema,
-    /** For a deny: stands for this exact call, should an owner allow it. */
-    fingerprint: z.string().optional(),
-    decision: z.enum(['allow', 'nudge', 'ask', 'deny', 'block']),
-    hits: z.array(recordedHitSchema),
-    /** Why a call that a rule would stop or hold ran anyway. */
-    waived: z.enum(['dry_run', 'allowed_by_owner', 'approved_earlier']).optional(),
-  }),
-  z.object({
-    type: z.literal('result'),
-    callId: z.string(),
-    outcome: z.enum(['ok', 'failed', 'unknown', 'stopped']),
-    error: z.string().optional(),
-    durationMs: z.number().optional(),
-  }),
+  callReportSchema,
+  resultReportSchema,
   z.object({ type: z.literal('request'), request: requestSchema }),
   z.object({ type: z.literal('request_closed'), requestId: z.uuid(), outcome: z.enum(REQUEST_OUTCOMES) }),
   z.object({ type: z.literal('guard_error'), message: z.string(), ruleId: z.string().optional() }),

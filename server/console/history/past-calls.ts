@@ -6,8 +6,7 @@ import { worldAround } from '@/guard/analytics/past-world';
 import type { World } from '@/guard/world';
 import type { ScopeTarget } from '../policy/effective';
 import { remember } from '../remember';
-import type { EventData } from '../sessions/event-types';
-import { pastCallOf, worldOfSession } from './recorded';
+import { activityCallOf, importedCallOf, worldOfSession } from './recorded';
 
 /** Short reads, since an open one keeps the write-ahead log from being folded back. */
 const ROWS_AT_ONCE = 2000;
@@ -60,9 +59,8 @@ export async function visitPastCalls(
       onProgress(done, total);
       await setImmediate();
       for (const { data, sessionId, at } of rows) {
-        const stored: PastCall & EventData['tool_call'] = JSON.parse(data);
-        const call = sessionId ? pastCallOf(stored, sessionId, new Date(at)) : stored;
-        visit(call, originOf(sessionId, call.cwd));
+        const call = sessionId ? activityCallOf(data, sessionId, new Date(at)) : importedCallOf(data);
+        if (call) visit(call, originOf(sessionId, call.cwd));
       }
       done += rows.length;
     }

@@ -4,7 +4,7 @@ import type { Context } from '../app';
 import { audit } from '../audit/write';
 import { changeSession } from '../keepers/change-session';
 import { findItem } from './items';
-import type { InboxData } from './schemas';
+import { parseItem } from './kinds';
 
 /** A frozen rule can be wrong, so an owner can let one denied call through until the session's keeper ends. */
 export async function allowDenied({ app, actor }: Context, id: string, fingerprint: string): Promise<void> {
@@ -14,9 +14,10 @@ export async function allowDenied({ app, actor }: Context, id: string, fingerpri
   await changeSession(app, sessionId, async (batch) => {
     const { tx } = batch;
     const item = await findItem(tx, actor, id);
-    const { hit, call, callId, fingerprint: latest } = item.data as unknown as InboxData['block'];
-    if (item.kind !== 'block' || hit.action !== 'deny')
+    const block = parseItem(item);
+    if (block.kind !== 'block' || block.hit.action !== 'deny')
       throw new Refusal('forbidden', 'Only a denied call can be allowed. A block cannot.');
+    const { hit, call, callId, fingerprint: latest } = block;
     if (batch.session.endedAt || item.updatedAt < batch.session.startedAt)
       throw new Refusal('conflict', 'The run of the session that made this call has ended.');
     if (fingerprint !== latest)

@@ -1,6 +1,8 @@
 import { messageOf } from '@/guard/errors';
-import type { InboxItem, Prisma } from '@/prisma/client/client';
+import type { InboxItem } from '@/prisma/client/client';
 import type { App } from '../app';
+import { toJson } from '../database/json';
+import { parseItem } from './kinds';
 import { requestOf } from './requests';
 
 const NOT_RUN = 'Nothing in your command was run: run the rest of it again, without the install.';
@@ -24,7 +26,7 @@ export async function deliverDecision(app: App, item: InboxItem): Promise<void> 
   app.keepers.get(sessionId)?.send({ type: 'installed', requestId, outcome: `${outcome} ${NOT_RUN}` });
   await app.db.inboxItem.updateMany({
     where: { id: requestId },
-    data: { data: { ...request, installed: outcome } as Prisma.InputJsonObject },
+    data: { data: toJson({ ...request, installed: outcome }) },
   });
   app.live.publish([['inbox']]);
 }
@@ -32,8 +34,10 @@ export async function deliverDecision(app: App, item: InboxItem): Promise<void> 
 /** For a keeper that has just connected, and may have missed some. */
 export async function resendDecisions(app: App, sessionId: string, requestIds: string[]): Promise<void> {
   // A fingerprint from an earlier run matches nothing, as each keeper has its own key.
-  for (const { data } of await app.db.inboxItem.findMany({ where: { sessionId, kind: 'block', status: 'allowed' } })) {
-    app.keepers.get(sessionId)?.send({ type: 'allow', fingerprint: (data as { fingerprint: string }).fingerprint });
+  for (const row of await app.db.inboxItem.findMany({ where: { sessionId, kind: 'block', status: 'allowed' } })) {
+    const item = parseItem(row);
+    if (item.kind === 'block' && item.fingerprint)
+      app.keepers.get(sessionId)?.send({ type: 'allow', fingerprint: item.fingerprint });
   }
   const decided = await app.db.inboxItem.findMany({
     where: { id: { in: requestIds }, sessionId, status: { in: ['approved', 'rejected'] } },

@@ -1,7 +1,8 @@
 // A dispute is someone's report that a rule acted wrongly on one call. Its key is the rule's id and the call's.
-import type { Prisma } from '@/prisma/client/client';
 import type { Tx } from '../database/client';
+import { toJson } from '../database/json';
 import type { Batch } from '../keepers/batch';
+import { parseItem } from './kinds';
 import { raiseNotice } from './raise';
 import { INBOX_RANKS, type InboxData } from './schemas';
 
@@ -9,12 +10,12 @@ export async function raiseDispute(batch: Batch, dispute: InboxData['dispute']):
   const { tx, session } = batch;
   const { hit, callId } = dispute;
   await raiseNotice(batch, new Date(), 'dispute', `${hit.ruleId} ${callId}`, dispute);
-  for (const { id, data } of await tx.inboxItem.findMany({
+  for (const row of await tx.inboxItem.findMany({
     where: { sessionId: session.id, kind: 'block', key: hit.ruleId },
   })) {
-    const block = data as Prisma.JsonObject;
-    if (block.callId === callId)
-      await tx.inboxItem.update({ where: { id }, data: { data: { ...block, reported: true } } });
+    const block = parseItem(row);
+    if (block.kind === 'block' && block.callId === callId)
+      await tx.inboxItem.update({ where: { id: row.id }, data: { data: toJson({ ...block, reported: true }) } });
   }
 }
 

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import type { Decider } from '@/common/actions';
+import * as z from 'zod';
+import { DECIDERS } from '@/common/actions';
 import { MAX_COUNTED_ITEMS } from '@/common/limits';
 import { type Actor, can, type Subject } from '@/common/permissions';
 import type { Prisma, InboxItem as Row } from '@/prisma/client/client';
@@ -8,7 +9,10 @@ import type { App, Context } from '../app';
 import type { Tx } from '../database/client';
 import { cursorAt, olderThan, strayCursor, toPage } from '../database/pages';
 import type { Page } from '../http/schemas';
-import { INBOX_RANKS, type InboxItem, type InboxQuery } from './schemas';
+import { parseItem } from './kinds';
+import { INBOX_RANKS, type InboxItem, type InboxQuery, statusSchema } from './schemas';
+
+const deciderSchema = z.enum(DECIDERS).nullable();
 
 export const WITH_SESSION = {
   session: {
@@ -25,7 +29,7 @@ export const WITH_SESSION = {
 } satisfies Prisma.InboxItemInclude;
 
 export function subjectOf({ personId, decidedBy }: Row): Subject {
-  return { personId, decidedBy: decidedBy as Decider | null };
+  return { personId, decidedBy: deciderSchema.parse(decidedBy) };
 }
 
 /**
@@ -107,11 +111,13 @@ export async function countOpen({ app, actor }: Context): Promise<{ open: number
 
 export function toItem(
   { layout }: App,
-  { data, session, rank, key, announced, ...row }: Prisma.InboxItemGetPayload<{ include: typeof WITH_SESSION }>,
+  { kind, data, session, rank, key, announced, ...row }: Prisma.InboxItemGetPayload<{ include: typeof WITH_SESSION }>,
 ): InboxItem {
   return {
-    ...(data as object),
+    ...parseItem({ kind, data }),
     ...row,
+    status: statusSchema.parse(row.status),
+    decidedBy: deciderSchema.parse(row.decidedBy),
     createdAt: row.createdAt.toISOString(),
     updatedAt: row.updatedAt.toISOString(),
     expiresAt: row.expiresAt?.toISOString() ?? null,
@@ -125,5 +131,5 @@ export function toItem(
     },
     personName: session.person.name,
     projectName: session.project?.name ?? null,
-  } as InboxItem;
+  };
 }

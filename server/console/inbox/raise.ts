@@ -1,4 +1,5 @@
 import type { Prisma } from '@/prisma/client/client';
+import { toJson } from '../database/json';
 import type { Batch } from '../keepers/batch';
 import { INBOX_RANKS, type InboxData, type InboxKind } from './schemas';
 
@@ -21,7 +22,7 @@ export async function addItem<Kind extends InboxKind>(
       sessionId,
       personId,
       key,
-      data: data as Prisma.InputJsonObject,
+      data: toJson(data),
       createdAt: at,
       updatedAt: at,
     },
@@ -40,7 +41,7 @@ export async function raiseNotice<Kind extends Exclude<InboxKind, 'approval'>>(
 ): Promise<void> {
   const { count } = await batch.tx.inboxItem.updateMany({
     where: { sessionId: batch.session.id, kind, key, closedAt: null },
-    data: { count: { increment: 1 }, data: data as Prisma.InputJsonObject, updatedAt: at },
+    data: { count: { increment: 1 }, data: toJson(data), updatedAt: at },
   });
   if (count === 0) await addItem(batch, at, kind, key, data);
   else batch.updates.push(['inbox']);

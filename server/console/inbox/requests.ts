@@ -1,11 +1,13 @@
 import type { InboxItem } from '@/prisma/client/client';
 import type { ApprovalRequest, ReportOf, RequestOutcome } from '../../protocol/reports';
 import type { Batch } from '../keepers/batch';
+import { parseEvent } from '../sessions/event-types';
+import { storedRequestSchema } from './kinds';
 import { addItem, raiseNotice } from './raise';
 import type { InboxData } from './schemas';
 
 export function requestOf(item: InboxItem): InboxData['approval'] {
-  return item.data as unknown as InboxData['approval'];
+  return storedRequestSchema.parse(item.data);
 }
 
 export async function storeRequest(
@@ -59,8 +61,10 @@ async function closeRequest(batch: Batch, at: Date, item: InboxItem, outcome: Re
 export async function withdrawRequests(batch: Batch, at: Date): Promise<void> {
   const { tx, session } = batch;
   const sessionId = session.id;
-  const closings = await tx.event.findMany({ where: { sessionId, type: 'approval_closed' }, select: { data: true } });
-  const closed = new Set(closings.map(({ data }) => (data as { requestId: string }).requestId));
+  const closings = await tx.event.findMany({ where: { sessionId, type: 'approval_closed' } });
+  const closed = new Set(
+    closings.map(parseEvent).flatMap((event) => (event.type === 'approval_closed' ? event.requestId : [])),
+  );
   const where = { sessionId, kind: 'approval', status: { in: ['open', 'approved', 'rejected'] } };
   for (const { id } of await tx.inboxItem.findMany({ where, select: { id: true } })) {
     if (closed.has(id)) continue;

@@ -1,31 +1,10 @@
 import * as z from 'zod';
 import type { Decider } from '@/common/actions';
-import type { ApprovalRequest, RecordedCall, RecordedHit, RequestOutcome } from '../../protocol/reports';
+import { REQUEST_OUTCOMES, type RecordedCall, type RecordedHit } from '../../protocol/reports';
 import { pageQuerySchema } from '../http/schemas';
+import type { InboxData, InboxKind, ItemContent } from './kinds';
 
-export type { RecordedCall, RecordedHit };
-
-export interface InboxData {
-  /** `installed` is what the agent was told of an apt install. */
-  approval: Omit<ApprovalRequest, 'requestId' | 'expiresAt' | 'decidedBy'> & { installed?: string };
-  guard_error: { message: string; ruleId?: string };
-  guard_silent: Record<string, never>;
-  interrupted: { reason: string };
-  /** Requests that expired or were then refused at once. Acknowledging it tells the session that someone is back. */
-  unanswered: { summary: string };
-  /** The latest call that the rule stopped. A deny has a `fingerprint`, with which an owner can allow it. */
-  block: {
-    hit: RecordedHit;
-    call: RecordedCall;
-    callId: string;
-    fingerprint?: string;
-    /** Whether someone has said that this call was stopped wrongly. */
-    reported?: boolean;
-  };
-  /** A member says that a rule was wrong. Only owners see it. */
-  dispute: { hit: RecordedHit; call: RecordedCall; callId: string; reason?: string };
-}
-export type InboxKind = keyof InboxData;
+export type { InboxData, InboxKind, RecordedCall, RecordedHit };
 
 /** The order of the open view. */
 export const INBOX_RANKS: Record<InboxKind, number> = {
@@ -38,7 +17,8 @@ export const INBOX_RANKS: Record<InboxKind, number> = {
   block: 2,
 };
 
-export type InboxStatus = 'open' | 'acknowledged' | 'allowed' | RequestOutcome;
+export const statusSchema = z.enum(['open', 'acknowledged', 'allowed', ...REQUEST_OUTCOMES]);
+export type InboxStatus = z.infer<typeof statusSchema>;
 
 interface InboxItemBase {
   id: string;
@@ -59,8 +39,8 @@ interface InboxItemBase {
   note: string | null;
   remember: boolean;
 }
-export type InboxItemOf<Kind extends InboxKind> = InboxItemBase & { kind: Kind } & InboxData[Kind];
-export type InboxItem = { [Kind in InboxKind]: InboxItemOf<Kind> }[InboxKind];
+export type InboxItem = InboxItemBase & ItemContent;
+export type InboxItemOf<Kind extends InboxKind> = Extract<InboxItem, { kind: Kind }>;
 
 export const inboxQuerySchema = pageQuerySchema.extend({
   view: z.enum(['open', 'done']).default('open'),

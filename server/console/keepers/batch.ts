@@ -1,7 +1,8 @@
 import type { Prisma, Session } from '@/prisma/client/client';
 import type { Tx } from '../database/client';
+import { toJson } from '../database/json';
 import type { LiveKey } from '../live/schemas';
-import type { EventData, EventType } from '../sessions/event-types';
+import { type EventData, type EventType, parseEvent } from '../sessions/event-types';
 
 type NewEvent = { [Type in EventType]: { type: Type; at: Date; callId?: string; data: EventData[Type] } }[EventType];
 
@@ -40,9 +41,9 @@ export class Batch {
       where: { sessionId: this.session.id, type: 'tool_call', callId },
       orderBy: { id: 'desc' },
     });
-    if (!row) return;
-    const call = row.data as unknown as EventData['tool_call'];
-    const data = { ...call, ...amend(call, row.at) } as unknown as Prisma.InputJsonObject;
+    const call = row && parseEvent(row);
+    if (!row || call?.type !== 'tool_call') return;
+    const data = toJson({ ...call, ...amend(call, row.at) });
     await this.tx.event.update({ where: { id: row.id }, data: { data }, select: { id: true } });
   }
 
@@ -50,7 +51,7 @@ export class Batch {
     const sessionId = this.session.id;
     if (this.#events.length > 0) {
       await this.tx.event.createMany({
-        data: this.#events.map((event) => ({ ...event, sessionId })) as Prisma.EventCreateManyInput[],
+        data: this.#events.map((event) => ({ ...event, sessionId, data: toJson(event.data) })),
       });
     }
     await this.tx.session.updateMany({

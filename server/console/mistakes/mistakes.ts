@@ -6,7 +6,7 @@ import { redact } from '@/guard/audit/redact';
 import type { Rule } from '@/guard/rules/schemas';
 import type { Session } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
-import type { RecordedCall, RecordedHit } from '../../protocol/reports';
+import { type RecordedCall, type RecordedHit, recordedCallSchema } from '../../protocol/reports';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
@@ -16,7 +16,7 @@ import { withDraft } from '../policy/drafts';
 import { effectiveRules } from '../policy/effective';
 import { currentPolicy } from '../policy/revisions';
 import { inWorker } from '../policy/worker';
-import type { EventData } from '../sessions/event-types';
+import { parseEvent } from '../sessions/event-types';
 import { findSession } from '../sessions/find';
 import { secretsOf } from '../vault/secrets';
 import type { CallRef, DisputeInput, ExceptionInput, HitRef } from './schemas';
@@ -84,18 +84,18 @@ async function findHit(context: Context, ref: HitRef): Promise<FoundCall & { hit
 
 async function findCall(context: Context, { sessionId, callId }: CallRef): Promise<FoundCall> {
   const session = await findSession(context, sessionId);
-  const events = await context.app.db.event.findMany({
+  const rows = await context.app.db.event.findMany({
     where: { sessionId, callId },
     // By id alone, the database would walk the whole session to spare itself a sort.
     orderBy: [{ at: 'desc' }, { id: 'desc' }],
     take: EVENTS_OF_A_CALL,
   });
-  const stored = events.find(({ type }) => type === 'tool_call')?.data as EventData['tool_call'] | undefined;
+  const events = rows.map(parseEvent);
+  const stored = events.find(({ type }) => type === 'tool_call');
   if (!stored) throw new Refusal('not_found', 'This call is no longer in Activity.');
-  const { tool, nativeTool, input, cwd, subagent, summary, truncated } = stored;
-  const hits = events.flatMap(({ type, data }) => {
-    if (type === 'approval_requested') return (data as unknown as EventData[typeof type]).hits;
-    return type.startsWith('guardrail_') ? (data as unknown as RecordedHit) : [];
+  const hits = events.flatMap((event): RecordedHit[] => {
+    if (event.type === 'approval_requested') return event.hits;
+    return 'action' in event ? [event] : [];
   });
-  return { session, call: { tool, nativeTool, input, cwd, subagent, summary, truncated }, hits };
+  return { session, call: recordedCallSchema.parse(stored), hits };
 }

@@ -1,7 +1,16 @@
+import * as z from 'zod';
 import { DEFAULT_PACKS } from '@/guard/rules/expand';
+import { ruleSchema } from '@/guard/rules/schemas';
 import type { PolicyRevision } from '@/prisma/client/client';
 import type { Tx } from '../database/client';
-import type { Part, Policy, RevisionView } from './schemas';
+import { jsonText } from '../database/json';
+import { approvalsSchema, type Part, type Policy, type RevisionView } from './schemas';
+
+/** Old revisions are read with these too, so a stricter demand on new saves belongs in validate.ts. */
+const CONTENT: { [P in Part]: z.ZodType<Policy[P], string> } = {
+  guardrails: jsonText(z.object({ extends: z.array(z.string()), rules: z.array(ruleSchema) })),
+  approvals: jsonText(approvalsSchema),
+};
 
 export const AS_INSTALLED: Policy = {
   guardrails: { extends: DEFAULT_PACKS, rules: [] },
@@ -24,7 +33,8 @@ export async function partAt<P extends Part>(
     orderBy: { revision: 'desc' },
   });
   if (!row) return { content: AS_INSTALLED[part], saved: null };
-  return { content: JSON.parse(row.content), saved: toRevisionView(row) };
+  const codec: z.ZodType<Policy[P], string> = CONTENT[part];
+  return { content: codec.decode(row.content), saved: toRevisionView(row) };
 }
 
 export async function currentPolicy(tx: Tx): Promise<Policy> {

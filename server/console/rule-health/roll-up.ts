@@ -1,11 +1,12 @@
 // Statistics follow the events from a cursor, in batches, so that storing a call pays nothing for them.
 import { setImmediate } from 'node:timers/promises';
+import * as z from 'zod';
 import { COUNTERS } from '@/common/analytics';
 import { dayOf, Tally } from '@/guard/analytics/tally';
 import type { Event, Prisma } from '@/prisma/client/client';
 import type { Db, Tx } from '../database/client';
 import { later, sum, upsert } from '../database/upsert';
-import type { EventData, EventType } from '../sessions/event-types';
+import { type EventContent, parseEvent } from '../sessions/event-types';
 import { recordNextRevision } from './library';
 
 const EVENTS_AT_ONCE = 500;
@@ -13,7 +14,9 @@ const EVENTS_AT_ONCE = 500;
 const AWAIT_RESULT_MS = 3600_000;
 const MAX_AWAITED = 200;
 
-type TypedEvent = { [Type in EventType]: Omit<Event, 'data'> & { type: Type; data: EventData[Type] } }[EventType];
+const awaitedSchema = z.array(z.number());
+
+type TypedEvent = EventContent & Pick<Event, 'id' | 'sessionId' | 'at'>;
 
 /** Counts all that has happened so far. Call it before deleting events. */
 export async function rollUp(db: Db): Promise<void> {
@@ -36,8 +39,13 @@ async function rollUpBatch(tx: Tx): Promise<'all' | 'more'> {
   }
 
   const read = async (where: Prisma.EventWhereInput): Promise<TypedEvent[]> =>
-    (await tx.event.findMany({ where, orderBy: { id: 'asc' }, take: EVENTS_AT_ONCE })) as unknown as TypedEvent[];
-  const wasAwaited = cursor.awaited as number[];
+    (await tx.event.findMany({ where, orderBy: { id: 'asc' }, take: EVENTS_AT_ONCE })).map((row) => ({
+      ...parseEvent(row),
+      id: row.id,
+      sessionId: row.sessionId,
+      at: row.at,
+    }));
+  const wasAwaited = awaitedSchema.parse(cursor.awaited);
   const earlier = wasAwaited.length > 0 ? await read({ id: { in: wasAwaited } }) : [];
   const fresh = await read({ id: { gt: cursor.eventId } });
   const tally = new Tally(await nudgesGiven(tx, fresh));
@@ -55,30 +63,33 @@ async function nudgesGiven(tx: Tx, events: TypedEvent[]): Promise<Tally['given']
   if (nudges.length === 0) return [];
   const rows = await tx.nudgeGiven.findMany({ where: { sessionId: { in: nudges.map(({ sessionId }) => sessionId) } } });
   return rows
-    .filter((row) => nudges.some(({ sessionId, data }) => sessionId === row.sessionId && data.ruleId === row.ruleId))
+    .filter((row) => nudges.some(({ sessionId, ruleId }) => sessionId === row.sessionId && ruleId === row.ruleId))
     .map(({ sessionId, ...nudge }) => ({ session: sessionId, ...nudge }));
 }
 
-function count(tally: Tally, { type, data, sessionId, at: time }: TypedEvent): void {
-  const at = time.getTime();
-  if (type === 'tool_call') for (const ruleId of data.ruleIds) tally.hit(ruleId, at);
-  if (type === 'guardrail_nudged') tally.nudge(data.ruleId, sessionId, at, data.delivered ? data.message : undefined);
-  if (type === 'deny_allowed') tally.count(data.ruleId, at, 'overruled');
-  if (type === 'guard_error' && data.ruleId) tally.count(data.ruleId, at, 'errors');
-  if (type === 'approval_closed' && (data.outcome === 'approved' || data.outcome === 'rejected')) {
-    for (const ruleId of data.ruleIds) tally.count(ruleId, at, data.outcome);
+function count(tally: Tally, event: TypedEvent): void {
+  const { type, sessionId } = event;
+  const at = event.at.getTime();
+  if (type === 'tool_call') for (const ruleId of event.ruleIds) tally.hit(ruleId, at);
+  if (type === 'guardrail_nudged')
+    tally.nudge(event.ruleId, sessionId, at, event.delivered ? event.message : undefined);
+  if (type === 'deny_allowed') tally.count(event.ruleId, at, 'overruled');
+  if (type === 'guard_error' && event.ruleId) tally.count(event.ruleId, at, 'errors');
+  if (type === 'approval_closed' && (event.outcome === 'approved' || event.outcome === 'rejected')) {
+    for (const ruleId of event.ruleIds) tally.count(ruleId, at, event.outcome);
   }
 }
 
 /** False while the outcome is still to come. */
-function countOutcome(tally: Tally, { type, data, at }: TypedEvent): boolean {
-  if (type !== 'tool_call' || data.ruleIds.length === 0) return true;
+function countOutcome(tally: Tally, event: TypedEvent): boolean {
+  const { type, at } = event;
+  if (type !== 'tool_call' || event.ruleIds.length === 0) return true;
   // A call whose CLI does not say how it went would pass for a success.
-  if (data.outcome === 'stopped' || data.outcome === 'unknown') return true;
-  if (data.outcome === 'running') return Date.now() - at.getTime() > AWAIT_RESULT_MS;
-  for (const ruleId of data.ruleIds) {
+  if (event.outcome === 'stopped' || event.outcome === 'unknown') return true;
+  if (event.outcome === 'running') return Date.now() - at.getTime() > AWAIT_RESULT_MS;
+  for (const ruleId of event.ruleIds) {
     tally.count(ruleId, at.getTime(), 'ran');
-    if (data.outcome === 'failed') tally.count(ruleId, at.getTime(), 'failed');
+    if (event.outcome === 'failed') tally.count(ruleId, at.getTime(), 'failed');
   }
   return true;
 }

@@ -1,5 +1,5 @@
 import type { Session } from '@/prisma/client/client';
-import type { Ending } from '../../protocol/reports';
+import { endingSchema } from '../../protocol/reports';
 import type { DoingNow } from './schemas';
 
 /** Long enough to be noticed, though the agent has moved on. */
@@ -12,7 +12,7 @@ type Facts = Pick<
 
 export function doingNow(session: Facts, now: number = Date.now()): DoingNow {
   const { state, step, stepAt, blockText, blockedAt } = session;
-  if (session.endedAt) return { text: (session.ending as Ending).reason, tone: 'plain' };
+  if (session.endedAt) return { text: endingSchema.safeParse(session.ending).data?.reason ?? 'Ended', tone: 'plain' };
   if (session.guardSilent) return { text: 'Guard not reporting', tone: 'amber' };
   if (blockedAt && blockText !== null) {
     const until = blockedAt.getTime() + BLOCK_SHOWN_MS;

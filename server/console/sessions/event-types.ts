@@ -1,75 +1,85 @@
-import type { Decision } from '@/guard/types';
-import type { Ending, RecordedCall, RecordedHit, ReportOf, RequestOutcome } from '../../protocol/reports';
+import * as z from 'zod';
+import type { Event } from '@/prisma/client/client';
+import {
+  callReportSchema,
+  endingSchema,
+  REQUEST_OUTCOMES,
+  recordedCallSchema,
+  recordedHitSchema,
+  resultReportSchema,
+} from '../../protocol/reports';
+import { describeDamage } from '../database/json';
 
-interface About {
-  tool: string;
-  summary: string;
-}
+const about = { tool: z.string(), summary: z.string() };
+const ruleEventSchema = recordedHitSchema.extend(about);
+export type RuleEvent = z.infer<typeof ruleEventSchema>;
 
-export type RuleEvent = About & RecordedHit;
+/** Amended when its result comes. One that stays `running` never reported any. */
+export const toolCallSchema = recordedCallSchema.extend({
+  decision: callReportSchema.shape.decision,
+  ruleIds: z.array(z.string()),
+  waived: callReportSchema.shape.waived,
+  outcome: z.enum(['running', ...resultReportSchema.shape.outcome.options]),
+  error: z.string().optional(),
+  durationMs: z.number().optional(),
+});
 
-/** What Activity holds, by type. */
-export interface EventData {
-  session_started: { revision: number; resumed: boolean; by: string };
-  session_ended: Ending;
-  prompt: { text: string };
-  /** Amended when its result comes. One that stays `running` never reported any. */
-  tool_call: RecordedCall & {
-    decision: Decision;
-    ruleIds: string[];
-    waived?: ReportOf<'call'>['waived'];
-    outcome: 'running' | ReportOf<'result'>['outcome'];
-    error?: string;
-    durationMs?: number;
-  };
-  guardrail_blocked: RuleEvent;
-  guardrail_nudged: RuleEvent;
-  guardrail_monitored: RuleEvent;
+/** What Activity holds. A row has its `type` in a column, and the rest in `data`. */
+const eventSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('session_started'), revision: z.number(), resumed: z.boolean(), by: z.string() }),
+  endingSchema.extend({ type: z.literal('session_ended') }),
+  z.object({ type: z.literal('prompt'), text: z.string() }),
+  toolCallSchema.extend({ type: z.literal('tool_call') }),
+  ruleEventSchema.extend({ type: z.literal('guardrail_blocked') }),
+  ruleEventSchema.extend({ type: z.literal('guardrail_nudged') }),
+  ruleEventSchema.extend({ type: z.literal('guardrail_monitored') }),
   /** What a rule would have done, had this not been a dry run. */
-  guardrail_dry_run: RuleEvent;
-  approval_requested: About & { requestId: string; hits: RecordedHit[] };
-  approval_closed: About & {
-    requestId: string;
-    ruleIds: string[];
-    outcome: RequestOutcome;
-    by?: string;
-    note?: string;
-    remember?: boolean;
-  };
-  deny_allowed: About & { ruleId: string; by: string };
+  ruleEventSchema.extend({ type: z.literal('guardrail_dry_run') }),
+  z.object({
+    type: z.literal('approval_requested'),
+    ...about,
+    requestId: z.string(),
+    hits: z.array(recordedHitSchema),
+  }),
+  z.object({
+    type: z.literal('approval_closed'),
+    ...about,
+    requestId: z.string(),
+    ruleIds: z.array(z.string()),
+    outcome: z.enum(REQUEST_OUTCOMES),
+    by: z.string().optional(),
+    note: z.string().optional(),
+    remember: z.boolean().optional(),
+  }),
+  z.object({ type: z.literal('deny_allowed'), ...about, ruleId: z.string(), by: z.string() }),
   /** The project's set-up command has run. */
-  project_set_up: Omit<ReportOf<'set_up'>, 'type'>;
-  /** `summary` is what it was saved ahead of: a command, or a restore. */
-  checkpoint_saved: { checkpoint: string; summary: string; durationMs?: number };
-  checkpoint_restored: { checkpoint: string; by: string };
-  branch_pushed: { branch: string; commit: string; by: string };
-  guard_error: { message: string; ruleId?: string };
+  z.object({
+    type: z.literal('project_set_up'),
+    log: z.string(),
+    error: z.string().optional(),
+    durationMs: z.number(),
+  }),
+  z.object({
+    type: z.literal('checkpoint_saved'),
+    checkpoint: z.string(),
+    /** What it was saved ahead of: a command, or a restore. */
+    summary: z.string(),
+    durationMs: z.number().optional(),
+  }),
+  z.object({ type: z.literal('checkpoint_restored'), checkpoint: z.string(), by: z.string() }),
+  z.object({ type: z.literal('branch_pushed'), branch: z.string(), commit: z.string(), by: z.string() }),
+  z.object({ type: z.literal('guard_error'), message: z.string(), ruleId: z.string().optional() }),
+]);
+
+export type EventContent = z.infer<typeof eventSchema>;
+export type EventType = EventContent['type'];
+export type EventData = { [Content in EventContent as Content['type']]: Omit<Content, 'type'> };
+export const EVENT_TYPES = eventSchema.options.map(({ shape }) => shape.type.value);
+
+export type SessionEvent = EventContent & { id: number; at: string; callId: string | null };
+export type EventOf<Type extends EventType> = Extract<SessionEvent, { type: Type }>;
+
+export function parseEvent({ type, data }: Pick<Event, 'type' | 'data'>): EventContent {
+  const parsed = eventSchema.safeParse(Object.assign({}, data, { type }));
+  return parsed.success ? parsed.data : { type: 'guard_error', message: describeDamage('event', parsed.error) };
 }
-export type EventType = keyof EventData;
-
-export const EVENT_TYPES = Object.keys({
-  session_started: true,
-  session_ended: true,
-  prompt: true,
-  tool_call: true,
-  guardrail_blocked: true,
-  guardrail_nudged: true,
-  guardrail_monitored: true,
-  guardrail_dry_run: true,
-  approval_requested: true,
-  approval_closed: true,
-  deny_allowed: true,
-  project_set_up: true,
-  checkpoint_saved: true,
-  checkpoint_restored: true,
-  branch_pushed: true,
-  guard_error: true,
-} satisfies Record<EventType, true>);
-
-export type EventOf<Type extends EventType> = {
-  id: number;
-  type: Type;
-  at: string;
-  callId: string | null;
-} & EventData[Type];
-export type SessionEvent = { [Type in EventType]: EventOf<Type> }[EventType];

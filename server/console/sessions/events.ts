@@ -2,6 +2,7 @@ import type { Event } from '@/prisma/client/client';
 import type { Context } from '../app';
 import { toPage } from '../database/pages';
 import type { Page } from '../http/schemas';
+import { parseEvent } from './event-types';
 import { findSession } from './find';
 import type { EventQuery, SessionEvent } from './schemas';
 
@@ -26,5 +27,5 @@ export async function listEvents(
 }
 
 function toEvent({ id, type, at, callId, data }: Event): SessionEvent {
-  return { ...(data as object), id, type, at: at.toISOString(), callId } as SessionEvent;
+  return { ...parseEvent({ type, data }), id, at: at.toISOString(), callId };
 }

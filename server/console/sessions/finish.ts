@@ -1,4 +1,4 @@
-import type { Ending } from '../../protocol/reports';
+import { type Ending, endingSchema } from '../../protocol/reports';
 import type { App } from '../app';
 import { raiseNotice } from '../inbox/raise';
 import { withdrawRequests } from '../inbox/requests';
@@ -30,7 +30,7 @@ export async function finishNow(app: App, sessionId: string, unlessReported: End
   await changeSession(app, sessionId, async (batch) => {
     if (batch.session.endedAt) return;
     const at = new Date();
-    const ending = (batch.session.ending as Ending | null) ?? unlessReported;
+    const ending = endingSchema.safeParse(batch.session.ending).data ?? unlessReported;
     await withdrawRequests(batch, at);
     batch.set({ state: ending.state, ending, endedAt: at, guardSilent: false });
     batch.addEvent('session_ended', at, ending);
