@@ -128,7 +128,7 @@ for (const agent of AGENT_IDS) {
       throw new Error(`${name} is waiting:\n${screen()}`);
     };
     await typeFirstPrompt({
-      cli: supervised,
+      promptBox: supervised.promptBox,
       prompt: task.prompt,
       terminal,
       status: { setInitial },

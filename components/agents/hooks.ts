@@ -6,11 +6,6 @@ export function useAgents(): UseQueryResult<AgentView[]> {
   return useQuery({ queryKey: ['agents'], queryFn: async () => (await call(api.agents.$get())).items });
 }
 
-export function useAgentName(): (id: string) => string {
-  const { data: agents } = useAgents();
-  return (id) => (id === 'shell' ? 'Guarded shell' : (agents?.find((agent) => agent.id === id)?.name ?? id));
-}
-
 export function useInstallAgent(id: string): UseMutationResult<unknown, Error, 'tested' | 'latest'> {
   return useMutation({
     mutationFn: (version) => call(api.agents[':id'].install.$post({ param: { id }, json: { version } })),

@@ -2,7 +2,7 @@
 
 import { Hand, Package } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useAgentName } from '@/components/agents/hooks';
+import { nameOfAgent } from '@/common/agents';
 import { useCan } from '@/components/api/me';
 import { Callout, ErrorCallout } from '@/components/ui/callout';
 import { Facts } from '@/components/ui/card';
@@ -23,7 +23,7 @@ const DECIDERS = { person: 'The session’s person, or an owner', members: 'Any 
 export function RequestCard({ item }: { item: Request }): ReactNode {
   const waiting = item.status === 'open';
   const { call, hits, folderKnown, decidedBy, note, expiresAt } = item;
-  const agentName = useAgentName()(item.session.agent);
+  const agentName = nameOfAgent(item.session.agent);
   const can = useCan();
   const decide = useDecide(item.id);
   return (

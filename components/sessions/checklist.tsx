@@ -3,6 +3,7 @@
 import clsx from 'clsx';
 import { Check, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { GUARDED_SHELL } from '@/common/agents/shell';
 import { useAgents } from '@/components/agents/hooks';
 import { useCan, useStatus } from '@/components/api/me';
 import { usePreference } from '@/components/api/preference';
@@ -32,7 +33,8 @@ export function Checklist({ onNewSession }: { onNewSession: () => void }): React
   if (!done || !agents || !people || dismissed) return null;
 
   const tryBlock = (): void =>
-    project && launch.mutate({ projectId: project.id, agent: 'shell', name: 'See a block', prompt: HARMLESS_BLOCK });
+    project &&
+    launch.mutate({ projectId: project.id, agent: GUARDED_SHELL.id, name: 'See a block', prompt: HARMLESS_BLOCK });
   const steps = [
     {
       done: done.project,

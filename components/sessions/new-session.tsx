@@ -2,6 +2,7 @@
 
 import { FolderGit2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { GUARDED_SHELL } from '@/common/agents/shell';
 import { SignedOutNotice } from '@/components/account/sign-ins';
 import { useAgents } from '@/components/agents/hooks';
 import { InstallControls } from '@/components/agents/install';
@@ -43,7 +44,7 @@ export function NewSessionDialog({ projectId, onClose }: { projectId?: string; o
   const access = useAccess(project);
   const { branches = [], problem } = access.data ?? {};
   const choices = {
-    agent: agents.find((agent) => agent.installedVersion)?.id ?? 'shell',
+    agent: agents.find((agent) => agent.installedVersion)?.id ?? GUARDED_SHELL.id,
     ...last,
     ...(project?.id !== last.projectId && { baseBranch: '' }),
     ...edits,
@@ -123,7 +124,7 @@ export function NewSessionDialog({ projectId, onClose }: { projectId?: string; o
                       {installedVersion ? name : `${name} (not installed)`}
                     </option>
                   ))}
-                  <option value="shell">Guarded shell (needs no API key)</option>
+                  <option value={GUARDED_SHELL.id}>{GUARDED_SHELL.name} (needs no API key)</option>
                 </Select>
               </Field>
               {cli && !cli.installedVersion && (

@@ -2,6 +2,7 @@
 
 import { CircleStop, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { findManifest } from '@/common/agents';
 import { useCan } from '@/components/api/me';
 import { DeleteSessionButton } from '@/components/changes/delete-session';
 import { Button } from '@/components/ui/button';
@@ -54,7 +55,7 @@ export function ResumeButton({ session, label }: { session: SessionView; label: 
   const can = useCan();
   if (!session.projectId || !can('session.change', session)) return null;
 
-  const isShell = session.agent === 'shell';
+  const isShell = findManifest(session.agent)?.takes === 'command';
   const verb = session.endedAt ? 'Resume' : 'Restart';
   const close = (): void => setAsking(false);
   return (

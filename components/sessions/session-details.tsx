@@ -2,14 +2,14 @@
 
 import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
-import { useAgentName } from '@/components/agents/hooks';
+import { nameOfAgent } from '@/common/agents';
 import type { SessionView } from '@/server/console/sessions/schemas';
 import { rulesName } from './status';
 
 /** Whose session it is and how it runs. A phone folds some away, as its terminal needs the room. */
 export function SessionDetails({ session }: { session: SessionView }): ReactNode {
   const { personName, projectName, agent, model, branch, account, revision, readOnlyDb, namespaces } = session;
-  const agentName = useAgentName()(agent);
+  const agentName = nameOfAgent(agent);
   const [unfolded, setUnfolded] = useState(false);
   const extra = unfolded ? undefined : 'max-md:hidden';
   return (

@@ -1,7 +1,7 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
-import { useAgentName, useAgents } from '@/components/agents/hooks';
+import { MANIFESTS } from '@/common/agents';
 import { useCan } from '@/components/api/me';
 import { useTypingPause } from '@/components/browser/typing';
 import { usePeople } from '@/components/people/hooks';
@@ -17,8 +17,6 @@ interface FilterBarProps {
 export function FilterBar({ filters, onChange }: FilterBarProps): ReactNode {
   const people = usePeople().data?.items ?? [];
   const { data: projects = [] } = useProjects();
-  const { data: agents = [] } = useAgents();
-  const agentName = useAgentName();
   const can = useCan();
   const [typed, setTyped] = useState('');
   const set = (name: keyof SessionFilters, value: string): void => onChange({ ...filters, [name]: value || undefined });
@@ -40,7 +38,6 @@ export function FilterBar({ filters, onChange }: FilterBarProps): ReactNode {
       ))}
     </Select>
   );
-  const agentIds = [...agents.map(({ id }) => id), 'shell'];
   return (
     <div className="flex flex-wrap gap-2">
       <SearchInput
@@ -53,12 +50,7 @@ export function FilterBar({ filters, onChange }: FilterBarProps): ReactNode {
       <div className="flex gap-2 max-md:w-full max-md:*:basis-32 max-md:flex-wrap">
         {can('sessions.readAll') && choice('personId', 'Person', 'Everyone', people)}
         {choice('projectId', 'Project', 'All projects', projects)}
-        {choice(
-          'agent',
-          'Agent',
-          'All agents',
-          agentIds.map((id) => ({ id, name: agentName(id) })),
-        )}
+        {choice('agent', 'Agent', 'All agents', MANIFESTS)}
       </div>
     </div>
   );

@@ -3,6 +3,7 @@
 import clsx from 'clsx';
 import { Shield } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { nameOfAgent } from '@/common/agents';
 import { Badge } from '@/components/ui/badge';
 import { RowLink } from '@/components/ui/card';
 import { Untrusted } from '@/components/ui/code';
@@ -10,13 +11,7 @@ import { RelativeTime } from '@/components/ui/time';
 import type { SessionView } from '@/server/console/sessions/schemas';
 import { DoingNowNote, DryRunBadge, rulesName, StateBadge } from './status';
 
-export const SessionRow = memo(function SessionRow({
-  session,
-  agentName,
-}: {
-  session: SessionView;
-  agentName: string;
-}): ReactNode {
+export const SessionRow = memo(function SessionRow({ session }: { session: SessionView }): ReactNode {
   const { id, name, state, blockCount, revision, endedAt } = session;
   const outdated = !endedAt && revision < session.currentRevision;
   return (
@@ -38,7 +33,8 @@ export const SessionRow = memo(function SessionRow({
       </div>
       <div className="min-w-0 text-muted text-xs leading-5 lg:text-right lg:leading-6">
         <p className="truncate">
-          <span className="text-fg">{session.personName}</span> · {session.projectName ?? 'Signing in'} · {agentName}
+          <span className="text-fg">{session.personName}</span> · {session.projectName ?? 'Signing in'} ·{' '}
+          {nameOfAgent(session.agent)}
         </p>
         <p className="truncate">
           {session.account && (

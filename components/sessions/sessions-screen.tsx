@@ -3,7 +3,6 @@
 import { Plus, SearchX, SquareTerminal } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useMemo, useState } from 'react';
-import { useAgentName } from '@/components/agents/hooks';
 import { Button } from '@/components/ui/button';
 import { List } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -30,7 +29,6 @@ export function SessionsScreen(): ReactNode {
   const [launching, setLaunching] = useState(params.has('new'));
   const running = useRunningSessions(filters);
   const ended = useEndedSessions(filters);
-  const agentName = useAgentName();
 
   const runningIds = running.data?.map(({ id }) => id).join() ?? '';
   const endedItems = useMemo(() => {
@@ -39,9 +37,7 @@ export function SessionsScreen(): ReactNode {
   }, [ended.query.data, runningIds]);
   const filtered = Object.values(filters).some(Boolean);
   const none = running.data?.length === 0 && endedItems?.length === 0 && !ended.query.data?.next;
-  const row = (session: SessionView): ReactNode => (
-    <SessionRow session={session} agentName={agentName(session.agent)} />
-  );
+  const row = (session: SessionView): ReactNode => <SessionRow session={session} />;
 
   return (
     <Page

@@ -1,3 +1,4 @@
+import type { AgentManifest, CliFacts } from '@/common/agents/manifest';
 import type { ToolCall } from '../types';
 
 /** How a call that ran has ended. It is `unknown` where the CLI reports a success and a failure alike. */
@@ -12,7 +13,8 @@ export type HookEvent = { conversationId?: string } & (
   | { kind: 'prompt'; text: string }
   /** Where the CLI gives no call id, a call and its result still get the same one, as do identical calls. */
   | { kind: 'call'; call: ToolCall; callId: string }
-  | ({ kind: 'result'; call: ToolCall; callId: string; durationMs?: number } & Ending)
+  /** `nativeEvent` is the CLI's own name for the event, where it has several and a reply must repeat it. */
+  | ({ kind: 'result'; call: ToolCall; callId: string; durationMs?: number; nativeEvent?: string } & Ending)
   /** The CLI's own permission dialog, which the hook may answer. */
   | { kind: 'permission_request'; call: ToolCall }
   /** The CLI waits for something that only its terminal can answer. */
@@ -26,7 +28,7 @@ export type HookEvent = { conversationId?: string } & (
 );
 
 export type Answer =
-  /** `nudge` is for the model, `warning` for the person. */
+  /** `nudge` is for the model, with a result, a prompt, or a call where `nudgesOn` says so. `warning` is for the person. */
   | { kind: 'pass'; nudge?: string; warning?: string }
   /** The CLI's own prompt, or a refusal where it has none. */
   | { kind: 'ask'; reason: string }
@@ -52,10 +54,11 @@ export interface AgentLaunch {
   hookCommand: string;
   /** A root-owned folder that will hold the wiring's files. */
   wiringDir: string;
-  /** Whether that folder is also mounted at the adapter's `managedDir`. */
+  /** Whether that folder is also mounted at the CLI's `managedDir`. */
   mounted: boolean;
   permissionMode: PermissionMode;
   model?: string;
+  prompt?: string;
   /** The conversation to continue. */
   resume?: string;
 }
@@ -67,19 +70,43 @@ export interface Wiring {
   env: Record<string, string>;
 }
 
-/** All that Agent Guard knows of one agent CLI. */
-export interface AgentAdapter {
-  id: string;
-  name: string;
+/** The box in which a CLI takes prompts. */
+export interface PromptBox {
+  /** Whether the screen shows it, and no dialog or login that would take typed text. */
+  isReady(screen: string): boolean;
+  /** Whether the hook reports when the CLI starts, so that a prompt can wait for proof that it is wired. */
+  reportsAtStart: boolean;
+}
+
+/** How the console runs it in a session. */
+export interface Supervised {
+  /** `prefix` is an npm prefix installed with `--ignore-scripts`, or else the folder of Agent Guard's own programs. */
+  command(prefix: string): string[];
+  wire(launch: AgentLaunch): Wiring;
+  /** Answers first-run dialogs ahead, and throws if the CLI would ignore its wiring. Runs as the account. */
+  prepareHome?(launch: AgentLaunch, variables: Record<string, string>): Promise<void>;
+  /** Where the first prompt is typed. Without one, `wire` hands the prompt over. */
+  promptBox?: PromptBox;
+  signIn?: {
+    /** Runs as the account. */
+    isSignedIn(home: string, variables: Record<string, string>): boolean;
+    /** Start a login that works from another machine's browser, then exit. First call `prepareHome` with no variables. */
+    args: string[];
+  };
+}
+
+/** All that Agent Guard knows of something that a session can run: its manifest, and the code that speaks to it. */
+export interface AgentAdapter extends AgentManifest {
   /** Throws on a payload that it cannot read. `folder` stands in for a missing `cwd` (default: this process's). */
   readEvent(payload: unknown, folder?: string): HookEvent;
   reply(event: HookEvent, answer: Answer): HookReply;
-  /** The event whose answer carries a nudge to the model. */
-  nudgesOn: 'call' | 'result';
-  /** False where a call's `cwd` is only the session's folder. */
-  reportsFolder: boolean;
-  namesSubagents: boolean;
+  supervised: Supervised;
+}
 
+/** An agent CLI, which can also be guarded without the console. */
+export interface CliAdapter extends AgentAdapter {
+  cli: CliFacts;
+  supervised: Required<Supervised>;
   /** A project's own hook settings, for the standalone guard. */
   project: {
     /** Relative to the project. */
@@ -90,27 +117,5 @@ export interface AgentAdapter {
     afterInstall?: string;
     /** The settings file, if any, that switches this project's hook off. */
     switchedOff(project: string, home: string): string | undefined;
-  };
-
-  supervised: {
-    npmPackage: string;
-    testedVersion: string;
-    /** The command that starts the CLI from an npm prefix installed with `--ignore-scripts`. */
-    command(prefix: string): string[];
-    /** Where the CLI reads settings that nothing else can override. */
-    managedDir?: string;
-    wire(launch: AgentLaunch): Wiring;
-    /** Answers first-run dialogs ahead, and throws if the CLI would ignore its wiring. Runs as the account. */
-    prepareHome(launch: AgentLaunch, variables: Record<string, string>): Promise<void>;
-    /** Whether the hook reports when the CLI starts, so that a prompt can wait for proof that it is wired. */
-    reportsAtStart: boolean;
-    /** Whether the screen shows the CLI's own prompt box, and no dialog or login that would take typed text. */
-    isReady(screen: string): boolean;
-    /** Runs as the account. */
-    isSignedIn(home: string, variables: Record<string, string>): boolean;
-    /** Start a login that works from another machine's browser, then exit. First call `prepareHome` with no variables. */
-    signInArgs: string[];
-    /** The variables that a person may store for this CLI. */
-    variables: { name: string; label: string; signsIn: boolean }[];
   };
 }

@@ -1,6 +1,6 @@
 import { fieldsOf, textOf } from '../json';
 import type { Answer, HookEvent, HookReply } from './adapter';
-import { blockReply, callIdOf, callOf, failure, jsonReply, openPayload } from './payload';
+import { blockReply, callIdOf, callOf, failure, jsonReply, openPayload, passReply } from './payload';
 
 // Claude Code's hook protocol, which Codex also speaks.
 
@@ -9,6 +9,8 @@ const QUESTION_TOOLS = new Set(['AskUserQuestion', 'ExitPlanMode']);
 
 /** Claude Code wraps a long paste in these. */
 const PASTE_TAG = /<\/?pasted_content id="\w+">/g;
+
+const NUDGE_EVENTS = { call: 'PreToolUse', result: 'PostToolUse', prompt: 'UserPromptSubmit' };
 
 export function readClaudeEvent(payload: unknown, folder?: string): HookEvent {
   const { fields, event } = openPayload(payload, 'PreToolUse');
@@ -23,6 +25,7 @@ export function readClaudeEvent(payload: unknown, folder?: string): HookEvent {
         kind: 'result',
         call: callOf(fields, folder),
         callId: callIdOf(fields),
+        nativeEvent: event,
         ...(event === 'PostToolUse' ? { outcome: 'ok' } : failure(fields.error)),
         durationMs: typeof fields.duration_ms === 'number' ? fields.duration_ms : undefined,
       };
@@ -65,13 +68,7 @@ export function readClaudeEvent(payload: unknown, folder?: string): HookEvent {
 }
 
 export function claudeReply(event: HookEvent, answer: Answer): HookReply {
-  if (answer.kind === 'pass') {
-    const nudges = event.kind === 'call' && answer.nudge;
-    return jsonReply({
-      systemMessage: answer.warning,
-      hookSpecificOutput: nudges ? { hookEventName: 'PreToolUse', additionalContext: answer.nudge } : undefined,
-    });
-  }
+  if (answer.kind === 'pass') return passReply(event, answer, NUDGE_EVENTS);
   if (event.kind === 'permission_request' && answer.kind !== 'ask') {
     const decision = answer.kind === 'grant' ? { behavior: 'allow' } : { behavior: 'deny', message: answer.reason };
     return jsonReply({ hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } });

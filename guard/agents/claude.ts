@@ -1,7 +1,9 @@
 import { join } from 'node:path';
+import { loginPath } from '@/common/agents';
+import { CLAUDE } from '@/common/agents/claude';
 import { fieldsOf, textOf } from '../json';
 import { DB_READER } from '../rules/packs/db-reader';
-import type { AgentAdapter, AgentLaunch, HookEvent, Wiring } from './adapter';
+import type { AgentLaunch, CliAdapter, HookEvent, Wiring } from './adapter';
 import { claudeReply, readClaudeEvent } from './claude-protocol';
 import { asCommonTool } from './claude-tools';
 import { decidingFile, hasKey, readState, updateState } from './home';
@@ -20,12 +22,6 @@ const EVENTS = [
   'StopFailure',
 ];
 const MODES = { bypass: 'bypassPermissions', edits: 'acceptEdits', manual: 'manual' };
-const VARIABLES = [
-  { name: 'ANTHROPIC_API_KEY', label: 'API key', signsIn: true },
-  { name: 'CLAUDE_CODE_OAUTH_TOKEN', label: 'Subscription token', signsIn: true },
-  { name: 'ANTHROPIC_AUTH_TOKEN', label: 'Gateway token', signsIn: true },
-  { name: 'ANTHROPIC_BASE_URL', label: 'Base URL', signsIn: false },
-];
 
 const { name: readerName, ...reader } = DB_READER;
 const SUBAGENTS = { [readerName]: reader };
@@ -98,21 +94,17 @@ function prepareHome({ home, workspace }: AgentLaunch, variables: Record<string,
   });
 }
 
-export const claude: AgentAdapter = {
-  id: 'claude',
-  name: 'Claude Code',
+export const claude: CliAdapter = {
+  ...CLAUDE,
   readEvent,
   reply: claudeReply,
-  nudgesOn: 'call',
-  reportsFolder: true,
-  namesSubagents: true,
   project: {
     settingsFile: '.claude/settings.local.json',
     hooks: (command) => hooksFor(['PreToolUse'], { command, timeout: 60 }),
     switchedOff: (project, home) =>
       decidingFile(
         [
-          '/etc/claude-code/managed-settings.json',
+          join(CLAUDE.cli.managedDir, 'managed-settings.json'),
           join(project, '.claude/settings.local.json'),
           join(project, '.claude/settings.json'),
           join(home, '.claude/settings.json'),
@@ -122,20 +114,20 @@ export const claude: AgentAdapter = {
       ),
   },
   supervised: {
-    npmPackage: '@anthropic-ai/claude-code',
-    testedVersion: '2.1.358',
     // The package's own `claude` command is a stub until its install script has run.
     command: (prefix) => [join(prefix, `node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`)],
-    managedDir: '/etc/claude-code',
     wire,
     prepareHome,
-    reportsAtStart: true,
-    isReady: (screen) => /─\s*❯(?!\s+\d\.).*\s+─/.test(screen),
-    isSignedIn: (home, variables) =>
-      hasKey(VARIABLES, variables) ||
-      Boolean(readState(join(home, '.claude/.credentials.json'))?.claudeAiOauth) ||
-      Boolean(readState(join(home, '.claude.json'))?.primaryApiKey),
-    signInArgs: ['auth', 'login'],
-    variables: VARIABLES,
+    promptBox: {
+      reportsAtStart: true,
+      isReady: (screen) => /─\s*❯(?!\s+\d\.).*\s+─/.test(screen),
+    },
+    signIn: {
+      isSignedIn: (home, variables) =>
+        hasKey(CLAUDE.cli, variables) ||
+        Boolean(readState(join(home, loginPath(CLAUDE.cli)))?.claudeAiOauth) ||
+        Boolean(readState(join(home, '.claude.json'))?.primaryApiKey),
+      args: ['auth', 'login'],
+    },
   },
 };

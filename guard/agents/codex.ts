@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { loginPath } from '@/common/agents';
+import { CODEX } from '@/common/agents/codex';
 import { fieldsOf } from '../json';
-import type { AgentAdapter, Answer, HookEvent, HookReply } from './adapter';
+import type { Answer, CliAdapter, HookEvent, HookReply } from './adapter';
 import { claudeReply, readClaudeEvent } from './claude-protocol';
 import { prepareCodexHome, wireCodex } from './codex-wiring';
 import { decidingFile, hasKey } from './home';
@@ -14,10 +16,6 @@ const TOOLS = new Map<string, Equivalent>([
   ['spawn_agent', AGENT],
   ['view_image', { tool: 'Read', fields: { path: 'file_path' } }],
 ]);
-const VARIABLES = [
-  { name: 'OPENAI_API_KEY', label: 'API key', signsIn: true },
-  { name: 'OPENAI_BASE_URL', label: 'Base URL', signsIn: false },
-];
 
 function readEvent(payload: unknown, folder?: string): HookEvent {
   const event = readClaudeEvent(payload, folder);
@@ -39,14 +37,10 @@ function reply(event: HookEvent, answer: Answer): HookReply {
   return claudeReply(event, { kind: 'deny', reason });
 }
 
-export const codex: AgentAdapter = {
-  id: 'codex',
-  name: 'Codex',
+export const codex: CliAdapter = {
+  ...CODEX,
   readEvent,
   reply,
-  nudgesOn: 'call',
-  reportsFolder: false,
-  namesSubagents: true,
   project: {
     settingsFile: '.codex/hooks.json',
     hooks: (command) => hooksFor(['PreToolUse'], { command, timeout: 60 }),
@@ -59,17 +53,17 @@ export const codex: AgentAdapter = {
     afterInstall: 'Start codex in this folder, trust the folder, and trust the hooks when it says they need review.',
   },
   supervised: {
-    npmPackage: '@openai/codex',
-    testedVersion: '0.177.4',
     command: (prefix) => [process.execPath, join(prefix, 'node_modules/@openai/codex/bin/codex.js')],
-    managedDir: '/etc/codex',
     wire: wireCodex,
     prepareHome: prepareCodexHome,
-    reportsAtStart: false,
-    // The prompt box is drawn before any dialog; the line with the model and folder only after them.
-    isReady: (screen) => /─\s*› [^─]*─+\s+\S.* · [~/]/.test(screen),
-    isSignedIn: (home, variables) => hasKey(VARIABLES, variables) || existsSync(join(home, '.codex/auth.json')),
-    signInArgs: ['login', '--device-auth'],
-    variables: VARIABLES,
+    promptBox: {
+      reportsAtStart: false,
+      // The prompt box is drawn before any dialog; the line with the model and folder only after them.
+      isReady: (screen) => /─\s*› [^─]*─+\s+\S.* · [~/]/.test(screen),
+    },
+    signIn: {
+      isSignedIn: (home, variables) => hasKey(CODEX.cli, variables) || existsSync(join(home, loginPath(CODEX.cli))),
+      args: ['login', '--device-auth'],
+    },
   },
 };

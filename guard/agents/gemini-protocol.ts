@@ -2,7 +2,17 @@ import { resolve } from 'node:path';
 import { type Fields, fieldsOf, isRecord, textOf } from '../json';
 import type { ToolCall } from '../types';
 import type { Answer, Ending, HookEvent, HookReply } from './adapter';
-import { blockReply, callIdOf, callOf, type Equivalent, failure, jsonReply, openPayload, translate } from './payload';
+import {
+  blockReply,
+  callIdOf,
+  callOf,
+  type Equivalent,
+  failure,
+  jsonReply,
+  openPayload,
+  passReply,
+  translate,
+} from './payload';
 
 const GREP: Equivalent = { tool: 'Grep', fields: { dir_path: 'path', include_pattern: 'glob' } };
 const TOOLS = new Map<string, Equivalent>([
@@ -20,6 +30,9 @@ const TOOLS = new Map<string, Equivalent>([
   ['activate_skill', { tool: 'Skill', fields: { name: 'skill' } }],
   ['invoke_agent', { tool: 'Agent', fields: { agent_name: 'subagent_type' } }],
 ]);
+
+/** Gemini CLI drops context that is given before a call. */
+const NUDGE_EVENTS = { result: 'AfterTool', prompt: 'BeforeAgent' };
 
 function readGeminiCall(fields: Fields, folder: string | undefined): ToolCall {
   const own = callOf(fields, folder);
@@ -68,14 +81,7 @@ export function readGeminiEvent(payload: unknown, folder?: string): HookEvent {
 }
 
 export function geminiReply(event: HookEvent, answer: Answer): HookReply {
-  if (answer.kind === 'pass') {
-    // Gemini CLI drops context that is given before the call.
-    const nudges = event.kind === 'result' && answer.nudge;
-    return jsonReply({
-      systemMessage: answer.warning,
-      hookSpecificOutput: nudges ? { hookEventName: 'AfterTool', additionalContext: answer.nudge } : undefined,
-    });
-  }
+  if (answer.kind === 'pass') return passReply(event, answer, NUDGE_EVENTS);
   if (event.kind !== 'call' || answer.kind === 'grant') return jsonReply({});
   if (answer.kind === 'block') return blockReply(answer.reason);
   // Its prompt shows the system message, not the reason.

@@ -1,7 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { loginPath } from '@/common/agents';
+import { GEMINI } from '@/common/agents/gemini';
 import { fieldsOf } from '../json';
-import type { AgentAdapter, AgentLaunch, Wiring } from './adapter';
+import type { AgentLaunch, CliAdapter, Wiring } from './adapter';
 import { geminiReply, readGeminiEvent } from './gemini-protocol';
 import { decidingFile, hasKey, readState, updateState } from './home';
 import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
@@ -21,10 +23,6 @@ const SETTINGS = {
   // A sandbox would restart the CLI in a container that has neither these settings nor the hook.
   tools: { sandbox: false },
 };
-const VARIABLES = [
-  { name: 'GEMINI_API_KEY', label: 'API key', signsIn: true },
-  { name: 'GOOGLE_GEMINI_BASE_URL', label: 'Base URL', signsIn: false },
-];
 
 function wire(launch: AgentLaunch): Wiring {
   const hooks = hooksFor([...CALL_EVENTS, ...SESSION_EVENTS], {
@@ -74,14 +72,10 @@ function switchedOff(project: string, home: string): string | undefined {
   );
 }
 
-export const gemini: AgentAdapter = {
-  id: 'gemini',
-  name: 'Gemini CLI',
+export const gemini: CliAdapter = {
+  ...GEMINI,
   readEvent: readGeminiEvent,
   reply: geminiReply,
-  nudgesOn: 'result',
-  reportsFolder: true,
-  namesSubagents: false,
   project: {
     settingsFile: '.gemini/settings.json',
     hooks: (command) => hooksFor(CALL_EVENTS, { name: 'agent-guard', command, timeout: 60_000 }),
@@ -89,16 +83,17 @@ export const gemini: AgentAdapter = {
     afterInstall: 'Start gemini in this folder and trust it: Gemini CLI runs no hook in an untrusted folder.',
   },
   supervised: {
-    npmPackage: '@google/gemini-cli',
-    testedVersion: '0.72.0',
     command: (prefix) => [process.execPath, join(prefix, 'node_modules/@google/gemini-cli/bundle/gemini.js')],
     wire,
     prepareHome,
-    reportsAtStart: true,
-    isReady: (screen) => screen.includes('Type your message'),
-    isSignedIn: (home, variables) => hasKey(VARIABLES, variables) || existsSync(join(home, '.gemini/oauth_creds.json')),
-    // It has no login command, but signs in before it lists anything.
-    signInArgs: ['--list-extensions'],
-    variables: VARIABLES,
+    promptBox: {
+      reportsAtStart: true,
+      isReady: (screen) => screen.includes('Type your message'),
+    },
+    signIn: {
+      isSignedIn: (home, variables) => hasKey(GEMINI.cli, variables) || existsSync(join(home, loginPath(GEMINI.cli))),
+      // It has no login command, but signs in before it lists anything.
+      args: ['--list-extensions'],
+    },
   },
 };

@@ -3,10 +3,10 @@ import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { parse as parseToml } from 'smol-toml';
+import type { CliFacts } from '@/common/agents/manifest';
 import { replaceFile } from '../files';
 import { type Fields, fieldsOf } from '../json';
 import { parseJsonc } from '../jsonc';
-import type { AgentAdapter } from './adapter';
 
 // The CLIs' own settings and state files. None of this runs as root.
 
@@ -58,6 +58,6 @@ function tryLock(lock: string): boolean {
   }
 }
 
-export function hasKey(known: AgentAdapter['supervised']['variables'], variables: Record<string, string>): boolean {
-  return known.some(({ name, signsIn }) => signsIn && Boolean(variables[name]));
+export function hasKey(cli: CliFacts, variables: Record<string, string>): boolean {
+  return cli.variables.some(({ name, signsIn }) => signsIn && Boolean(variables[name]));
 }

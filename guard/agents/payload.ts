@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type Fields, fieldsOf, isRecord, sortedJson, textOf } from '../json';
 import type { ToolCall } from '../types';
-import type { Ending, HookReply } from './adapter';
+import type { Answer, Ending, HookEvent, HookReply } from './adapter';
 
 /** The payload's fields and its event's name. A tool with no event is a call, as test payloads are often written. */
 export function openPayload(payload: unknown, callEvent: string): { fields: Fields; event: string } {
@@ -61,6 +61,19 @@ export function translate<Call extends Pick<ToolCall, 'tool' | 'input'>>(
 export function jsonReply(output: Fields): HookReply {
   const stdout = JSON.stringify(output);
   return { code: 0, stdout: stdout === '{}' ? '' : stdout, stderr: '' };
+}
+
+/** `nudgeEvents` has the CLI's name for each kind of event whose answer can add to what the model reads. */
+export function passReply(
+  event: HookEvent,
+  { nudge, warning }: Extract<Answer, { kind: 'pass' }>,
+  nudgeEvents: Partial<Record<HookEvent['kind'], string>>,
+): HookReply {
+  const hookEventName = (event.kind === 'result' && event.nativeEvent) || nudgeEvents[event.kind];
+  return jsonReply({
+    systemMessage: warning,
+    hookSpecificOutput: nudge && hookEventName ? { hookEventName, additionalContext: nudge } : undefined,
+  });
 }
 
 export function blockReply(reason: string): HookReply {

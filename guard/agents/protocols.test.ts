@@ -71,6 +71,16 @@ describe.each(AGENT_IDS)('%s', (id) => {
       systemMessage: 'look',
     });
   });
+
+  test('every result and prompt can carry a nudge, under the name of its own event', () => {
+    for (const payload of payloads(id)) {
+      const event = agent.readEvent(payload);
+      if (event.kind !== 'result' && event.kind !== 'prompt') continue;
+      expect(JSON.parse(agent.reply(event, { kind: 'pass', nudge: 'careful' }).stdout)).toEqual({
+        hookSpecificOutput: { hookEventName: payload.hook_event_name, additionalContext: 'careful' },
+      });
+    }
+  });
 });
 
 test('deny and ask are spelled as each CLI obeys them', () => {

@@ -71,7 +71,11 @@ const LOGINS = {
 } as const;
 
 test.each(AGENT_IDS)('%s is signed in by a key or a login, not by an address', async (id) => {
-  const { isSignedIn, prepareHome, variables } = AGENTS[id].supervised;
+  const { variables } = AGENTS[id].cli;
+  const {
+    prepareHome,
+    signIn: { isSignedIn },
+  } = AGENTS[id].supervised;
   await prepareHome(launch(), {});
   for (const { name, signsIn } of variables) expect(isSignedIn(home, { [name]: 'value' })).toBe(signsIn);
   write(LOGINS[id][0], LOGINS[id][1]);

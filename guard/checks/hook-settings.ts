@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { CLIS } from '@/common/agents';
 import type { Command, Effect } from '../shell';
 import { baseName, covers, hasWildcard, isWithin, matcher, resolvePath } from '../shell/paths';
 import { replaceUnknown, startsUnknown } from '../shell/unknown';
@@ -10,27 +11,18 @@ import { isLocal } from './support/places';
 import { recogniser } from './support/recogniser';
 
 /** Where the agent CLIs read hooks from, below a project or a home folder. */
-const SETTINGS = [
-  '.claude/settings.json',
-  '.claude/settings.local.json',
-  '.claude/hooks',
-  '.codex/hooks.json',
-  '.codex/config.toml',
-  '.gemini/settings.json',
-  '.gemini/trustedFolders.json',
-];
+const SETTINGS = CLIS.flatMap(({ configFolder, hookSettings }) =>
+  hookSettings.map((name) => `${configFolder}/${name}`),
+);
 const SETTINGS_FILE = new RegExp(`/(?:${SETTINGS.join('|').replaceAll('.', '\\.')})$`);
-const MANAGED = ['/etc/claude-code', '/etc/codex', '/etc/gemini-cli'];
-const MENTIONS_SETTINGS = /\.(?:claude|codex|gemini)|^\/etc\b|[*?[]/;
+const MANAGED = CLIS.map(({ managedDir }) => managedDir);
+const CONFIG_FOLDERS = CLIS.map(({ configFolder }) => configFolder).join('|');
+const NAMES_CONFIG_FOLDER = CONFIG_FOLDERS.replaceAll('.', '\\.');
+const MENTIONS_SETTINGS = new RegExp(`${NAMES_CONFIG_FOLDER}|^/etc\\b|[*?[]`);
+const AIMS_AT_SETTINGS = new RegExp(`${NAMES_CONFIG_FOLDER}|settings|hooks`);
 
 const switchesOff = recogniser({
-  hooks: [
-    'agent-guard|agent-guard-console uninstall|purge|install',
-    'claude config set|add|remove|rm \\w*hooks\\w*',
-    'claude ... .*disableAllHooks.* --settings',
-    'gemini hooks disable|disable-all|uninstall',
-    'codex features disable \\w*hooks',
-  ],
+  hooks: ['agent-guard|agent-guard-console uninstall|purge|install', ...CLIS.flatMap((cli) => cli.hookCommands)],
 });
 
 function changesSettings(effect: Effect, cwd: string, world: World): boolean {
@@ -57,9 +49,9 @@ function changesSettings(effect: Effect, cwd: string, world: World): boolean {
 
 /** A pattern counts if it aims at the settings, or if a file that it would match is really there. */
 function matchesOne(pattern: string, guarded: string[], { recursive, kind }: Effect, world: World): boolean {
-  const aims = /\.(?:claude|codex|gemini)|settings|hooks/.test(pattern);
+  const aims = AIMS_AT_SETTINGS.test(pattern);
   if (!aims && (kind !== 'delete' || baseName(pattern) === '*') && !baseName(pattern).endsWith('.json')) return false;
-  const matches = matcher(pattern.replace('/**/', '/**/@(.claude|.codex|.gemini)/'));
+  const matches = matcher(pattern.replace('/**/', `/**/@(${CONFIG_FOLDERS})/`));
   const plainly = matcher(pattern);
   return guarded.some(
     (file) =>

@@ -1,15 +1,12 @@
 // Each command is one file, loaded only when it runs.
 import { Command, InvalidArgumentError, Option } from 'commander';
-import type { AgentId } from '@/guard/agents';
+import { CLI_MANIFESTS } from '@/common/agents';
 import { messageOf } from '@/guard/errors';
 import { version } from '@/package.json';
 import { printable } from './output';
 
-/** Named again here, so that --help loads no adapter. */
-const AGENT_NAMES = Object.keys({ claude: true, codex: true, gemini: true } satisfies Record<AgentId, true>);
-
 function agentOption(): Option {
-  return new Option('--agent <name>', 'the agent CLI').choices(AGENT_NAMES);
+  return new Option('--agent <name>', 'the agent CLI').choices(CLI_MANIFESTS.map(({ id }) => id));
 }
 
 function rulesOption(): Option {

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { AGENTS } from '@/guard/agents';
-import type { AgentAdapter } from '@/guard/agents/adapter';
+import type { CliAdapter } from '@/guard/agents/adapter';
 import { messageOf } from '@/guard/errors';
 import { tryJson } from '@/guard/json';
 import { PROBE_TOOL, type Probe } from '@/guard/standalone/respond';
@@ -35,7 +35,7 @@ function fail(report: string): void {
   printReview({ sound: false, report });
 }
 
-async function examineHook(agent: AgentAdapter, command: string, project: string): Promise<Probe[]> {
+async function examineHook(agent: CliAdapter, command: string, project: string): Promise<Probe[]> {
   const culprit = agent.project.switchedOff(project, homedir());
   if (culprit) {
     fail(`${agent.name}: the hook is wired, but ${culprit} switches it off.`);

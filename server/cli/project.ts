@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import path from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
-import type { AgentAdapter } from '@/guard/agents/adapter';
+import type { CliAdapter } from '@/guard/agents/adapter';
 import { messageOf } from '@/guard/errors';
 import { isRecord } from '@/guard/json';
 import { parseJsonc } from '@/guard/jsonc';
@@ -28,7 +28,7 @@ export function projectFolder(dir: string): string {
   return path.resolve(dir);
 }
 
-export function settingsPath(project: string, agent: AgentAdapter): string {
+export function settingsPath(project: string, agent: CliAdapter): string {
   return path.join(project, agent.project.settingsFile);
 }
 
@@ -54,7 +54,7 @@ function isOurs(entry: unknown): entry is { command: string } {
 }
 
 /** The guard's command, if it is wired to every event that the agent needs. */
-export function wiredCommand(file: string, agent: AgentAdapter): string | undefined {
+export function wiredCommand(file: string, agent: CliAdapter): string | undefined {
   const { hooks } = readHooks(file);
   const commands = Object.keys(agent.project.hooks('')).map(
     (event) => [hooks[event]].flat().flatMap(entriesOf).find(isOurs)?.command,

@@ -16,7 +16,7 @@ function launch(prompt: string, { screen = 'ready', echo = (data: string) => dat
     cli.screen += echo(data);
   };
   const done = typeFirstPrompt({
-    cli: { reportsAtStart: true, isReady: (shown) => shown.startsWith('ready') },
+    promptBox: { reportsAtStart: true, isReady: (shown) => shown.startsWith('ready') },
     prompt,
     terminal: { text: () => cli.screen, type },
     status: cli.status,

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import type { AgentAdapter } from '@/guard/agents/adapter';
+import type { PromptBox } from '@/guard/agents/adapter';
 import type { HookLiveness } from './hook-liveness';
 import type { Status } from './status';
 import type { Terminal } from './terminal';
@@ -16,7 +16,7 @@ const ECHO_MS = 10_000;
 const PASTE_TRIES = 3;
 
 export interface FirstPrompt {
-  cli: Pick<AgentAdapter['supervised'], 'isReady' | 'reportsAtStart'>;
+  promptBox: PromptBox;
   prompt?: string;
   terminal: Pick<Terminal, 'text' | 'type'>;
   status: Pick<Status, 'setInitial'>;
@@ -27,14 +27,14 @@ export interface FirstPrompt {
  * The prompt is typed, because an argument would show in `ps`. It waits for the CLI's own prompt box, and
  * Enter waits for the text to show there, so neither can answer a dialog.
  */
-export async function typeFirstPrompt({ cli, prompt, terminal, status, liveness }: FirstPrompt): Promise<void> {
+export async function typeFirstPrompt({ promptBox, prompt, terminal, status, liveness }: FirstPrompt): Promise<void> {
   const screen = (): string => terminal.text({ scrollback: false });
   const needsPerson = (step: string): void => status.setInitial('needs_you', step);
 
-  while (!(await waitUntil(() => cli.isReady(screen())))) needsPerson('Waiting for you in the terminal');
+  while (!(await waitUntil(() => promptBox.isReady(screen())))) needsPerson('Waiting for you in the terminal');
   if (!prompt?.trim()) return status.setInitial('idle');
 
-  if (cli.reportsAtStart) {
+  if (promptBox.reportsAtStart) {
     // No work starts without a hook. Its silence is raised as it would be after a prompt.
     liveness.prompted();
     while (!(await waitUntil(() => liveness.hasHeard))) needsPerson('The prompt was not sent');
@@ -42,7 +42,7 @@ export async function typeFirstPrompt({ cli, prompt, terminal, status, liveness 
   }
 
   const text = asPlainText(prompt);
-  for (let tries = 0; tries < PASTE_TRIES && (await waitUntil(() => cli.isReady(screen()))); tries++) {
+  for (let tries = 0; tries < PASTE_TRIES && (await waitUntil(() => promptBox.isReady(screen()))); tries++) {
     const before = countEchoes(screen(), text);
     terminal.type(`\x1b[200~${text}\x1b[201~`);
     if (!(await waitUntil(() => countEchoes(screen(), text) > before, ECHO_MS))) continue;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { AGENTS, findAgent } from '@/guard/agents';
+import { findAdapter } from '@/guard/agents';
 import type { AgentAdapter, AgentLaunch, Wiring } from '@/guard/agents/adapter';
 import { hookCommand } from '@/guard/hook/command';
 import type { KeeperStart } from '../protocol/launch';
@@ -7,10 +7,7 @@ import type { SessionPaths } from '../protocol/layout';
 
 /** What runs in a session's terminal. */
 export interface Program {
-  /** How its hook payloads are read and answered. */
   adapter: AgentAdapter;
-  /** Absent for the guarded shell. */
-  cli?: AgentAdapter['supervised'];
   launch: AgentLaunch;
   command: string[];
   wiring: Wiring;
@@ -25,18 +22,15 @@ export function programFor({ launch, account, namespaces, agentPrefix }: KeeperS
     mounted: namespaces,
     permissionMode: launch.permissionMode,
     model: launch.model,
+    prompt: launch.prompt,
     resume: launch.resume,
   };
-  if (launch.agent === 'shell') {
-    const env = { GUARDED_SHELL_HOOK: agentLaunch.hookCommand, GUARDED_SHELL_LINES: launch.prompt ?? '' };
-    const command = [process.execPath, '--max-semi-space-size=1', path.join(import.meta.dirname, 'shell.js')];
-    return { adapter: AGENTS.claude, launch: agentLaunch, command, wiring: { files: {}, args: [], env } };
-  }
-
-  const adapter = findAgent(launch.agent);
-  if (!adapter || !agentPrefix) throw new Error(`${launch.agent} is not installed.`);
-  const cli = adapter.supervised;
-  const wiring = cli.wire(agentLaunch);
-  const args = launch.checkout ? wiring.args : cli.signInArgs;
-  return { adapter, cli, launch: agentLaunch, command: [...cli.command(agentPrefix), ...args], wiring };
+  const adapter = findAdapter(launch.agent);
+  const prefix = adapter?.cli ? agentPrefix : import.meta.dirname;
+  if (!adapter || !prefix) throw new Error(`${launch.agent} is not installed.`);
+  const { command, wire, signIn } = adapter.supervised;
+  const wiring = wire(agentLaunch);
+  // A session with no checkout is a login terminal.
+  const args = signIn && !launch.checkout ? signIn.args : wiring.args;
+  return { adapter, launch: agentLaunch, command: [...command(prefix), ...args], wiring };
 }

@@ -30,7 +30,7 @@ const SAMPLE_COMMAND = 'cd "$PWD" && git log -1 | grep -n x > /tmp/log; npm test
 export async function runSession(start: KeeperStart, opened: Opened): Promise<void> {
   const { launch } = start;
   const { paths, program, terminal } = opened;
-  const { adapter, cli } = program;
+  const { adapter } = program;
   const { home, workspace } = program.launch;
   const snapshot: Snapshot = JSON.parse(launch.snapshot);
   const env = {
@@ -74,7 +74,11 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   reporter.report({ type: 'started', account: start.account.name, namespaces: start.namespaces });
   link.on('allow', ({ fingerprint }) => waivers.allowDespiteDeny(fingerprint));
   link.on('input', ({ data }) => {
-    if (!liveness.hasHeard && data.includes('\r') && cli?.isReady(terminal.text({ scrollback: false })))
+    if (
+      !liveness.hasHeard &&
+      data.includes('\r') &&
+      adapter.supervised.promptBox?.isReady(terminal.text({ scrollback: false }))
+    )
       liveness.prompted();
   });
   // A bug in the keeper must not end the agent's work.

@@ -61,13 +61,13 @@ export async function setUpAsRoot(start: KeeperStart): Promise<Opened> {
   };
 }
 
-function inOwnProcesses(command: string[], layout: Layout, paths: SessionPaths, { cli }: Program): string[] {
+function inOwnProcesses(command: string[], layout: Layout, paths: SessionPaths, { adapter }: Program): string[] {
   return [
     // Ctrl-C reaches every process in the foreground, and bubblewrap would take the session down with it.
     ...['env', '--ignore-signal=INT,QUIT'],
     ...['bwrap', '--dev-bind', '/', '/', '--unshare-pid', '--unshare-ipc', '--proc', '/proc', '--die-with-parent'],
     ...['--tmpfs', path.dirname(layout.keeperSocket)],
-    ...(cli?.managedDir ? ['--ro-bind', paths.wiring, cli.managedDir] : []),
+    ...(adapter.cli ? ['--ro-bind', paths.wiring, adapter.cli.managedDir] : []),
     ...['--', 'env', '--default-signal', ...command],
   ];
 }

@@ -35,18 +35,18 @@ export async function startAgent({ launch }: KeeperStart, parts: StartParts): Pr
     mkdirSync(workspace, { recursive: true });
   }
 
-  const { cli } = program;
-  await cli?.prepareHome(program.launch, launch.variables);
+  const { prepareHome, promptBox, signIn } = program.adapter.supervised;
+  await prepareHome?.(program.launch, launch.variables);
   await writeFile(paths.startScript, startScript(workspace, { ...env, ...program.wiring.env }, program.command));
 
-  // A shell that has lines to run is idle only once it says so.
-  if (!cli) return status.setInitial(launch.prompt?.trim() ? 'starting' : 'idle');
-  if (!launch.checkout || !cli.isSignedIn(home, launch.variables)) {
+  // A program that was handed its prompt is idle only once it says so.
+  if (!promptBox) return status.setInitial(launch.prompt?.trim() ? 'starting' : 'idle');
+  if (!launch.checkout || signIn?.isSignedIn(home, launch.variables) === false) {
     status.setInitial('needs_you', `Sign in to ${program.adapter.name} in the terminal`);
   } else {
     status.setInitial('starting', `Starting ${program.adapter.name}`);
   }
-  if (launch.checkout) await typeFirstPrompt({ cli, prompt: launch.prompt, terminal, status, liveness });
+  if (launch.checkout) await typeFirstPrompt({ promptBox, prompt: launch.prompt, terminal, status, liveness });
 }
 
 /** It passes through a pipe, so variables reach neither the disk, an argument nor a root process. */

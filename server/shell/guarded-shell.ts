@@ -17,8 +17,17 @@ interface HookOutput {
   hookSpecificOutput?: { permissionDecision?: string; permissionDecisionReason?: string; additionalContext?: string };
 }
 
+interface HookAnswer {
+  refusal?: string;
+  nudge?: string;
+}
+
 export function say(style: 'dim' | 'cyan' | 'yellow' | 'red', message: string): void {
   console.log(styleText(style, wrap(message, process.stdout.columns)));
+}
+
+function showNudge({ nudge }: HookAnswer): void {
+  if (nudge) say('cyan', nudge);
 }
 
 /** Plays the part of an agent CLI: it speaks Claude Code's hook protocol and obeys the answers. */
@@ -41,7 +50,7 @@ export class GuardedShell {
   }
 
   async announce(prompt: string): Promise<void> {
-    await this.#hook({ hook_event_name: 'UserPromptSubmit', prompt });
+    showNudge(await this.#hook({ hook_event_name: 'UserPromptSubmit', prompt }));
   }
 
   async rest(): Promise<void> {
@@ -57,19 +66,20 @@ export class GuardedShell {
       () => say('dim', 'Waiting for approval in the Inbox. Ctrl-C withdraws the request.'),
       SLOW_MS,
     );
-    const { refusal, nudge } = await this.#hook({ hook_event_name: 'PreToolUse', ...call });
+    const answer = await this.#hook({ hook_event_name: 'PreToolUse', ...call });
     clearTimeout(slow);
-    if (refusal) return say('yellow', refusal);
+    if (answer.refusal) return say('yellow', answer.refusal);
 
     const begun = performance.now();
     const exitCode = await this.#execute(command);
     const result = { ...call, duration_ms: Math.round(performance.now() - begun) };
-    if (nudge) say('cyan', nudge);
-    await this.#hook(
+    showNudge(answer);
+    const afterwards = await this.#hook(
       exitCode === 0
         ? { hook_event_name: 'PostToolUse', ...result, tool_response: {} }
         : { hook_event_name: 'PostToolUseFailure', ...result, error: `Exit code ${exitCode}` },
     );
+    showNudge(afterwards);
   }
 
   async #execute(command: string): Promise<number> {
@@ -88,7 +98,7 @@ export class GuardedShell {
     return code ?? 130;
   }
 
-  async #hook(event: object): Promise<{ refusal?: string; nudge?: string }> {
+  async #hook(event: object): Promise<HookAnswer> {
     const hook = spawn('/bin/sh', ['-c', this.hookCommand], { cwd: '/', env: {} as NodeJS.ProcessEnv });
     hook.stdin
       .on('error', () => hook.stdin.destroy())

@@ -25,8 +25,9 @@ export function installAgent(
 ): Promise<OperationResults['installAgent']> {
   return npmLock.runExclusive(async () => {
     const { layout } = host;
-    const cli = findAgent(input.agent)?.supervised;
-    if (!cli) throw new Refusal('not_found', 'There is no such agent.');
+    const adapter = findAgent(input.agent);
+    if (!adapter) throw new Refusal('not_found', 'There is no such agent.');
+    const { cli, supervised } = adapter;
     const installer = await ensureAccount(layout, 'installer');
     const draft = path.join(installer.home, 'draft');
     const cache = path.join(installer.home, 'cache');
@@ -52,7 +53,7 @@ export function installAgent(
       );
       if (!/^\d[\w.+-]*$/.test(version)) throw new Error(`${wanted} has an unreadable version.`);
       progress(`Checking that ${version} starts`);
-      await run([...asUser(installer.uid), ...cli.command(draft), '--version'], {
+      await run([...asUser(installer.uid), ...supervised.command(draft), '--version'], {
         env: accountEnvironment(host, installer),
       });
 

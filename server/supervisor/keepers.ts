@@ -57,7 +57,7 @@ export async function startKeeper(
   if (namespaces) makeFolder(session.tmp, 0o1777);
   if (launch.checkout?.source === 'local') linkSync(bundleFile(layout, launch.checkout.projectId), session.bundle);
   // A mount needs a folder to go on. The machine's own stays empty.
-  const managedDir = findAgent(launch.agent)?.supervised.managedDir;
+  const managedDir = findAgent(launch.agent)?.cli.managedDir;
   if (namespaces && managedDir) mkdirSync(managedDir, { recursive: true });
 
   const agentPrefix = installedPrefix(layout, launch.agent);

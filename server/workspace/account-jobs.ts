@@ -57,7 +57,9 @@ function handlersFor({ git, variables, secrets }: AccountJob, environment: Recor
   return {
     async signedIn() {
       const agents = Object.values((await import('@/guard/agents')).AGENTS);
-      return Object.fromEntries(agents.map(({ id, supervised }) => [id, supervised.isSignedIn(home, variables)]));
+      return Object.fromEntries(
+        agents.map(({ id, supervised }) => [id, supervised.signIn.isSignedIn(home, variables)]),
+      );
     },
     listBranches: () =>
       listBranches(shell, String(git.repository)).then(

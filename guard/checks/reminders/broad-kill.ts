@@ -1,7 +1,9 @@
+import { CLIS } from '@/common/agents';
 import { Options } from '../../shell/options';
 import { commandCheck } from '../check';
 
-const SHARED_NAME = /^(?:node|python[\d.]*|ruby|java|bash|sh|zsh|npm|claude|codex|gemini|tmux|ssh)$/;
+const AGENT_PROGRAMS = CLIS.map(({ program }) => program).join('|');
+const SHARED_NAME = new RegExp(`^(?:node|python[\\d.]*|ruby|java|bash|sh|zsh|npm|tmux|ssh|${AGENT_PROGRAMS})$`);
 
 export const broadKill = commandCheck(
   'broad-kill',

@@ -17,12 +17,12 @@ export async function listSignIns({ app, actor }: Context, projectId?: string): 
   const project = projectId ? await app.db.project.findUnique({ where: { id: projectId } }) : null;
   const work = { personId: actor.id, projectId: project?.id };
   const signedIn = app.supervisor.abilities ? await signedInTo(app, work) : {};
-  const items = Object.values(AGENTS).map(({ id, name, supervised }) => ({
+  const items = Object.values(AGENTS).map(({ id, name, cli }) => ({
     id,
     name,
     installed: installedVersion(app.layout, id) !== undefined,
     signedIn: signedIn[id] ?? false,
-    variables: supervised.variables,
+    variables: cli.variables,
   }));
   return { items, next: null };
 }

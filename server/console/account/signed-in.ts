@@ -1,13 +1,13 @@
 // Only an account job can see a CLI's login, and an account job starts a process, so its answer is kept.
 import { isDeepStrictEqual } from 'node:util';
-import { AGENTS } from '@/guard/agents';
+import { CLIS } from '@/common/agents';
 import type { App } from '../app';
 import { runAccountJob } from '../workspace/account-jobs';
 import { loadSessionSecrets, type WorkContext } from '../workspace/session-secrets';
 
 /** An older answer is given once more, and checked meanwhile. */
 const FRESH_MS = 5000;
-const KEYS = Object.values(AGENTS).flatMap(({ supervised }) => supervised.variables.map(({ name }) => name));
+const KEYS = CLIS.flatMap(({ variables }) => variables.map(({ name }) => name));
 
 type SignedIn = Record<string, boolean>;
 

@@ -12,12 +12,12 @@ import type { AgentView } from './schemas';
 const installs = new Map<string, NonNullable<AgentView['install']>>();
 
 export function listAgents({ app }: Context): Page<AgentView> {
-  const items = Object.values(AGENTS).map(({ id, name, namesSubagents, supervised }) => ({
+  const items = Object.values(AGENTS).map(({ id, name, namesSubagents, cli }) => ({
     id,
     name,
-    npmPackage: supervised.npmPackage,
+    npmPackage: cli.npmPackage,
     installedVersion: installedVersion(app.layout, id) ?? null,
-    testedVersion: supervised.testedVersion,
+    testedVersion: cli.testedVersion,
     namesSubagents,
     install: installs.get(id) ?? null,
   }));

@@ -1,3 +1,4 @@
+import { findManifest } from '@/common/agents';
 import type { Session } from '@/prisma/client/client';
 import { endingSchema } from '../../protocol/reports';
 import type { DoingNow } from './schemas';
@@ -27,7 +28,7 @@ export function doingNow(session: Facts, now: number = Date.now()): DoingNow {
     }
   }
   if (state === 'idle')
-    return { text: `Waiting for a ${session.agent === 'shell' ? 'command' : 'prompt'}`, tone: 'plain' };
+    return { text: `Waiting for a ${findManifest(session.agent)?.takes ?? 'prompt'}`, tone: 'plain' };
   return { text: step ?? (state === 'starting' ? 'Starting' : 'Thinking'), tone: 'plain' };
 }
 

@@ -1,4 +1,4 @@
-import { AGENTS, findAgent } from '@/guard/agents';
+import { findManifest, MANIFESTS } from '@/common/agents';
 import type { PermissionMode } from '@/guard/agents/adapter';
 import { messageOf } from '@/guard/errors';
 import type { Project, Session } from '@/prisma/client/client';
@@ -24,14 +24,14 @@ export interface Run {
 
 /** Refuses, before anything is stored, a launch that could not work. */
 export function checkCanStart({ supervisor, layout }: App, agent: string): void {
-  const adapter = findAgent(agent);
-  if (!adapter && agent !== 'shell')
-    throw invalid({ path: 'agent', message: `Must be one of ${[...Object.keys(AGENTS), 'shell'].join(', ')}` });
+  const manifest = findManifest(agent);
+  if (!manifest)
+    throw invalid({ path: 'agent', message: `Must be one of ${MANIFESTS.map(({ id }) => id).join(', ')}` });
   if (!supervisor.abilities) throw new Refusal('unavailable', NO_ROOT);
-  if (adapter && !installedVersion(layout, agent)) {
+  if (manifest.cli && !installedVersion(layout, agent)) {
     throw invalid({
       path: 'agent',
-      message: `${adapter.name} is not installed. An owner can install it in Settings → Agents`,
+      message: `${manifest.name} is not installed. An owner can install it in Settings → Agents`,
     });
   }
 }

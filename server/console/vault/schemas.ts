@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { CLIS } from '@/common/agents';
 import { textSchema } from '../http/schemas';
 
 export type StoredKind = 'variable' | 'file' | 'git_token';
@@ -22,21 +23,18 @@ const RESERVED: [why: string, names: RegExp][] = [
     'changes which repository or settings git uses. Your git name and tokens have their own place in Settings → Account',
     /^GIT_(?!LFS_|SSL_|SSH_COMMAND$)/,
   ],
-  [
+  ...CLIS.map(({ reservedVariables }): [string, RegExp] => [
     "could move an agent CLI's settings or switch its hooks off",
-    /^(CLAUDECODE|(CLAUDE|CODEX|GEMINI)_.*|ANTHROPIC_CONFIG_DIR|SANDBOX.*|SEATBELT_PROFILE)$/,
-  ],
+    reservedVariables,
+  ]),
 ];
-
-/** The CLIs add switches with every release, so of their own names only these pass. */
-const HARMLESS =
-  /^(CLAUDE_CODE_(OAUTH_TOKEN|USE_(BEDROCK|VERTEX|FOUNDRY)|SKIP_\w+_AUTH|MAX_OUTPUT_TOKENS|SUBAGENT_MODEL)|(CODEX|GEMINI)_API_KEY|GEMINI_MODEL|BASH_(DEFAULT|MAX)_TIMEOUT_MS)$/;
 
 export const variableNameSchema = z
   .string()
   .regex(/^[A-Za-z_]\w{0,99}$/, 'Must be letters, digits and underscores, such as DATABASE_URL')
   .superRefine((name, context) => {
-    const reserved = !HARMLESS.test(name) && RESERVED.find(([, names]) => names.test(name));
+    const harmless = CLIS.some(({ harmlessVariables }) => harmlessVariables.test(name));
+    const reserved = !harmless && RESERVED.find(([, names]) => names.test(name));
     if (reserved) context.addIssue(`${name} ${reserved[0]}`);
   });
 

@@ -15,7 +15,7 @@ test('a sealed value opens only with its own key, owner and name', () => {
 });
 
 test.each([
-  ...Object.values(AGENTS).flatMap(({ supervised }) => supervised.variables.map(({ name }) => name)),
+  ...Object.values(AGENTS).flatMap(({ cli }) => cli.variables.map(({ name }) => name)),
   ...['DATABASE_URL', 'NODE_ENV', 'GH_TOKEN', 'npm_config_registry', 'CLAUDE_CODE_USE_BEDROCK', 'GIT_SSL_CAINFO'],
 ])('%s can be stored', (name) => {
   expect(variableNameSchema.safeParse(name).success).toBe(true);
