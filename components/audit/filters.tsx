@@ -1,9 +1,9 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { AUDIT_ACTIONS } from '@/common/audit-actions';
+import { sentenceCase } from '@/common/policy/labels';
 import { useTypingPause } from '@/components/browser/typing';
 import { usePeople } from '@/components/people/hooks';
-import { sentenceCase } from '@/components/policy/rules/labels';
 import { Button } from '@/components/ui/button';
 import { Input, SearchInput, Select } from '@/components/ui/input';
 import type { Filter } from './hooks';

@@ -2,7 +2,7 @@
 
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeWait } from '@/components/policy/rules/labels';
+import { describeWait } from '@/common/policy/labels';
 import { RuleList } from '@/components/policy/rules/rule-list';
 import { Card, Facts } from '@/components/ui/card';
 import { Code } from '@/components/ui/code';

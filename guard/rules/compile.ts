@@ -1,6 +1,5 @@
 import picomatch from 'picomatch';
 import { RULE_LIMITS } from '@/common/limits';
-import { override } from '@/common/policy/override';
 import { CHECKS } from '../checks';
 import { messageOf } from '../errors';
 import { isRecord } from '../json';
@@ -8,10 +7,10 @@ import type { Reading } from '../shell';
 import { commonToolLike } from '../tools';
 import type { Finding, ToolCall } from '../types';
 import type { World } from '../world';
-import { findPack, packRules } from './expand';
+import { expandRules, packRules } from './expand';
 import { PACKS } from './packs';
 import { compilePattern, type Pattern } from './pattern';
-import { type ExpandedRule, type Fault, ruleSchema, rulesFileSchema } from './schemas';
+import { type ExpandedRule, type Fault, type Rule, ruleSchema, rulesFileSchema } from './schemas';
 import { faultsOf, shapeFaults } from './shape';
 
 export interface CompiledRule {
@@ -38,33 +37,32 @@ export function compileFile(file: unknown): Compilation {
   const faults: Compilation['faults'] = shapeFaults(file).filter(({ path }) => !/^rules\.\d/.test(path));
   for (const [index, name] of names.entries()) {
     const message = `There is no pack "${name}". The packs are ${Object.keys(PACKS).join(', ')}`;
-    if (!findPack(name)) faults.push({ path: `extends.${index}`, message });
+    if (!Object.hasOwn(PACKS, name)) faults.push({ path: `extends.${index}`, message });
   }
 
-  const bases = packRules(names);
-  const rules = new Map<string, CompiledRule>();
-  for (const base of bases.values()) {
-    const rule = compileRule(base, (_, message) => faults.push({ path: 'extends', message, ruleId: base.id }));
-    if (rule) rules.set(base.id, rule);
-  }
-
-  const seen = new Set<string>();
-  for (const [index, entry] of (Array.isArray(entries) ? entries.slice(0, RULE_LIMITS.rules) : []).entries()) {
-    const { data, error } = ruleSchema.safeParse(entry);
-    const ruleId = ruleSchema.shape.id.safeParse(entry?.id).data;
+  const own = new Map<string, { entry: Rule; index: number; report: Report }>();
+  for (const [index, given] of (Array.isArray(entries) ? entries.slice(0, RULE_LIMITS.rules) : []).entries()) {
+    const { data: entry, error } = ruleSchema.safeParse(given);
+    const ruleId = ruleSchema.shape.id.safeParse(given?.id).data;
     const report: Report = (field, message) =>
       faults.push({ path: field ? `rules.${index}.${field}` : `rules.${index}`, message, ruleId });
     for (const { path, message } of faultsOf(error)) report(path, message);
-    if (!data) continue;
-    if (seen.has(data.id)) {
-      report('id', `An earlier rule has the id "${data.id}"`);
-      continue;
-    }
-    seen.add(data.id);
-    const rule = compileRule(override(bases.get(data.id), data), report);
-    if (rule) rules.set(data.id, { ...rule, index });
+    if (!entry) continue;
+    if (own.has(entry.id)) report('id', `An earlier rule has the id "${entry.id}"`);
+    else own.set(entry.id, { entry, index, report });
   }
-  return { rules: [...rules.values()], faults };
+
+  const bases = packRules(names);
+  const expanded = expandRules({ extends: names, rules: [...own.values()].map(({ entry }) => entry) });
+  const rules = expanded.flatMap((source): CompiledRule | [] => {
+    const mine = own.get(source.id);
+    const rule = mine && compileRule(source, mine.report);
+    if (rule) return { ...rule, index: mine.index };
+    const base = bases.get(source.id);
+    const report: Report = (_, message) => faults.push({ path: 'extends', message, ruleId: source.id });
+    return (base && compileRule(base, report)) ?? [];
+  });
+  return { rules, faults };
 }
 
 type Report = (field: string, message: string) => void;

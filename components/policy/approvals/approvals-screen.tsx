@@ -4,6 +4,7 @@ import { BadgeCheck, Plus, Trash2 } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { MAX_WAIT_SECONDS, POLICY_LIMITS } from '@/common/limits';
+import { DECIDER_WORDS, describeScope, describeWait, titleOf, whenItAsks } from '@/common/policy/labels';
 import { INSTALLS_PACK, toolName, toolRuleId } from '@/common/policy/names';
 import { Badge } from '@/components/ui/badge';
 import { Button, IconButton } from '@/components/ui/button';
@@ -21,9 +22,8 @@ import { DeciderField, ScopeField } from '../fields/scope-field';
 import { useGuardrailsDraft } from '../guardrails/draft';
 import { faultsUnder, useFaults } from '../hooks';
 import { PolicyScreen } from '../policy-screen';
-import { DECIDER_WORDS, describeScope, describeWait, titleOf } from '../rules/labels';
 import { TestBox } from '../test-box/test-box';
-import { APPROVALS, whenItAsks } from './draft';
+import { APPROVALS } from './draft';
 import { ToolDialog } from './tool-dialog';
 
 const WAITS = [60, 300, 900, 3600, 4 * 3600, 8 * 3600, MAX_WAIT_SECONDS];

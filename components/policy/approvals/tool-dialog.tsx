@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { MAIN_FIELDS, toolName, toolRuleId } from '@/common/policy/names';
+import { toPhrase } from '@/common/policy/phrases';
 import { ErrorCallout } from '@/components/ui/callout';
 import { Segmented } from '@/components/ui/choice';
 import { FormDialog } from '@/components/ui/dialog';
@@ -10,7 +11,6 @@ import { PatternInput } from '../fields/pattern-input';
 import { DeciderField, ScopeField } from '../fields/scope-field';
 import { useSubmit } from '../fields/use-submit';
 import { faultsUnder, useFaults } from '../hooks';
-import { toPhrase } from '../rules/phrases';
 import { APPROVALS } from './draft';
 
 const KINDS = [

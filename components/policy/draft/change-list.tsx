@@ -1,10 +1,11 @@
 import { ArrowRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import type { Change } from '@/common/policy/changes';
+import type { Facts } from '@/common/policy/labels';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { List } from '@/components/ui/card';
 import { Untrusted } from '@/components/ui/code';
-import type { Change, Facts } from './part';
 
 const SHOWN_AT_FIRST = 30;
 

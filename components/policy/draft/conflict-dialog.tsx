@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import type { Change } from '@/common/policy/changes';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Segmented } from '@/components/ui/choice';
@@ -8,7 +9,6 @@ import { RelativeTime } from '@/components/ui/time';
 import type { Catalog, RevisionView } from '@/server/console/policy/schemas';
 import { ChangeList, FactTable } from './change-list';
 import { merge, type Side } from './merge';
-import type { Change } from './part';
 import type { StoredDraft } from './stored';
 import type { Draft } from './use-draft';
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { merge, type Side, same, sameItems } from './merge';
+import { same } from '@/common/same';
+import { merge, type Side, sameItems } from './merge';
 
 const items = (object: object) => new Map(Object.entries(object));
 function merged(base: object, mine: object, theirs: object, side: Side = 'mine') {

@@ -1,17 +1,8 @@
+import { isObject, same } from '@/common/same';
+
 /** The things that a page's content is made of, each under a key that edits do not change. */
 export type Items = Map<string, unknown>;
 export type Side = 'mine' | 'theirs';
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null;
-}
-
-/** As JSON, in any order of keys. */
-export function same(a: unknown, b: unknown): boolean {
-  if (a === b) return true;
-  if (!isObject(a) || !isObject(b) || Array.isArray(a) !== Array.isArray(b)) return false;
-  return Object.keys({ ...a, ...b }).every((key) => same(a[key], b[key]));
-}
 
 export function sameItems(a: Items, b: Items): boolean {
   return a.size === b.size && [...a].every(([key, value]) => same(value, b.get(key)));

@@ -1,5 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import type { Change } from '@/common/policy/changes';
 import { ApiError } from '@/components/api/client';
 import { Backtest } from '@/components/backtest/backtest';
 import { Button } from '@/components/ui/button';
@@ -11,7 +12,7 @@ import type { Catalog } from '@/server/console/policy/schemas';
 import { useFaults } from '../hooks';
 import { ChangeList } from './change-list';
 import { ConflictDialog } from './conflict-dialog';
-import type { Change, PartSpec } from './part';
+import type { PartSpec } from './part';
 import type { StoredDraft } from './stored';
 import type { Draft } from './use-draft';
 

@@ -1,7 +1,7 @@
 import { Plus, X } from 'lucide-react';
 import { type ReactNode, useId, useState } from 'react';
+import { sentenceCase } from '@/common/policy/labels';
 import { Button, IconButton } from '@/components/ui/button';
-import { sentenceCase } from '../rules/labels';
 
 /** What ties a row's control to its name and its fault. */
 export interface RowControl {

@@ -1,6 +1,6 @@
 import { type ComponentProps, type ReactNode, useState } from 'react';
+import { PHRASE_KINDS, type Phrase, toPhrase, toRegex } from '@/common/policy/phrases';
 import { Input, Select } from '@/components/ui/input';
-import { PHRASE_KINDS, type Phrase, toPhrase, toRegex } from '../rules/phrases';
 import { ListField, type ListFieldProps } from './list-field';
 
 interface PatternProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> {

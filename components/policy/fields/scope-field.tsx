@@ -1,11 +1,11 @@
 import { FolderGit2, User, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { DECIDERS, type Decider } from '@/common/actions';
+import { DECIDER_WORDS, idsOf, nameOf } from '@/common/policy/labels';
 import { Field } from '@/components/ui/field';
 import { Select } from '@/components/ui/input';
 import type { Scope } from '@/guard/rules/schemas';
 import type { Catalog } from '@/server/console/policy/schemas';
-import { DECIDER_WORDS, idsOf, nameOf } from '../rules/labels';
 
 type Audience = NonNullable<Scope['only']>;
 

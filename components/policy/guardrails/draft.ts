@@ -1,13 +1,14 @@
 import { useMemo } from 'react';
+import { compareGuardrails } from '@/common/policy/changes';
+import { withoutEntry, withRule } from '@/common/policy/edits';
+import { builtInRules, expandGuardrails } from '@/common/policy/expand';
+import { titleOf } from '@/common/policy/labels';
 import { api, call } from '@/components/api/client';
 import type { ExpandedRule, Rule } from '@/guard/rules/schemas';
 import type { Catalog, Guardrails, Saved } from '@/server/console/policy/schemas';
-import { compareItems, itemsUnder, type PartSpec } from '../draft/part';
+import { itemsUnder, type PartSpec } from '../draft/part';
 import { type Draft, useDraft } from '../draft/use-draft';
 import { useCatalog } from '../hooks';
-import { builtInRules, expand, withoutEntry, withRule } from '../rules/edits';
-import { ruleFacts, titleOf } from '../rules/labels';
-import { weakerRule } from '../rules/weaker';
 
 export const GUARDRAILS: PartSpec<Guardrails> = {
   part: 'guardrails',
@@ -21,28 +22,12 @@ export const GUARDRAILS: PartSpec<Guardrails> = {
       ...content.rules.map((rule): [string, unknown] => [`rule:${rule.id}`, rule]),
     ]),
   fromItems: (items) => ({ extends: itemsUnder(items, 'pack:'), rules: itemsUnder(items, 'rule:') }),
-  compare(before, after, catalog) {
-    const byKey = (content: Guardrails): Map<string, ExpandedRule> =>
-      new Map(expand(content, catalog).map((rule) => [`rule:${rule.id}`, rule]));
-    return compareItems<ExpandedRule>(byKey(before), byKey(after), {
-      title: titleOf,
-      // A pack's own examples come and go with other changes, and are no change of the owner's.
-      facts: (rule) => ruleFacts({ ...rule, examples: ownExamples(rule, catalog) }, catalog),
-      weaker: (old, now) => weakerRule(old, now, catalog),
-    });
-  },
+  compare: compareGuardrails,
   nameAt({ rules }, path) {
     const rule = rules[Number(path.match(/^rules\.(\d+)/)?.[1])];
     return rule && titleOf(rule);
   },
 };
-
-function ownExamples({ id, pack, examples }: ExpandedRule, { packs }: Catalog): Rule['examples'] {
-  const builtIn = packs.find(({ name }) => name === pack)?.rules.find((rule) => rule.id === id)?.examples;
-  const own = (list: 'should_fire' | 'should_not_fire'): string[] | undefined =>
-    examples?.[list]?.filter((example) => !builtIn?.[list]?.includes(example));
-  return { should_fire: own('should_fire'), should_not_fire: own('should_not_fire') };
-}
 
 export interface GuardrailsDraft extends Draft<Guardrails> {
   catalog?: Catalog;
@@ -63,7 +48,7 @@ export function useGuardrailsDraft(): GuardrailsDraft {
   const draft = useDraft(GUARDRAILS);
   const catalog = useCatalog().data;
   const { content } = draft;
-  const rules = useMemo(() => (content && catalog ? expand(content, catalog) : []), [content, catalog]);
+  const rules = useMemo(() => (content && catalog ? expandGuardrails(content, catalog) : []), [content, catalog]);
 
   function patchRule(id: string, fields: Partial<Rule>): void {
     if (!catalog) return;

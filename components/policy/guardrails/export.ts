@@ -1,7 +1,7 @@
+import { builtInRules } from '@/common/policy/expand';
 import { INSTALLS_PACK } from '@/common/policy/names';
 import { download } from '@/components/browser/download';
 import type { Catalog, Guardrails } from '@/server/console/policy/schemas';
-import { builtInRules } from '../rules/edits';
 
 /** In a file, `extends` says what Tool approvals says here. */
 export function exportRules(content: Guardrails, catalog: Catalog, asksBeforeInstalls: boolean): void {

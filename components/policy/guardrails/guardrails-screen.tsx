@@ -2,7 +2,9 @@
 
 import { Download, Plus, ShieldPlus, Upload } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
+import { withPack } from '@/common/policy/edits';
 import { INSTALLS_PACK, SYSTEM_INSTALL } from '@/common/policy/names';
+import { same } from '@/common/same';
 import { Badge } from '@/components/ui/badge';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Switch } from '@/components/ui/choice';
@@ -11,12 +13,10 @@ import { Menu, MenuItem } from '@/components/ui/menu';
 import type { Rule } from '@/guard/rules/schemas';
 import type { Catalog, Guardrails } from '@/server/console/policy/schemas';
 import { APPROVALS } from '../approvals/draft';
-import { same } from '../draft/merge';
 import { useDraft } from '../draft/use-draft';
 import { useFaults } from '../hooks';
 import { PolicyScreen } from '../policy-screen';
 import { RuleDialog } from '../rule-form/rule-dialog';
-import { withPack } from '../rules/edits';
 import { RuleList, type RuleListEditor } from '../rules/rule-list';
 import { TestBox } from '../test-box/test-box';
 import { GUARDRAILS, type GuardrailsDraft, useGuardrailsDraft } from './draft';

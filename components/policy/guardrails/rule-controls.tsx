@@ -1,14 +1,14 @@
 import { Check, ChevronDown, Copy, Pencil, RotateCcw, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ACTIONS, type Action } from '@/common/actions';
+import { withoutEntry } from '@/common/policy/edits';
+import { ACTION_WORDS, sentenceCase, titleOf } from '@/common/policy/labels';
 import { ActionBadge } from '@/components/ui/badge';
 import { Switch } from '@/components/ui/choice';
 import { Menu, MenuItem } from '@/components/ui/menu';
 import { offer } from '@/components/ui/toast';
 import type { ExpandedRule, Rule } from '@/guard/rules/schemas';
 import { warningsFor } from '../rules/advice';
-import { withoutEntry } from '../rules/edits';
-import { ACTION_WORDS, sentenceCase, titleOf } from '../rules/labels';
 import type { GuardrailsDraft } from './draft';
 
 interface RuleControlsProps {

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { ACTIONS } from '@/common/actions';
+import { ACTION_WORDS, sentenceCase } from '@/common/policy/labels';
 import { INSTALLS_PACK, SYSTEM_INSTALL } from '@/common/policy/names';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
@@ -9,7 +10,6 @@ import { Field } from '@/components/ui/field';
 import { Textarea } from '@/components/ui/input';
 import { DeciderField } from '../fields/scope-field';
 import { NUDGE_LIMIT, nudgeLength, recommend, warningsFor } from '../rules/advice';
-import { ACTION_WORDS, sentenceCase } from '../rules/labels';
 import type { RuleForm } from './form';
 
 const ACTION_OPTIONS = ACTIONS.map((value) => ({ value, label: sentenceCase(value) }));

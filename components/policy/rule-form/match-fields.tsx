@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
+import { toPhrase, toRegex } from '@/common/policy/phrases';
+import { TARGETS, type Target, type TargetName, targetOf } from '@/common/policy/targets';
 import { Field } from '@/components/ui/field';
 import { Input, Select } from '@/components/ui/input';
 import type { Rule } from '@/guard/rules/schemas';
 import { PatternList } from '../fields/pattern-input';
-import { toPhrase, toRegex } from '../rules/phrases';
-import { TARGETS, type Target, type TargetName, targetOf } from '../rules/targets';
 import { listFaults, type RuleForm } from './form';
 import { OptionFields } from './option-fields';
 

@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react';
+import { optionsOf, sentenceCase } from '@/common/policy/labels';
+import { same } from '@/common/same';
 import { Checkbox } from '@/components/ui/choice';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
 import type { OptionSchema } from '@/server/console/policy/schemas';
-import { same } from '../draft/merge';
-import { optionsOf, sentenceCase } from '../rules/labels';
 import type { RuleForm } from './form';
 
 /** A form for a check's options, built from their schema. */

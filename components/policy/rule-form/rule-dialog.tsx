@@ -1,7 +1,9 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
-import { override } from '@/common/policy/override';
+import { freeId, shortest, withRule } from '@/common/policy/edits';
+import { builtInRules, override } from '@/common/policy/expand';
+import { titleOf, whenItFires } from '@/common/policy/labels';
 import { Backtest } from '@/components/backtest/backtest';
 import { Callout, ErrorCallout } from '@/components/ui/callout';
 import { FormDialog } from '@/components/ui/dialog';
@@ -14,8 +16,6 @@ import { useSubmit } from '../fields/use-submit';
 import { GUARDRAILS, type GuardrailsDraft, useGuardrailsDraft } from '../guardrails/draft';
 import { faultsUnder, useFaults } from '../hooks';
 import { NUDGE_LIMIT, nudgeLength } from '../rules/advice';
-import { builtInRules, freeId, shortest, withRule } from '../rules/edits';
-import { titleOf, whenItFires } from '../rules/labels';
 import { ActionFields } from './action-fields';
 import { AdvancedFields, ExampleFields } from './detail-fields';
 import type { RuleForm } from './form';

@@ -4,6 +4,7 @@ import clsx from 'clsx';
 import { SearchX } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { ACTIONS } from '@/common/actions';
+import { ACTION_WORDS, describeScope, ruleFacts, sentenceCase, titleOf, whenItFires } from '@/common/policy/labels';
 import { TOOL_RULE_PREFIX } from '@/common/policy/names';
 import { ActionBadge, Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -17,7 +18,6 @@ import type { ExpandedRule } from '@/guard/rules/schemas';
 import type { Catalog } from '@/server/console/policy/schemas';
 import { FactTable } from '../draft/change-list';
 import { useCatalog } from '../hooks';
-import { ACTION_WORDS, describeScope, ruleFacts, sentenceCase, titleOf, whenItFires } from './labels';
 
 const ROWS_PER_STEP = 50;
 const OWN = 'own';

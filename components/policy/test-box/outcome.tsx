@@ -1,11 +1,11 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { ACTION_WORDS, DECIDER_WORDS, titleOf } from '@/common/policy/labels';
 import { ActionBadge, Badge } from '@/components/ui/badge';
 import { Callout } from '@/components/ui/callout';
 import { Code, Untrusted } from '@/components/ui/code';
 import type { ExpandedRule } from '@/guard/rules/schemas';
 import type { TrialView } from '@/server/console/policy/schemas';
-import { ACTION_WORDS, DECIDER_WORDS, titleOf } from '../rules/labels';
 
 export function Outcome({
   verdict,

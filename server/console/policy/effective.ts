@@ -1,7 +1,8 @@
+import { asRulesFile } from '@/common/policy/expand';
 import { INSTALLS_PACK, MAIN_FIELDS, SYSTEM_INSTALL, toolName, toolRuleId } from '@/common/policy/names';
 import { expandRules, packRules } from '@/guard/rules/expand';
 import type { ExpandedRule, Scope } from '@/guard/rules/schemas';
-import type { ApprovedTool, Guardrails, Policy } from './schemas';
+import type { ApprovedTool, Policy } from './schemas';
 
 export interface ScopeTarget {
   personId: string | null;
@@ -16,7 +17,7 @@ export function effectiveRules({ guardrails, approvals }: Policy, target?: Scope
   const asksBeforeInstalls = installs.enabled && applies(installs.scope);
   const overrides = new Map(guardrails.rules.map((rule) => [rule.id, rule]));
 
-  const governed = expandRules(withInstallsPack(guardrails)).flatMap((rule): ExpandedRule[] => {
+  const governed = expandRules(asRulesFile(guardrails)).flatMap((rule): ExpandedRule[] => {
     if (rule.id === SYSTEM_INSTALL) return [{ ...rule, decidedBy: 'owners' }];
     // An exemption from asking does not lift a rule that Guardrails has given another action.
     if (rule.pack !== INSTALLS_PACK || rule.action !== 'ask') return [rule];
@@ -27,10 +28,6 @@ export function effectiveRules({ guardrails, approvals }: Policy, target?: Scope
   return [...chosen.filter(({ id }) => !forced.has(id)), ...forced.values()].map(
     ({ scope, examples, enabled, ...rule }) => rule,
   );
-}
-
-export function withInstallsPack(guardrails: Guardrails): Guardrails {
-  return { ...guardrails, extends: [...guardrails.extends, INSTALLS_PACK] };
 }
 
 export function toolRule(approved: ApprovedTool): ExpandedRule {

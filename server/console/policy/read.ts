@@ -1,15 +1,13 @@
-import * as z from 'zod';
+import type * as z from 'zod';
 import { type Actor, can } from '@/common/permissions';
-import { CHECKS } from '@/guard/checks';
-import { packRules } from '@/guard/rules/expand';
-import { PACKS } from '@/guard/rules/packs';
 import type { Rule } from '@/guard/rules/schemas';
 import { Refusal } from '../../errors';
 import type { Context } from '../app';
 import { toPage } from '../database/pages';
 import type { Page } from '../http/schemas';
+import { loadCatalog } from './catalog';
 import { currentRevision, partAt, toRevisionView } from './revisions';
-import type { Catalog, Guardrails, historySchema, OptionSchema, Part, Policy, RevisionView, Saved } from './schemas';
+import type { Catalog, Guardrails, historySchema, Part, Policy, RevisionView, Saved } from './schemas';
 
 export async function readPart<P extends Part>({ app }: Context, part: P, at?: number): Promise<Saved<Policy[P]>> {
   const current = await currentRevision(app.db);
@@ -38,21 +36,8 @@ export async function listRevisions(
 }
 
 export async function readCatalog({ app, actor }: Context): Promise<Catalog> {
-  const people = await app.db.person.findMany({ orderBy: { name: 'asc' } });
-  return {
-    packs: Object.entries(PACKS).map(([name, { title, description }]) => ({
-      name,
-      title,
-      description,
-      rules: shownTo(actor, [...packRules([name]).values()]),
-    })),
-    checks: CHECKS.map(({ id, title, options }) => {
-      const { properties = {} } = z.toJSONSchema(options, { io: 'input' }) as OptionSchema;
-      return { id, title, options: properties };
-    }),
-    projects: await app.db.project.findMany({ orderBy: { name: 'asc' }, select: { id: true, name: true } }),
-    people: people.map(({ id, name, removedAt }) => ({ id, name, removed: removedAt !== null })),
-  };
+  const catalog = await loadCatalog(app.db);
+  return { ...catalog, packs: catalog.packs.map((pack) => ({ ...pack, rules: shownTo(actor, pack.rules) })) };
 }
 
 /** Examples may hold someone's real commands. */

@@ -3,9 +3,10 @@ import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
 import { closeDisputes } from '../inbox/disputes';
+import { loadCatalog } from './catalog';
 import { currentPolicy, currentRevision, partAt, toRevisionView } from './revisions';
 import type { Part, Policy, Saved } from './schemas';
-import { changeTest, findTouched, summarise } from './summary';
+import { changeTest, describeSave, summarise } from './summary';
 import { faultsIn, parsePart, refuseFaults } from './validate';
 
 const TITLES: Record<Part, string> = { guardrails: 'Guardrails', approvals: 'Tool approvals' };
@@ -28,16 +29,17 @@ export async function savePart<P extends Part>(
       throw new Refusal('conflict', `${author} has saved ${TITLES[part]} since, as revision ${revision}.`);
     }
     const revision = current + 1;
-    const touched = findTouched(part, before.content, content);
-    const summary = summarise(touched);
+    const policy = await currentPolicy(tx);
+    const next = { ...policy, [part]: content };
+    const details = describeSave(part, policy, next, await loadCatalog(tx));
+    const summary = summarise(details);
     await audit(tx, {
       actor,
       action: 'policy.saved',
       summary: `Saved ${TITLES[part]} as revision ${revision}. ${summary}`,
-      details: { part, revision, ...touched },
+      details: { part, revision, ...details },
     });
-    const policy = await currentPolicy(tx);
-    await closeDisputes(tx, actor.name, changeTest(policy, { ...policy, [part]: content }));
+    await closeDisputes(tx, actor.name, changeTest(policy, next));
     return tx.policyRevision.create({
       data: { revision, part, summary, content: JSON.stringify(content), authorId: actor.id, authorName: actor.name },
       omit: { content: true },

@@ -1,11 +1,13 @@
 import { POLICY_LIMITS } from '@/common/limits';
+import { asRulesFile } from '@/common/policy/expand';
+import { idsOf } from '@/common/policy/labels';
 import { MAIN_FIELDS, TOOL_RULE_PREFIX } from '@/common/policy/names';
 import { type Fault, rulesFileSchema, type Scope } from '@/guard/rules/schemas';
 import { faultsOf, shapeFaults } from '@/guard/rules/shape';
 import { invalid } from '../../errors';
 import type { Tx } from '../database/client';
 import { PLAIN_WORDS } from '../http/schemas';
-import { toolRule, withInstallsPack } from './effective';
+import { toolRule } from './effective';
 import { partAt } from './revisions';
 import { type Approvals, approvalsSchema, type Guardrails, type Part, type Policy } from './schemas';
 import { inWorker } from './worker';
@@ -70,7 +72,7 @@ async function guardrailFaults(guardrails: Guardrails): Promise<Fault[]> {
     ...guardrails.rules.flatMap(({ id }, index) =>
       id.startsWith(TOOL_RULE_PREFIX) ? { path: `rules.${index}.id`, message } : [],
     ),
-    ...(await inWorker('findFaults', withInstallsPack(guardrails))),
+    ...(await inWorker('findFaults', asRulesFile(guardrails))),
   ];
 }
 
@@ -100,21 +102,57 @@ async function approvalFaults({ tools }: Approvals): Promise<Fault[]> {
 
 /** A scope that names nothing real would switch its rule off in silence. */
 async function scopeFaults<P extends Part>(tx: Tx, part: P, content: Policy[P]): Promise<Fault[]> {
-  const { scopes } = VALIDATORS[part];
-  const select = { id: true };
-  const existing = [...(await tx.project.findMany({ select })), ...(await tx.person.findMany({ select }))];
-  // A project that was removed after a rule named it does not stand in the way of later saves.
-  const savedBefore = scopes((await partAt(tx, part)).content).flatMap(([, scope]) => idsIn(scope));
-  const known = new Set([...existing.map(({ id }) => id), ...savedBefore]);
-  return scopes(content).flatMap(([owner, scope]) => {
-    const path = `${owner}.scope`;
-    if (scope?.only && idsIn({ only: scope.only }).length === 0)
-      return { path, message: 'Choose at least one project or person' };
-    const unknown = idsIn(scope).find((id) => !known.has(id));
-    return unknown ? { path, message: `No project or person here has the id "${unknown}"` } : [];
+  const scopes = VALIDATORS[part].scopes(content);
+  const unknown = await unknownIds(
+    tx,
+    part,
+    scopes.flatMap(([, scope]) => idsIn(scope)),
+  );
+  return scopes.flatMap(([owner, scope]) => {
+    const message = scope && scopeMistake(scope, unknown);
+    return message ? { path: `${owner}.scope`, message } : [];
   });
 }
 
+function scopeMistake({ only, except }: Scope, unknown: Set<string>): string | undefined {
+  if (only && idsOf(only).length === 0) return 'Choose at least one project or person';
+  if (only && idsOf(only).every((id) => idsOf(except).includes(id))) return 'All that it applies to is also exempt';
+  for (const [label, audience] of [
+    ['Applies to', only],
+    ['Exempt', except],
+  ] as const) {
+    const names = (kind: 'projects' | 'people'): boolean => audience?.[kind]?.some((id) => unknown.has(id)) ?? false;
+    if (names('projects')) return `"${label}" names a project that was deleted, or was never here. Take it out`;
+    if (names('people')) return `"${label}" names a person who has no account here. Take them out`;
+  }
+  return undefined;
+}
+
+/** A project that was deleted after a revision named it stops neither later saves nor a return to that revision. */
+async function unknownIds(tx: Tx, part: Part, ids: string[]): Promise<Set<string>> {
+  const select = { id: true };
+  const unknown = new Set(ids);
+  for (const { id } of [...(await tx.project.findMany({ select })), ...(await tx.person.findMany({ select }))])
+    unknown.delete(id);
+  for (const id of unknown) {
+    const naming = await tx.policyRevision.findFirst({
+      where: { part, content: { contains: JSON.stringify(id) } },
+      orderBy: { revision: 'desc' },
+      select: { revision: true },
+    });
+    const savedBefore = naming ? await idsAt(tx, part, naming.revision) : [];
+    // One is enough to refuse the save, and each look reads the whole history.
+    if (!savedBefore.includes(id)) return new Set([id]);
+    for (const saved of savedBefore) unknown.delete(saved);
+  }
+  return unknown;
+}
+
+async function idsAt<P extends Part>(tx: Tx, part: P, revision: number): Promise<string[]> {
+  const { content } = await partAt(tx, part, revision);
+  return VALIDATORS[part].scopes(content).flatMap(([, scope]) => idsIn(scope));
+}
+
 function idsIn({ only, except }: Scope = {}): string[] {
-  return [only, except].flatMap(({ projects = [], people = [] } = {}) => [...projects, ...people]);
+  return [...idsOf(only), ...idsOf(except)];
 }

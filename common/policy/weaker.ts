@@ -1,7 +1,7 @@
 import { ACTIONS, DECIDERS, type Decider } from '@/common/actions';
 import type { ExpandedRule, Scope } from '@/guard/rules/schemas';
 import type { Catalog } from '@/server/console/policy/schemas';
-import { same } from '../draft/merge';
+import { same } from '../same';
 import { DECIDER_WORDS, idsOf, nameOf, optionsOf, sentenceCase } from './labels';
 import { describePattern } from './phrases';
 

@@ -1,9 +1,12 @@
 import type { Action, Decider } from '@/common/actions';
 import type { ExpandedRule, Rule, Scope } from '@/guard/rules/schemas';
-import type { Catalog } from '@/server/console/policy/schemas';
-import type { Facts } from '../draft/part';
+import type { ApprovedTool, Catalog } from '@/server/console/policy/schemas';
+import { MAIN_FIELDS } from './names';
 import { describePattern } from './phrases';
 import { TARGETS, targetOf } from './targets';
+
+/** Labelled values, in words. */
+export type Facts = Record<string, string | undefined>;
 
 export const ACTION_WORDS: Record<Action, string> = {
   monitor: 'The call runs and is logged. The agent is told nothing.',
@@ -37,8 +40,14 @@ export function whenItFires(rule: Omit<Rule, 'id'>, catalog?: Catalog): string {
   return `${subject} ${rule.any.map((regex) => describePattern(regex, rule.match === 'commands')).join(', or ')}`;
 }
 
+export function whenItAsks({ tool, pattern, field = MAIN_FIELDS.get(tool) }: ApprovedTool): string {
+  const match = tool === 'Bash' && field === 'command' ? 'commands' : 'text';
+  return whenItFires({ tool, field, match, any: pattern ? [pattern] : [] });
+}
+
+/** A removed person keeps their name, so an id without one is a project's. */
 export function nameOf(id: string, { projects, people }: Catalog): string {
-  return [...projects, ...people].find((named) => named.id === id)?.name ?? `unknown (${id.slice(0, 8)})`;
+  return [...projects, ...people].find((named) => named.id === id)?.name ?? 'a deleted project';
 }
 
 export function idsOf({ projects = [], people = [] }: Scope['only'] = {}): string[] {

@@ -1,23 +1,9 @@
 // Pure edits of a rules file. A pack's rule is stored as only what differs from the pack.
 
-import { INSTALLS_PACK } from '@/common/policy/names';
-import { override } from '@/common/policy/override';
-import type { ExpandedRule, Rule } from '@/guard/rules/schemas';
+import type { Rule } from '@/guard/rules/schemas';
 import type { Catalog, Guardrails } from '@/server/console/policy/schemas';
-import { same } from '../draft/merge';
-
-/** The rules of the packs in use, by id. */
-export function builtInRules(guardrails: Guardrails, { packs }: Catalog): Map<string, ExpandedRule> {
-  const used = packs.filter(({ name }) => name === INSTALLS_PACK || guardrails.extends.includes(name));
-  return new Map(used.flatMap(({ rules }) => rules.map((rule) => [rule.id, rule])));
-}
-
-/** `pack` is set only on a rule that comes from one. */
-export function expand(guardrails: Guardrails, catalog: Catalog): ExpandedRule[] {
-  const rules = builtInRules(guardrails, catalog);
-  for (const rule of guardrails.rules) rules.set(rule.id, override(rules.get(rule.id), { ...rule, pack: undefined }));
-  return [...rules.values()];
-}
+import { same } from '../same';
+import { builtInRules } from './expand';
 
 /** Leaves out what the pack's rule, or the format, says anyway. */
 export function shortest(rule: Rule, base: Rule | undefined): Rule {
