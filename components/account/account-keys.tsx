@@ -1,15 +1,16 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { Form, FormError, TextField } from '@/components/api/form';
-import { profileOf } from '@/components/people/fields';
-import { Button } from '@/components/ui/button';
+import { api, call } from '@/components/api/client';
+import { TextField } from '@/components/forms/fields';
+import { Form, Submit } from '@/components/forms/form';
+import { useForm } from '@/components/forms/use-form';
 import { Card } from '@/components/ui/card';
 import { Section } from '@/components/ui/page';
 import { QueryState } from '@/components/ui/query-state';
 import { toast } from '@/components/ui/toast';
 import type { GitAuthor } from '@/server/console/account/schemas';
-import { removeGitToken, storeGitToken, useGit, useSaveGitAuthor, useVariables } from './hooks';
+import { removeGitToken, storeGitToken, useGit, useVariables } from './hooks';
 import { OWN_VARIABLE, SignInsSection } from './sign-ins';
 import { StoredValues, type ValueKind } from './stored-values';
 
@@ -56,25 +57,22 @@ export function AccountKeys(): ReactNode {
 }
 
 function AuthorSection({ author }: { author: GitAuthor }): ReactNode {
-  const save = useSaveGitAuthor();
+  const form = useForm({
+    defaultValues: author,
+    send: (json) => call(api.account.git.author.$put({ json })),
+    onSuccess: () => toast.success('Author saved'),
+  });
   return (
     <Section title="Commit author" description="The name on commits made in your sessions.">
       <Card>
-        <Form onSubmit={(values) => save.mutate(profileOf(values), { onSuccess: () => toast.success('Author saved') })}>
+        <Form form={form}>
           <div className="grid gap-4 sm:grid-cols-2">
-            <TextField label="Commit as" name="name" autoComplete="off" defaultValue={author.name} error={save.error} />
-            <TextField
-              label="Commit address"
-              name="email"
-              autoComplete="off"
-              defaultValue={author.email}
-              error={save.error}
-            />
+            <TextField label="Commit as" {...form.field('name')} />
+            <TextField label="Commit address" {...form.field('email')} />
           </div>
-          <FormError error={save.error} />
-          <Button type="submit" className="self-start" loading={save.isPending}>
+          <Submit form={form} className="self-start">
             Save author
-          </Button>
+          </Submit>
         </Form>
       </Card>
     </Section>

@@ -1,11 +1,11 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { KeyRound } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import { faultAt } from '@/components/api/client';
+import type { ReactNode } from 'react';
+import { useForm } from '@/components/forms/use-form';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
+import { useUnsavedInput } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
 import { storeGitToken } from './hooks';
 import { SecretInput } from './secret-input';
@@ -20,33 +20,34 @@ interface GitTokenPromptProps {
 
 /** Asks for a git token on the spot, inside another form. */
 export function GitTokenPrompt({ repository, problem, onSaved }: GitTokenPromptProps): ReactNode {
-  const [token, setToken] = useState('');
-  const save = useMutation({
-    async mutationFn() {
+  const form = useForm({
+    defaultValues: { token: '' },
+    async send({ token }): Promise<void> {
       await storeGitToken(repository, token);
-      setToken('');
+      form.reset();
       await onSaved();
     },
   });
+  useUnsavedInput(form.isDirty);
+  const { error, ...token } = form.field('token');
   return (
     <Callout tone="accent" icon={KeyRound} title={problem}>
       <Field
         label="Git token"
         className="pt-1"
         hint="Yours alone, and stored encrypted. Let it read and write this repository, so that your sessions can push."
-        error={faultAt(save.error, 'token') ?? save.error?.message}
+        error={error ?? form.error?.message}
       >
         <div className="flex gap-2">
           <SecretInput
-            value={token}
-            onChange={(event) => setToken(event.target.value)}
+            {...token}
             onKeyDown={(event) => {
               if (event.key !== 'Enter') return;
               event.preventDefault();
-              save.mutate();
+              form.submit();
             }}
           />
-          <Button variant="primary" loading={save.isPending} onClick={() => save.mutate()}>
+          <Button variant="primary" loading={form.isSending} onClick={form.submit}>
             Save token
           </Button>
         </div>

@@ -1,13 +1,15 @@
-import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from '@tanstack/react-query';
+import { type UseMutationResult, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
+import { queryKeys } from '@/common/query-keys';
+import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
-import type { AgentSignIn, GitAuthor, GitView } from '@/server/console/account/schemas';
+import type { AgentSignIn, GitView } from '@/server/console/account/schemas';
 import type { StoredName } from '@/server/console/vault/schemas';
 
 const { variables, git, agents } = api.account;
 
 export function useVariables(): UseQueryResult<StoredName[]> {
-  return useQuery({ queryKey: ['account', 'variables'], queryFn: async () => (await call(variables.$get())).items });
+  return useQuery({ queryKey: queryKeys.variables, queryFn: async () => (await call(variables.$get())).items });
 }
 
 export function storeVariable(name: string, value: string): Promise<unknown> {
@@ -19,11 +21,7 @@ export function removeVariable(name: string): Promise<unknown> {
 }
 
 export function useGit(): UseQueryResult<GitView> {
-  return useQuery({ queryKey: ['account', 'git'], queryFn: () => call(git.$get()) });
-}
-
-export function useSaveGitAuthor(): UseMutationResult<unknown, Error, GitAuthor> {
-  return useMutation({ mutationFn: (json) => call(git.author.$put({ json })) });
+  return useQuery({ queryKey: queryKeys.git, queryFn: () => call(git.$get()) });
 }
 
 export function storeGitToken(server: string, token: string): Promise<unknown> {
@@ -37,7 +35,7 @@ export function removeGitToken(origin: string): Promise<unknown> {
 /** Never taken as fresh: a person signs in inside a terminal, of which nothing is announced. */
 export function useSignIns(projectId?: string): UseQueryResult<AgentSignIn[]> {
   return useQuery({
-    queryKey: ['account', 'agents', projectId],
+    queryKey: [...queryKeys.signIns, projectId],
     queryFn: async () => (await call(agents.$get({ query: { projectId } }))).items,
     staleTime: 0,
   });
@@ -45,7 +43,7 @@ export function useSignIns(projectId?: string): UseQueryResult<AgentSignIn[]> {
 
 export function useSignInTerminal(): UseMutationResult<{ id: string }, Error, string> {
   const router = useRouter();
-  return useMutation({
+  return useAction({
     mutationFn: (agent) => call(agents.terminal.$post({ json: { agent } })),
     onSuccess: ({ id }) => router.push(`/sessions/${id}`),
   });

@@ -1,12 +1,12 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api, call } from '@/components/api/client';
-import { FormError, TextField, textOf } from '@/components/api/form';
+import { TextField } from '@/components/forms/fields';
+import { FormDialog } from '@/components/forms/form';
+import { useForm } from '@/components/forms/use-form';
 import { NewPasswordField } from '@/components/people/fields';
 import { Button } from '@/components/ui/button';
-import { FormDialog } from '@/components/ui/dialog';
 import { Section } from '@/components/ui/page';
 import { toast } from '@/components/ui/toast';
 
@@ -24,34 +24,18 @@ export function PasswordSection(): ReactNode {
 }
 
 function PasswordDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const { mutate, isPending, error } = useMutation({
-    mutationFn: (values: FormData) =>
-      call(
-        api.me.password.$put({ json: { current: textOf(values, 'current'), password: textOf(values, 'password') } }),
-      ),
+  const form = useForm({
+    defaultValues: { current: '', password: '' },
+    send: (json) => call(api.me.password.$put({ json })),
     onSuccess: () => {
       toast.success('Password changed');
       onClose();
     },
   });
   return (
-    <FormDialog
-      title="Change your password"
-      size="sm"
-      submitLabel="Change password"
-      loading={isPending}
-      onSubmit={mutate}
-      onClose={onClose}
-    >
-      <TextField
-        label="Current password"
-        name="current"
-        type="password"
-        autoComplete="current-password"
-        error={error}
-      />
-      <NewPasswordField label="New password" error={error} />
-      <FormError error={error} />
+    <FormDialog title="Change your password" size="sm" submitLabel="Change password" form={form} onClose={onClose}>
+      <TextField label="Current password" type="password" autoComplete="current-password" {...form.field('current')} />
+      <NewPasswordField label="New password" {...form.field('password')} />
     </FormDialog>
   );
 }

@@ -1,41 +1,43 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, call } from '@/components/api/client';
-import { Form, FormError, TextField } from '@/components/api/form';
 import { useMe } from '@/components/api/me';
-import { EmailField, profileOf } from '@/components/people/fields';
-import { Button } from '@/components/ui/button';
+import { TextField } from '@/components/forms/fields';
+import { Form, Submit } from '@/components/forms/form';
+import { useForm } from '@/components/forms/use-form';
+import { EmailField } from '@/components/people/fields';
 import { Card } from '@/components/ui/card';
 import { Section } from '@/components/ui/page';
 import { QueryState } from '@/components/ui/query-state';
 import { toast } from '@/components/ui/toast';
+import type { Profile } from '@/server/console/people/schemas';
 
 export function ProfileSection(): ReactNode {
-  const me = useMe();
-  const save = useMutation({
-    mutationFn: (values: FormData) => call(api.me.$put({ json: profileOf(values) })),
+  return (
+    <Section title="Profile">
+      <QueryState query={useMe()}>{({ name, email }) => <ProfileForm profile={{ name, email }} />}</QueryState>
+    </Section>
+  );
+}
+
+function ProfileForm({ profile }: { profile: Profile }): ReactNode {
+  const form = useForm({
+    defaultValues: profile,
+    send: (json) => call(api.me.$put({ json })),
     onSuccess: () => toast.success('Profile saved'),
   });
   return (
-    <Section title="Profile">
-      <QueryState query={me}>
-        {({ name, email }) => (
-          <Card>
-            <Form onSubmit={save.mutate}>
-              <div className="grid gap-4 sm:grid-cols-2">
-                <TextField label="Name" name="name" autoComplete="name" defaultValue={name} error={save.error} />
-                <EmailField defaultValue={email} error={save.error} />
-              </div>
-              <FormError error={save.error} />
-              <Button type="submit" className="self-start" loading={save.isPending}>
-                Save profile
-              </Button>
-            </Form>
-          </Card>
-        )}
-      </QueryState>
-    </Section>
+    <Card>
+      <Form form={form}>
+        <div className="grid gap-4 sm:grid-cols-2">
+          <TextField label="Name" autoComplete="name" {...form.field('name')} />
+          <EmailField {...form.field('email')} />
+        </div>
+        <Submit form={form} className="self-start">
+          Save profile
+        </Submit>
+      </Form>
+    </Card>
   );
 }

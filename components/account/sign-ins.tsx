@@ -6,8 +6,6 @@ import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { List, Row, RowText } from '@/components/ui/card';
-import { Field } from '@/components/ui/field';
-import { Select } from '@/components/ui/input';
 import { Section } from '@/components/ui/page';
 import { QueryState } from '@/components/ui/query-state';
 import { toast } from '@/components/ui/toast';
@@ -98,17 +96,7 @@ function KeyButton({ agent }: { agent: AgentSignIn }): ReactNode {
         Store a key
       </Button>
       {storing && (
-        <ValueDialog kind={OWN_VARIABLE} title={title} onClose={() => setStoring(false)}>
-          <Field label="Kind">
-            <Select name="name">
-              {agent.variables.map(({ name, label }) => (
-                <option key={name} value={name}>
-                  {label} ({name})
-                </option>
-              ))}
-            </Select>
-          </Field>
-        </ValueDialog>
+        <ValueDialog kind={OWN_VARIABLE} title={title} choices={agent.variables} onClose={() => setStoring(false)} />
       )}
     </>
   );

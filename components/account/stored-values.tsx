@@ -1,15 +1,17 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useAction } from '@/components/api/action';
 import { faultAt } from '@/components/api/client';
-import { FormError, textOf } from '@/components/api/form';
+import { SelectField, TextField } from '@/components/forms/fields';
+import { FormDialog } from '@/components/forms/form';
+import { useForm } from '@/components/forms/use-form';
 import { Button, IconButton } from '@/components/ui/button';
 import { List, Row, RowText } from '@/components/ui/card';
-import { ConfirmDialog, FormDialog } from '@/components/ui/dialog';
+import { ConfirmDialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
-import { Input, Textarea } from '@/components/ui/input';
+import { Textarea } from '@/components/ui/input';
 import { Section } from '@/components/ui/page';
 import { RelativeTime } from '@/components/ui/time';
 import { toast } from '@/components/ui/toast';
@@ -65,7 +67,7 @@ export function StoredValues({ title, description, kind, items }: StoredValuesPr
 function ValueRow({ kind, item: { name, updatedAt } }: { kind: ValueKind; item: StoredName }): ReactNode {
   const [doing, setDoing] = useState<'replace' | 'remove'>();
   const close = (): void => setDoing(undefined);
-  const remove = useMutation({ mutationFn: () => kind.remove(name), onSuccess: close });
+  const remove = useAction({ mutationFn: () => kind.remove(name), onSuccess: close });
   return (
     <Row>
       <RowText title={<span className="font-mono text-xs leading-5">{name}</span>}>
@@ -96,8 +98,8 @@ interface ValueDialogProps {
   title?: string;
   /** Fixes the name. */
   name?: string;
-  /** Takes the place of the name's text box, with a control called `name`. */
-  children?: ReactNode;
+  /** Offers these names in place of a text box. */
+  choices?: { name: string; label: string }[];
   onClose: () => void;
 }
 
@@ -105,11 +107,12 @@ export function ValueDialog({
   kind,
   title = `Add a ${kind.noun}`,
   name,
-  children,
+  choices,
   onClose,
 }: ValueDialogProps): ReactNode {
-  const { mutate, isPending, error } = useMutation({
-    mutationFn: (values: FormData) => kind.store(name ?? textOf(values, 'name').trim(), textOf(values, 'value')),
+  const form = useForm({
+    defaultValues: { name: name ?? choices?.[0]?.name ?? '', value: '' },
+    send: ({ name, value }) => kind.store(name.trim(), value),
     onSuccess() {
       toast.success('Stored. It reaches sessions that start from now on.');
       onClose();
@@ -121,20 +124,34 @@ export function ValueDialog({
       description="It is stored encrypted, and never shown again."
       size={kind.multiline ? 'md' : 'sm'}
       submitLabel="Store"
-      loading={isPending}
-      onSubmit={mutate}
+      form={form}
       onClose={onClose}
     >
-      {children ??
-        (!name && (
-          <Field label={kind.nameLabel} error={faultAt(error, 'name') ?? faultAt(error, 'server')}>
-            <Input mono required pattern=".*[^\.\s].*" name="name" placeholder={kind.namePlaceholder} />
-          </Field>
-        ))}
-      <Field label={kind.valueLabel} hint={kind.valueHint} error={faultAt(error, 'value') ?? faultAt(error, 'token')}>
-        {kind.multiline ? <Textarea mono required rows={8} name="value" /> : <SecretInput required name="value" />}
+      {choices && (
+        <SelectField label="Kind" {...form.field('name')}>
+          {choices.map(({ name, label }) => (
+            <option key={name} value={name}>
+              {label} ({name})
+            </option>
+          ))}
+        </SelectField>
+      )}
+      {!name && !choices && (
+        <TextField
+          label={kind.nameLabel}
+          mono
+          pattern=".*[^\.\s].*"
+          placeholder={kind.namePlaceholder}
+          {...form.field('name')}
+        />
+      )}
+      <Field label={kind.valueLabel} hint={kind.valueHint} error={faultAt(form.request.error, 'value')}>
+        {kind.multiline ? (
+          <Textarea mono required rows={8} {...form.register('value')} />
+        ) : (
+          <SecretInput required {...form.register('value')} />
+        )}
       </Field>
-      <FormError error={error} />
     </FormDialog>
   );
 }

@@ -1,14 +1,18 @@
 'use client';
 
-import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { queryKeys } from '@/common/query-keys';
+import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
-import { FormError, TextField, textOf } from '@/components/api/form';
+import { TextField } from '@/components/forms/fields';
+import { FormDialog } from '@/components/forms/form';
+import { useForm } from '@/components/forms/use-form';
 import { Button } from '@/components/ui/button';
 import { List, Row, RowText } from '@/components/ui/card';
 import { Command } from '@/components/ui/code';
-import { ConfirmDialog, FormDialog } from '@/components/ui/dialog';
+import { ConfirmDialog } from '@/components/ui/dialog';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Section } from '@/components/ui/page';
 import { QueryState } from '@/components/ui/query-state';
@@ -16,10 +20,8 @@ import { SecretDialog } from '@/components/ui/secret-dialog';
 import { RelativeTime } from '@/components/ui/time';
 import type { TokenView } from '@/server/console/people/schemas';
 
-const queryKey = ['tokens'];
-
 export function TokensSection(): ReactNode {
-  const tokens = useQuery({ queryKey, queryFn: () => call(api.tokens.$get()) });
+  const tokens = useQuery({ queryKey: queryKeys.tokens, queryFn: () => call(api.tokens.$get()) });
   const [creating, setCreating] = useState(false);
   return (
     <Section
@@ -52,10 +54,10 @@ export function TokensSection(): ReactNode {
 function TokenRow({ token: { id, name, createdAt, lastUsedAt } }: { token: TokenView }): ReactNode {
   const client = useQueryClient();
   const [confirming, setConfirming] = useState(false);
-  const revoke = useMutation({
+  const revoke = useAction({
     mutationFn: () => call(api.tokens[':id'].$delete({ param: { id } })),
     // Revoking closes this person's sockets, so no live update comes.
-    onSuccess: () => client.invalidateQueries({ queryKey }),
+    onSuccess: () => client.invalidateQueries({ queryKey: queryKeys.tokens }),
   });
   return (
     <Row>
@@ -82,9 +84,8 @@ function TokenRow({ token: { id, name, createdAt, lastUsedAt } }: { token: Token
 }
 
 function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const { mutate, isPending, error, data } = useMutation({
-    mutationFn: (values: FormData) => call(api.tokens.$post({ json: { name: textOf(values, 'name') } })),
-  });
+  const form = useForm({ defaultValues: { name: '' }, send: (json) => call(api.tokens.$post({ json })) });
+  const { data } = form.request;
   if (data) {
     return (
       <SecretDialog title="Copy your token" description="It is not shown again." secret={data.token} onClose={onClose}>
@@ -94,22 +95,8 @@ function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode {
     );
   }
   return (
-    <FormDialog
-      title="New API token"
-      size="sm"
-      submitLabel="Create token"
-      loading={isPending}
-      onSubmit={mutate}
-      onClose={onClose}
-    >
-      <TextField
-        label="Name"
-        name="name"
-        hint="What will use it, such as Nightly CI."
-        autoComplete="off"
-        error={error}
-      />
-      <FormError error={error} />
+    <FormDialog title="New API token" size="sm" submitLabel="Create token" form={form} onClose={onClose}>
+      <TextField label="Name" hint="What will use it, such as Nightly CI." {...form.field('name')} />
     </FormDialog>
   );
 }

@@ -1,14 +1,15 @@
-import { type UseQueryResult, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { type QueryKey, type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { toast } from '@/components/ui/toast';
 import type { Page } from '@/server/console/http/schemas';
+import { useAction } from './action';
 import { type FetchPage, type Identified, joinPages, readHead } from './feed-pages';
 
 const OLDER_PAGE = '500';
 const FULL_SCREEN = 50;
 
 interface FeedOptions<Item> {
-  queryKey: unknown[];
+  queryKey: QueryKey;
   fetchPage: FetchPage<Item>;
   /** Brings up to date those loaded items that can still change. */
   amend?: (older: Item[]) => Promise<Item[]>;
@@ -41,7 +42,7 @@ export function useFeed<Item extends Identified>({
       return joinPages(head, loaded(), amended);
     },
   });
-  const older = useMutation({
+  const older = useAction({
     mutationFn: (cursor: string) => fetchPage({ cursor, limit: OLDER_PAGE }),
     onSuccess({ items, next }, cursor) {
       const known = loaded();

@@ -1,4 +1,5 @@
-import type { LiveKey } from '@/server/console/live/schemas';
+import type { QueryKey } from '@/common/query-keys';
+import { queryKeys } from '@/common/query-keys';
 import { socketUrl } from './client';
 import { queryClient } from './provider';
 
@@ -14,18 +15,18 @@ const changedAgain = new Map<string, boolean>();
 export function followChanges(): void {
   const socket = new WebSocket(socketUrl('/live'));
   // Whatever was fetched before it opened may have changed.
-  socket.onopen = () => void refresh([]);
-  socket.onmessage = ({ data }) => (JSON.parse(data) as LiveKey[]).forEach(refresh);
+  socket.onopen = () => void refresh();
+  socket.onmessage = ({ data }) => (JSON.parse(data) as QueryKey[]).forEach(refresh);
   socket.onclose = () => {
     // Finds out whether this person is still signed in.
-    void refresh(['me']);
+    void refresh(queryKeys.me);
     setTimeout(followChanges, RECONNECT_MS);
   };
 }
 
-/** One refetch at a time for each key, and always one that starts after the last change. */
-async function refresh(queryKey: string[]): Promise<void> {
-  const name = JSON.stringify(queryKey);
+/** One refetch at a time for each key, and always one that starts after the last change. No key means all. */
+async function refresh(queryKey?: QueryKey): Promise<void> {
+  const name = JSON.stringify(queryKey ?? []);
   const running = changedAgain.has(name);
   changedAgain.set(name, true);
   if (running) return;

@@ -1,11 +1,12 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { type Actor, can, type Permission, type Subject } from '@/common/permissions';
+import { queryKeys } from '@/common/query-keys';
 import type { Profile } from '@/server/console/people/schemas';
 import type { ConsoleStatus } from '@/server/console/status/schemas';
 import { api, call } from './client';
 
 export function useMe(): UseQueryResult<Actor & Profile> {
-  return useQuery({ queryKey: ['me'], queryFn: () => call(api.me.$get()) });
+  return useQuery({ queryKey: queryKeys.me, queryFn: () => call(api.me.$get()) });
 }
 
 /** The server's own permission function, so that a button and its route agree. False until it is known who asks. */
@@ -15,5 +16,5 @@ export function useCan(): (permission: Permission, subject?: Subject) => boolean
 }
 
 export function useStatus(): UseQueryResult<ConsoleStatus> {
-  return useQuery({ queryKey: ['status'], queryFn: () => call(api.status.$get()), refetchInterval: 30_000 });
+  return useQuery({ queryKey: queryKeys.status, queryFn: () => call(api.status.$get()), refetchInterval: 30_000 });
 }

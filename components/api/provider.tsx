@@ -2,7 +2,14 @@
 
 import { QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import type { QueryKey } from '@/common/query-keys';
 import { ApiError } from './client';
+
+declare module '@tanstack/react-query' {
+  interface Register {
+    queryKey: readonly [...QueryKey, ...unknown[]];
+  }
+}
 
 let leaving = false;
 

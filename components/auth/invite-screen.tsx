@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { api, call } from '@/components/api/client';
 import { ROLE_WORDS } from '@/components/people/roles';
-import { joinFields, joinInput, LinkScreen } from './link-screen';
+import { joinFields, LinkScreen } from './link-screen';
 
 export function InviteScreen(): ReactNode {
   return (
@@ -13,7 +13,7 @@ export function InviteScreen(): ReactNode {
       describe={({ invitedBy, role }) => `${invitedBy} invited you as ${ROLE_WORDS[role].withArticle}.`}
       fields={joinFields}
       submitLabel="Create account"
-      submit={(token, values) => call(api.invites.accept.$post({ json: joinInput(token, values) }))}
+      submit={(json) => call(api.invites.accept.$post({ json }))}
     />
   );
 }

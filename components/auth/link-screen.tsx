@@ -1,22 +1,28 @@
 'use client';
 
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { queryKeys } from '@/common/query-keys';
 import { ApiError } from '@/components/api/client';
-import { Form, FormError, TextField, textOf } from '@/components/api/form';
-import { EmailField, NewPasswordField, profileOf } from '@/components/people/fields';
-import { Button, ButtonLink } from '@/components/ui/button';
+import { TextField } from '@/components/forms/fields';
+import { Form, Submit } from '@/components/forms/form';
+import type { FormModel } from '@/components/forms/use-form';
+import { useForm } from '@/components/forms/use-form';
+import { EmailField, NewPasswordField } from '@/components/people/fields';
+import { ButtonLink } from '@/components/ui/button';
 import { QueryState } from '@/components/ui/query-state';
 import type { JoinInput } from '@/server/console/people/schemas';
 import { AuthLayout } from './auth-layout';
+
+type Account = Omit<JoinInput, 'token'>;
 
 interface LinkScreenProps<Link> {
   title: string;
   check: (token: string) => Promise<Link>;
   describe: (link: Link) => string;
-  fields: (error: Error | null, link: Link) => ReactNode;
+  fields: (form: FormModel<Account>, link: Link) => ReactNode;
   submitLabel: string;
-  submit: (token: string, values: FormData) => Promise<unknown>;
+  submit: (input: JoinInput) => Promise<unknown>;
 }
 
 const tokenInAddress = (): string => new URLSearchParams(location.search).get('token') ?? '';
@@ -30,9 +36,9 @@ export function LinkScreen<Link>({
   submitLabel,
   submit,
 }: LinkScreenProps<Link>): ReactNode {
-  const link = useQuery({ queryKey: ['link'], queryFn: () => check(tokenInAddress()), staleTime: 'static' });
-  const spend = useMutation({
-    mutationFn: (values: FormData) => submit(tokenInAddress(), values),
+  const link = useQuery({ queryKey: queryKeys.link, queryFn: () => check(tokenInAddress()), staleTime: 'static' });
+  const form = useForm<Account, unknown>({
+    send: (account) => submit({ ...account, token: tokenInAddress() }),
     onSuccess: () => location.replace('/sessions'),
   });
 
@@ -47,12 +53,11 @@ export function LinkScreen<Link>({
     <AuthLayout title={title} description={link.data && describe(link.data)}>
       <QueryState query={link}>
         {(data) => (
-          <Form onSubmit={spend.mutate}>
-            {fields(spend.error, data)}
-            <FormError error={spend.error} />
-            <Button type="submit" variant="primary" loading={spend.isPending || spend.isSuccess}>
+          <Form form={form}>
+            {fields(form, data)}
+            <Submit form={form} variant="primary" loading={form.request.isSuccess}>
               {submitLabel}
-            </Button>
+            </Submit>
           </Form>
         )}
       </QueryState>
@@ -60,16 +65,12 @@ export function LinkScreen<Link>({
   );
 }
 
-export function joinFields(error: Error | null): ReactNode {
+export function joinFields(form: FormModel<Account>): ReactNode {
   return (
     <>
-      <TextField label="Name" name="name" autoComplete="name" autoFocus error={error} />
-      <EmailField error={error} />
-      <NewPasswordField label="Password" error={error} />
+      <TextField label="Name" autoComplete="name" autoFocus {...form.field('name')} />
+      <EmailField {...form.field('email')} />
+      <NewPasswordField label="Password" {...form.field('password')} />
     </>
   );
-}
-
-export function joinInput(token: string, values: FormData): JoinInput {
-  return { token, ...profileOf(values), password: textOf(values, 'password') };
 }

@@ -2,7 +2,6 @@
 
 import type { ReactNode } from 'react';
 import { api, call } from '@/components/api/client';
-import { textOf } from '@/components/api/form';
 import { EmailField, NewPasswordField } from '@/components/people/fields';
 import { LinkScreen } from './link-screen';
 
@@ -14,16 +13,14 @@ export function ResetPasswordScreen(): ReactNode {
       describe={() =>
         'You will be signed in here and signed out everywhere else. Your API tokens and open invites are revoked.'
       }
-      fields={(error, { email }) => (
+      fields={(form, { email }) => (
         <>
-          <EmailField value={email} readOnly error={null} />
-          <NewPasswordField label="New password" autoFocus error={error} />
+          <EmailField value={email} readOnly name="email" />
+          <NewPasswordField label="New password" autoFocus {...form.field('password')} />
         </>
       )}
       submitLabel="Set password"
-      submit={(token, values) =>
-        call(api['reset-password'].$post({ json: { token, password: textOf(values, 'password') } }))
-      }
+      submit={({ token, password }) => call(api['reset-password'].$post({ json: { token, password } }))}
     />
   );
 }

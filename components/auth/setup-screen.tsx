@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { api, call } from '@/components/api/client';
-import { joinFields, joinInput, LinkScreen } from './link-screen';
+import { joinFields, LinkScreen } from './link-screen';
 
 export function SetupScreen(): ReactNode {
   return (
@@ -12,7 +12,7 @@ export function SetupScreen(): ReactNode {
       describe={() => 'Owners write the rules, add projects and invite the team. No mail is ever sent.'}
       fields={joinFields}
       submitLabel="Create account"
-      submit={(token, values) => call(api.setup.$post({ json: joinInput(token, values) }))}
+      submit={(json) => call(api.setup.$post({ json }))}
     />
   );
 }

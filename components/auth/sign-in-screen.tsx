@@ -1,20 +1,22 @@
 'use client';
 
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { queryKeys } from '@/common/query-keys';
 import { api, call } from '@/components/api/client';
-import { Form, FormError, TextField, textOf } from '@/components/api/form';
+import { TextField } from '@/components/forms/fields';
+import { Form, Submit } from '@/components/forms/form';
+import { useForm } from '@/components/forms/use-form';
 import { EmailField } from '@/components/people/fields';
-import { Button } from '@/components/ui/button';
 import { Code } from '@/components/ui/code';
 import { AuthLayout } from './auth-layout';
 import { nextPage } from './next-page';
 
 export function SignInScreen(): ReactNode {
-  const setup = useQuery({ queryKey: ['setup'], queryFn: () => call(api.setup.$get()) });
-  const signIn = useMutation({
-    mutationFn: (values: FormData) =>
-      call(api['sign-in'].$post({ json: { email: textOf(values, 'email'), password: textOf(values, 'password') } })),
+  const setup = useQuery({ queryKey: queryKeys.hasOwner, queryFn: () => call(api.setup.$get()) });
+  const form = useForm<{ email: string; password: string }, unknown>({
+    // With no default values, what the browser or the person filled in before the scripts loaded is kept.
+    send: (json) => call(api['sign-in'].$post({ json })),
     onSuccess: () => location.replace(nextPage(location.href)),
   });
 
@@ -34,24 +36,12 @@ export function SignInScreen(): ReactNode {
   );
   return (
     <AuthLayout title="Sign in" footer={footer}>
-      <Form onSubmit={signIn.mutate}>
-        <EmailField autoFocus error={signIn.error} />
-        <TextField
-          label="Password"
-          name="password"
-          type="password"
-          autoComplete="current-password"
-          error={signIn.error}
-        />
-        <FormError error={signIn.error} />
-        <Button
-          type="submit"
-          variant="primary"
-          loading={signIn.isPending || signIn.isSuccess}
-          disabled={setup.isPending}
-        >
+      <Form form={form}>
+        <EmailField autoFocus {...form.field('email')} />
+        <TextField label="Password" type="password" autoComplete="current-password" {...form.field('password')} />
+        <Submit form={form} variant="primary" loading={form.request.isSuccess} disabled={setup.isPending}>
           Sign in
-        </Button>
+        </Submit>
       </Form>
     </AuthLayout>
   );

@@ -1,5 +1,7 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
+import { queryKeys } from '@/common/query-keys';
+import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
 import type { BacktestInput, BacktestView } from '@/server/console/backtests/schemas';
 
@@ -23,12 +25,12 @@ function cancelBacktest(id: string): void {
 
 /** One backtest at a time. It is cancelled when the component goes. */
 export function useBacktest(): BacktestRun {
-  const started = useMutation({
+  const started = useAction({
     mutationFn: (json: BacktestInput) => call<BacktestView>(api.backtests.$post({ json })),
   });
   const id = started.data?.id ?? '';
   const { data: view, error } = useQuery({
-    queryKey: ['backtest', id],
+    queryKey: queryKeys.backtest(id),
     queryFn: () => call<BacktestView>(api.backtests[':id'].$get({ param: { id } })),
     enabled: (query) => id !== '' && (query.state.data?.state ?? 'running') === 'running',
     refetchInterval: POLL_MS,

@@ -1,10 +1,6 @@
-import {
-  type UseMutationResult,
-  type UseQueryResult,
-  useMutation,
-  useQuery,
-  useQueryClient,
-} from '@tanstack/react-query';
+import { type UseMutationResult, type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
+import { queryKeys } from '@/common/query-keys';
+import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
 import { download } from '@/components/browser/download';
 import type { ChangesView, CheckpointView } from '@/server/console/changes/schemas';
@@ -16,7 +12,7 @@ const WHILE_WORKING_MS = 10_000;
 
 export function useChanges({ id, state }: SessionView): UseQueryResult<ChangesView> {
   return useQuery({
-    queryKey: ['changes', id, state],
+    queryKey: [...queryKeys.changes, id, state],
     queryFn: () => call(one.changes.$get({ param: { id } })),
     placeholderData: (previous) => previous,
     staleTime: 0,
@@ -26,14 +22,14 @@ export function useChanges({ id, state }: SessionView): UseQueryResult<ChangesVi
 
 export function usePush(id: string): UseMutationResult<unknown, Error, string> {
   const client = useQueryClient();
-  return useMutation({
+  return useAction({
     mutationFn: (message) => call(one.push.$post({ param: { id }, json: { message } })),
-    onSettled: () => client.invalidateQueries({ queryKey: ['changes', id] }),
+    onSettled: () => client.invalidateQueries({ queryKey: [...queryKeys.changes, id] }),
   });
 }
 
 export function useDownloadPatch({ id, branch }: SessionView): UseMutationResult<void, Error, void> {
-  return useMutation({
+  return useAction({
     async mutationFn() {
       const request = one.patch.$get({ param: { id } });
       const response = await request.catch(() => undefined);
@@ -46,26 +42,26 @@ export function useDownloadPatch({ id, branch }: SessionView): UseMutationResult
 
 export function useCheckpoint(id: string, checkpoint: string): UseQueryResult<CheckpointView> {
   return useQuery({
-    queryKey: ['checkpoint', id, checkpoint],
+    queryKey: [...queryKeys.checkpoint, id, checkpoint],
     queryFn: () => call(one.checkpoints[':checkpoint'].$get({ param: { id, checkpoint } })),
     staleTime: Number.POSITIVE_INFINITY,
   });
 }
 
 export function useRestore(id: string, checkpoint: string): UseMutationResult<unknown, Error, void> {
-  return useMutation({
+  return useAction({
     mutationFn: () => call(one.checkpoints[':checkpoint'].restore.$post({ param: { id, checkpoint } })),
   });
 }
 
 export function useUnsavedWork(id: string): UseQueryResult<string[]> {
   return useQuery({
-    queryKey: ['unsaved', id],
+    queryKey: [...queryKeys.unsavedWork, id],
     queryFn: async () => (await call(one.unsaved.$get({ param: { id } }))).items,
     gcTime: 0,
   });
 }
 
 export function useDeleteSession(id: string): UseMutationResult<unknown, Error, boolean> {
-  return useMutation({ mutationFn: (force) => call(one.$delete({ param: { id }, query: { force: String(force) } })) });
+  return useAction({ mutationFn: (force) => call(one.$delete({ param: { id }, query: { force: String(force) } })) });
 }

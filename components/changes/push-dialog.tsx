@@ -3,13 +3,11 @@
 import type { ReactNode } from 'react';
 import { GitTokenPrompt } from '@/components/account/git-token-prompt';
 import { faultAt } from '@/components/api/client';
-import { textOf } from '@/components/api/form';
 import { useMe } from '@/components/api/me';
-import { ErrorCallout } from '@/components/ui/callout';
+import { TextareaField } from '@/components/forms/fields';
+import { FormDialog } from '@/components/forms/form';
+import { useForm } from '@/components/forms/use-form';
 import { Code } from '@/components/ui/code';
-import { FormDialog } from '@/components/ui/dialog';
-import { Field } from '@/components/ui/field';
-import { Textarea } from '@/components/ui/input';
 import { toast } from '@/components/ui/toast';
 import type { SessionView } from '@/server/console/sessions/schemas';
 import { usePush } from './hooks';
@@ -24,16 +22,17 @@ interface PushDialogProps {
 
 export function PushDialog({ session, repository, commits, onClose }: PushDialogProps): ReactNode {
   const push = usePush(session.id);
+  const form = useForm({
+    defaultValues: { message: commits ? session.name : '' },
+    send: ({ message }) => push.mutateAsync(message),
+    onSuccess() {
+      toast.success(`Pushed ${session.branch}`);
+      onClose();
+    },
+  });
   const mine = useMe().data?.id === session.personId;
-  const tokenProblem = mine && faultAt(push.error, 'token');
+  const tokenProblem = mine && faultAt(form.error, 'token');
   const label = commits ? 'Commit and push' : 'Push';
-  const send = (message: string): void =>
-    push.mutate(message, {
-      onSuccess() {
-        toast.success(`Pushed ${session.branch}`);
-        onClose();
-      },
-    });
   return (
     <FormDialog
       title={label}
@@ -46,20 +45,11 @@ export function PushDialog({ session, repository, commits, onClose }: PushDialog
       submitLabel={label}
       // Saving the token pushes, and this button would leave it unsaved.
       disabled={Boolean(tokenProblem)}
-      loading={push.isPending}
-      onSubmit={(values) => send(textOf(values, 'message'))}
+      form={tokenProblem ? { ...form, error: null } : form}
       onClose={onClose}
     >
-      {commits && (
-        <Field label="Commit message">
-          <Textarea name="message" required defaultValue={session.name} />
-        </Field>
-      )}
-      {tokenProblem ? (
-        <GitTokenPrompt repository={repository} problem={tokenProblem} onSaved={() => send(push.variables ?? '')} />
-      ) : (
-        <ErrorCallout error={push.error} />
-      )}
+      {commits && <TextareaField label="Commit message" {...form.field('message')} />}
+      {tokenProblem && <GitTokenPrompt repository={repository} problem={tokenProblem} onSaved={form.submit} />}
     </FormDialog>
   );
 }

@@ -1,5 +1,7 @@
 import { Check, X } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
+import { Form } from '@/components/forms/form';
+import { useForm } from '@/components/forms/use-form';
 import { Button } from '@/components/ui/button';
 import { Textarea } from '@/components/ui/input';
 import type { InboxItemOf } from '@/server/console/inbox/schemas';
@@ -11,6 +13,10 @@ type Request = InboxItemOf<'approval'>;
 
 export function Decision({ item, decide }: { item: Request; decide: ReturnType<typeof useDecide> }): ReactNode {
   const [rejecting, setRejecting] = useState(false);
+  const form = useForm({
+    defaultValues: { note: '' },
+    send: ({ note }) => decide.mutateAsync({ decision: 'reject', note }),
+  });
   const busy = decide.isPending || decide.isSuccess;
   if (!rejecting) {
     return (
@@ -23,22 +29,16 @@ export function Decision({ item, decide }: { item: Request; decide: ReturnType<t
     );
   }
 
-  const leave = (form: HTMLFormElement | null): void => form?.closest('article')?.focus();
-  const cancel = (form: HTMLFormElement | null): void => {
-    leave(form);
+  const leave = (control: HTMLElement): void => control.closest('article')?.focus();
+  // The note stays in the form, for when Reject is chosen again.
+  const cancel = (control: HTMLElement): void => {
+    leave(control);
     setRejecting(false);
   };
   return (
-    <form
-      className="space-y-2"
-      onSubmit={(event) => {
-        event.preventDefault();
-        leave(event.currentTarget);
-        decide.mutate({ decision: 'reject', note: `${new FormData(event.currentTarget).get('note')}` });
-      }}
-    >
+    <Form form={form} className="gap-2">
       <Textarea
-        name="note"
+        {...form.register('note')}
         aria-label="Note to the agent"
         placeholder="Tell the agent why, or what to do instead (optional)"
         rows={2}
@@ -47,19 +47,20 @@ export function Decision({ item, decide }: { item: Request; decide: ReturnType<t
         autoFocus
         className="scroll-mb-16"
         onKeyDown={(event) => {
-          if (event.key === 'Escape') cancel(event.currentTarget.form);
+          if (event.key === 'Escape') cancel(event.currentTarget);
           if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
           event.preventDefault();
-          event.currentTarget.form?.requestSubmit();
+          leave(event.currentTarget);
+          form.submit();
         }}
       />
       <div className="flex justify-end gap-2 max-sm:*:flex-1">
-        <Button onClick={(event) => cancel(event.currentTarget.form)}>Cancel</Button>
-        <Button type="submit" variant="danger" loading={busy}>
+        <Button onClick={(event) => cancel(event.currentTarget)}>Cancel</Button>
+        <Button type="submit" variant="danger" loading={busy} onClick={(event) => leave(event.currentTarget)}>
           Send rejection
         </Button>
       </div>
-    </form>
+    </Form>
   );
 }
 

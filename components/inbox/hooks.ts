@@ -3,9 +3,10 @@ import {
   type UseMutationResult,
   type UseQueryResult,
   useInfiniteQuery,
-  useMutation,
   useQuery,
 } from '@tanstack/react-query';
+import { queryKeys } from '@/common/query-keys';
+import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
 import { toast } from '@/components/ui/toast';
 import type { DecisionInput, InboxItem, InboxQuery, WebhookView } from '@/server/console/inbox/schemas';
@@ -15,7 +16,7 @@ const onError = (error: Error): unknown => toast.error(error.message);
 
 export function useInbox(view: InboxQuery['view'], sessionId?: string): UseInfiniteQueryResult<InboxItem[]> {
   return useInfiniteQuery({
-    queryKey: ['inbox', view, sessionId],
+    queryKey: [...queryKeys.inbox, view, sessionId],
     queryFn: ({ pageParam: cursor }) => call(api.inbox.$get({ query: { view, sessionId, cursor } })),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: ({ next }) => next,
@@ -31,47 +32,43 @@ function allItems({ pages }: { pages: { items: unknown[] }[] }): InboxItem[] {
 
 export function useItem(id: string, enabled: boolean): UseQueryResult<InboxItem> {
   return useQuery({
-    queryKey: ['inbox', 'item', id],
+    queryKey: [...queryKeys.inbox, 'item', id],
     queryFn: async () => (await call(one.$get({ param: { id } }))) as InboxItem,
     enabled,
   });
 }
 
 export function useOpenCount(): UseQueryResult<{ open: number; requests: number }> {
-  return useQuery({ queryKey: ['inbox', 'count'], queryFn: () => call(api.inbox.count.$get()) });
+  return useQuery({ queryKey: [...queryKeys.inbox, 'count'], queryFn: () => call(api.inbox.count.$get()) });
 }
 
 export function useDecide(id: string): UseMutationResult<unknown, Error, DecisionInput> {
-  return useMutation({ mutationFn: (json) => call(one.decision.$post({ param: { id }, json })) });
+  return useAction({ mutationFn: (json) => call(one.decision.$post({ param: { id }, json })) });
 }
 
 /** Without an `id`, all but the requests. */
 export function useAcknowledge(id?: string): UseMutationResult<unknown, Error, void> {
-  return useMutation({
+  return useAction({
     mutationFn: () => call(id ? one.acknowledge.$post({ param: { id } }) : api.inbox.acknowledge.$post()),
     onError,
   });
 }
 
 export function useAllow(id: string): UseMutationResult<unknown, Error, string> {
-  return useMutation({
+  return useAction({
     mutationFn: (fingerprint) => call(one.allow.$post({ param: { id }, json: { fingerprint } })),
     onSuccess: () => toast.success('Allowed. Tell the agent to try that call again.'),
   });
 }
 
 export function useWebhook(): UseQueryResult<WebhookView | null> {
-  return useQuery({ queryKey: ['webhook'], queryFn: async () => (await call(api.webhook.$get())).webhook });
-}
-
-export function useSetWebhook(): UseMutationResult<unknown, Error, string> {
-  return useMutation({ mutationFn: (url) => call(api.webhook.$put({ json: { url } })) });
+  return useQuery({ queryKey: queryKeys.webhook, queryFn: async () => (await call(api.webhook.$get())).webhook });
 }
 
 export function useRemoveWebhook(): UseMutationResult<unknown, Error, void> {
-  return useMutation({ mutationFn: () => call(api.webhook.$delete()), onError });
+  return useAction({ mutationFn: () => call(api.webhook.$delete()), onError });
 }
 
 export function useTestWebhook(): UseMutationResult<unknown, Error, void> {
-  return useMutation({ mutationFn: () => call(api.webhook.test.$post()), onError });
+  return useAction({ mutationFn: () => call(api.webhook.test.$post()), onError });
 }

@@ -1,8 +1,10 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
-import { faultAt } from '@/components/api/client';
+import { api, call } from '@/components/api/client';
 import { useCan } from '@/components/api/me';
+import { Form } from '@/components/forms/form';
+import { useForm } from '@/components/forms/use-form';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Switch } from '@/components/ui/choice';
@@ -12,7 +14,7 @@ import { Input } from '@/components/ui/input';
 import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/time';
 import type { WebhookView } from '@/server/console/inbox/schemas';
-import { useRemoveWebhook, useSetWebhook, useTestWebhook, useWebhook } from './hooks';
+import { useRemoveWebhook, useTestWebhook, useWebhook } from './hooks';
 import { useNotifying } from './inbox-watch';
 
 export function NotificationsDialog({ onClose }: { onClose: () => void }): ReactNode {
@@ -62,36 +64,32 @@ function BrowserSwitch(): ReactNode {
 
 function WebhookForm(): ReactNode {
   const query = useWebhook();
-  const save = useSetWebhook();
-  const [url, setUrl] = useState('');
+  const form = useForm({
+    defaultValues: { url: '' },
+    send: (json) => call(api.webhook.$put({ json })),
+    onSuccess: (): void => form.reset(),
+  });
   return (
-    <form
-      className="space-y-3 border-t pt-4"
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.mutate(url, { onSuccess: () => setUrl('') });
-      }}
-    >
+    <Form form={form} className="gap-3 border-t pt-4">
       <Field
         label="Team webhook"
         hint="Slack, or anything that takes its format. It gets a link to each new item, and no command text. The address is stored encrypted and never shown again."
-        error={faultAt(save.error, 'url') ?? save.error?.message}
+        error={form.field('url').error ?? form.error?.message}
       >
         <div className="flex gap-2">
           <Input
             mono
             required
             placeholder={query.data ? 'A new address' : 'https://hooks.slack.com/services/…'}
-            value={url}
-            onChange={(event) => setUrl(event.target.value)}
+            {...form.register('url')}
           />
-          <Button type="submit" variant={query.data ? 'secondary' : 'primary'} loading={save.isPending}>
+          <Button type="submit" variant={query.data ? 'secondary' : 'primary'} loading={form.isSending}>
             {query.data ? 'Replace' : 'Save'}
           </Button>
         </div>
       </Field>
       <QueryState query={query}>{(webhook) => webhook && <WebhookState webhook={webhook} />}</QueryState>
-    </form>
+    </Form>
   );
 }
 

@@ -3,15 +3,15 @@
 import { Flag, Plus } from 'lucide-react';
 import dynamic from 'next/dynamic';
 import { type ReactNode, useState } from 'react';
+import { api, call } from '@/components/api/client';
 import { useCan } from '@/components/api/me';
+import { TextareaField } from '@/components/forms/fields';
+import { FormDialog } from '@/components/forms/form';
+import { useForm } from '@/components/forms/use-form';
 import { Button } from '@/components/ui/button';
-import { ErrorCallout } from '@/components/ui/callout';
-import { FormDialog } from '@/components/ui/dialog';
-import { Field } from '@/components/ui/field';
-import { Textarea } from '@/components/ui/input';
 import { toast } from '@/components/ui/toast';
 import type { CallRef, HitRef } from '@/server/console/mistakes/schemas';
-import { useDispute, useDraftToast, useRuleFromCall } from './hooks';
+import { useDraftToast, useRuleFromCall } from './hooks';
 
 // These bring the whole rule editor with them.
 const ExceptionDialog = dynamic(async () => (await import('./exception-dialog')).ExceptionDialog, { ssr: false });
@@ -43,25 +43,24 @@ export function WasWrongButton({
 }
 
 function DisputeDialog({ hit, onClose }: { hit: HitRef; onClose: () => void }): ReactNode {
-  const dispute = useDispute();
-  const onSuccess = (): void => {
-    toast.success('Sent to the owners’ Inbox.');
-    onClose();
-  };
+  const form = useForm({
+    defaultValues: { note: '' },
+    send: ({ note }) => call(api.mistakes.dispute.$post({ json: { ...hit, note } })),
+    onSuccess() {
+      toast.success('Sent to the owners’ Inbox.');
+      onClose();
+    },
+  });
   return (
     <FormDialog
       size="sm"
       title="Tell the owners"
       description={`They will see this call, and can make an exception to ${hit.ruleId} for it.`}
       submitLabel="Send"
-      loading={dispute.isPending}
+      form={form}
       onClose={onClose}
-      onSubmit={(values) => dispute.mutate({ ...hit, note: String(values.get('note')) }, { onSuccess })}
     >
-      <Field label="Why it should have passed" optional>
-        <Textarea name="note" maxLength={2000} />
-      </Field>
-      <ErrorCallout error={dispute.error} />
+      <TextareaField label="Why it should have passed" optional maxLength={2000} {...form.field('note')} />
     </FormDialog>
   );
 }

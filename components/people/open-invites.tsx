@@ -1,7 +1,7 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -15,7 +15,7 @@ import { ROLE_WORDS } from './roles';
 
 export function OpenInvites(): ReactNode {
   const invites = useInvites();
-  const revoke = useMutation({
+  const revoke = useAction({
     mutationFn: (id: string) => call(api.invites[':id'].$delete({ param: { id } })),
     onSuccess: () => toast.success('Invite revoked'),
     onError: (error) => toast.error(error.message),

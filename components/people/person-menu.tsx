@@ -1,8 +1,8 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { KeyRound, UserCog, UserMinus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
 import { ConfirmDialog } from '@/components/ui/dialog';
 import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu';
@@ -15,7 +15,7 @@ import { ROLE_WORDS } from './roles';
 export function PersonMenu({ person, lastOwner }: { person: PersonView; lastOwner: boolean }): ReactNode {
   const [dialog, setDialog] = useState<'role' | 'remove'>();
   const close = (): void => setDialog(undefined);
-  const resetLink = useMutation({
+  const resetLink = useAction({
     mutationFn: () => call(api.people[':id']['reset-link'].$post({ param: { id: person.id } })),
     onError: (error) => toast.error(error.message),
   });
@@ -59,7 +59,7 @@ function RoleDialog({ person, onClose }: PersonDialogProps): ReactNode {
   // Fixed on opening, so that a live update cannot turn the question round.
   const [role] = useState(person.role === 'owner' ? ('member' as const) : ('owner' as const));
   const { withArticle, hint } = ROLE_WORDS[role];
-  const change = useMutation({
+  const change = useAction({
     mutationFn: () => call(api.people[':id'].role.$put({ param: { id: person.id }, json: { role } })),
     onSuccess: () => {
       toast.success(`${person.name} is now ${withArticle}`);
@@ -81,7 +81,7 @@ function RoleDialog({ person, onClose }: PersonDialogProps): ReactNode {
 
 function RemoveDialog({ person, onClose }: PersonDialogProps): ReactNode {
   // The row, and this dialog with it, goes before their sessions have stopped, so the outcome is a toast.
-  const remove = useMutation({
+  const remove = useAction({
     mutationFn: () => call(api.people[':id'].$delete({ param: { id: person.id } })),
     onSuccess: () => toast.success(`${person.name} was removed`),
     onError: (error) => toast.error(error.message, { duration: 20_000 }),

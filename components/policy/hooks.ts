@@ -1,5 +1,6 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
+import { queryKeys } from '@/common/query-keys';
 import { api, call } from '@/components/api/client';
 import { useTypingPause } from '@/components/browser/typing';
 import type { Fault } from '@/guard/rules/schemas';
@@ -7,7 +8,7 @@ import type { Catalog } from '@/server/console/policy/schemas';
 import type { PartSpec } from './draft/part';
 
 export function useCatalog(): UseQueryResult<Catalog> {
-  return useQuery({ queryKey: ['policy', 'catalog'], queryFn: () => call(api.policy.catalog.$get()) });
+  return useQuery({ queryKey: queryKeys.catalog, queryFn: () => call(api.policy.catalog.$get()) });
 }
 
 /** Asks the server about some input once typing pauses. Until `isCurrent`, the answer is for earlier input. */
@@ -20,7 +21,7 @@ export function useLiveAnswer<Input, Answer>(
   const [settled, setSettled] = useState(typed);
   useTypingPause(typed, setSettled);
   const { data, error, isPlaceholderData } = useQuery({
-    queryKey: ['policy', question, settled],
+    queryKey: [...queryKeys.policy, question, settled],
     queryFn: () => ask(JSON.parse(settled)),
     enabled: settled !== '',
     placeholderData: keepPreviousData,

@@ -1,16 +1,14 @@
 'use client';
 
-import { type ReactNode, useState } from 'react';
-import { faultAt } from '@/components/api/client';
-import { FormError } from '@/components/api/form';
+import type { ReactNode } from 'react';
+import { TextField } from '@/components/forms/fields';
+import { FormDialog } from '@/components/forms/form';
+import { useForm } from '@/components/forms/use-form';
 import { Button } from '@/components/ui/button';
 import { Segmented } from '@/components/ui/choice';
-import { Dialog } from '@/components/ui/dialog';
-import { Field } from '@/components/ui/field';
-import { Input } from '@/components/ui/input';
 import type { ProjectSource } from '@/server/console/projects/schemas';
 import { AccessProblem } from './access-problem';
-import { useAddProject } from './hooks';
+import { addProject } from './hooks';
 
 const SOURCES = [
   { value: 'remote', label: 'Git URL' },
@@ -31,47 +29,53 @@ const ADDRESSES = {
   },
 };
 
-export function AddProjectDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const add = useAddProject();
-  const [source, setSource] = useState<ProjectSource>('remote');
-  const [address, setAddress] = useState('');
-  const [typedName, setTypedName] = useState<string>();
-  const repository = source === 'empty' ? undefined : address.trim();
-  const name = typedName ?? repository?.match(/[/:]([^/:]+?)(\.git)?\/?$/)?.[1] ?? '';
-  const problem = add.variables?.repository === repository ? add.data?.problem : undefined;
-  const submit = (testAccess = Boolean(repository && !/^(\/|file:)/.test(repository))): void =>
-    add.mutate({ name, repository, testAccess }, { onSuccess: (result) => result.problem || onClose() });
+function nameIn(repository: string): string {
+  return repository.trim().match(/[/:]([^/:]+?)(\.git)?\/?$/)?.[1] ?? '';
+}
 
-  const footer = (
-    <>
-      <Button onClick={onClose}>Cancel</Button>
-      {problem && <Button onClick={() => submit(false)}>Add anyway</Button>}
-      <Button type="submit" variant="primary" disabled={Boolean(problem)} loading={add.isPending}>
-        Add project
-      </Button>
-    </>
-  );
+export function AddProjectDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const form = useForm({
+    defaultValues: { source: 'remote' as ProjectSource, repository: '', name: '', addAnyway: false },
+    send({ source, name, repository: typed, addAnyway }) {
+      const repository = source === 'empty' ? undefined : typed.trim();
+      const isRemote = Boolean(repository && !/^(\/|file:)/.test(repository));
+      return addProject({ name, repository, testAccess: isRemote && !addAnyway });
+    },
+    onSuccess: ({ problem }) => problem || onClose(),
+  });
+  const { source, repository } = form.watch();
+  const { variables: tried, data } = form.request;
+  const problem = source !== 'empty' && tried?.repository === repository ? data?.problem : undefined;
+
+  /** The name follows the address until the person gives their own. */
+  function suggestName(): void {
+    if (form.getValues('name') === nameIn(repository)) form.setValue('name', nameIn(form.getValues('repository')));
+  }
+
+  const addAnyway = (): void => form.request.mutate({ ...form.getValues(), addAnyway: true });
   return (
-    <Dialog title="Add a project" onClose={onClose} onSubmit={() => submit()} footer={footer}>
-      <Segmented label="Source" options={SOURCES} value={source} onValueChange={setSource} className="w-full!" />
+    <FormDialog
+      title="Add a project"
+      form={form}
+      submitLabel="Add project"
+      disabled={Boolean(problem)}
+      actions={problem && <Button onClick={addAnyway}>Add anyway</Button>}
+      onClose={onClose}
+    >
+      <Segmented
+        label="Source"
+        options={SOURCES}
+        value={source}
+        onValueChange={(next) => form.setValue('source', next)}
+        className="w-full!"
+      />
       {source === 'empty' ? (
         <p className="text-muted">Each session starts in a new git repository, and its work leaves as a patch.</p>
       ) : (
-        <Field label={ADDRESSES[source].label} hint={ADDRESSES[source].hint} error={faultAt(add.error, 'repository')}>
-          <Input
-            mono
-            required
-            placeholder={ADDRESSES[source].placeholder}
-            value={address}
-            onChange={(event) => setAddress(event.target.value)}
-          />
-        </Field>
+        <TextField mono {...ADDRESSES[source]} {...form.field('repository', { onChange: suggestName })} />
       )}
-      <Field label="Name" error={faultAt(add.error, 'name')}>
-        <Input required autoComplete="off" value={name} onChange={(event) => setTypedName(event.target.value)} />
-      </Field>
-      <AccessProblem repository={address} problem={problem} onRetry={() => submit()} />
-      <FormError error={add.error} />
-    </Dialog>
+      <TextField label="Name" {...form.field('name')} />
+      <AccessProblem repository={repository} problem={problem} onRetry={form.submit} />
+    </FormDialog>
   );
 }

@@ -1,39 +1,37 @@
-import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from '@tanstack/react-query';
+import { type UseMutationResult, type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { queryKeys } from '@/common/query-keys';
 import type { ValueKind } from '@/components/account/stored-values';
+import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
 import type { ProjectSetUp, ProjectView, RepositoryAccess } from '@/server/console/projects/schemas';
 
 const one = api.projects[':id'];
 
 export function useProjects(): UseQueryResult<ProjectView[]> {
-  return useQuery({ queryKey: ['projects'], queryFn: async () => (await call(api.projects.$get())).items });
+  return useQuery({ queryKey: queryKeys.projects, queryFn: async () => (await call(api.projects.$get())).items });
 }
 
-export interface Addition {
+interface Addition {
   name: string;
   repository?: string;
   /** Adds it only if this person's account can read it. */
   testAccess: boolean;
 }
 
-export function useAddProject(): UseMutationResult<Pick<RepositoryAccess, 'problem'>, Error, Addition> {
-  return useMutation({
-    async mutationFn({ testAccess, ...json }) {
-      const { problem } = testAccess ? await call(api.projects.access.$post({ json })) : {};
-      if (!problem) await call(api.projects.$post({ json }));
-      return { problem };
-    },
-  });
+export async function addProject({ testAccess, ...json }: Addition): Promise<Pick<RepositoryAccess, 'problem'>> {
+  const { problem } = testAccess ? await call(api.projects.access.$post({ json })) : {};
+  if (!problem) await call(api.projects.$post({ json }));
+  return { problem };
 }
 
 export function useRemoveProject(id: string): UseMutationResult<unknown, Error, void> {
-  return useMutation({ mutationFn: () => call(one.$delete({ param: { id } })) });
+  return useAction({ mutationFn: () => call(one.$delete({ param: { id } })) });
 }
 
 /** Asks the git server itself, each time that it is used. */
 export function useAccess(project?: ProjectView): UseQueryResult<RepositoryAccess> {
   return useQuery({
-    queryKey: ['access', project?.id],
+    queryKey: [...queryKeys.repositoryAccess, project?.id],
     queryFn: () => call(one.access.$get({ param: { id: String(project?.id) } })),
     enabled: project?.source === 'remote',
     gcTime: 0,
@@ -41,11 +39,14 @@ export function useAccess(project?: ProjectView): UseQueryResult<RepositoryAcces
 }
 
 export function useSetUp(id: string): UseQueryResult<ProjectSetUp> {
-  return useQuery({ queryKey: ['projects', id], queryFn: () => call(one['set-up'].$get({ param: { id } })) });
+  return useQuery({
+    queryKey: [...queryKeys.projects, id],
+    queryFn: () => call(one['set-up'].$get({ param: { id } })),
+  });
 }
 
-export function useSaveSetUpCommand(id: string): UseMutationResult<unknown, Error, string> {
-  return useMutation({ mutationFn: (command) => call(one['set-up'].$put({ param: { id }, json: { command } })) });
+export function saveSetUpCommand(id: string, json: { command: string }): Promise<unknown> {
+  return call(one['set-up'].$put({ param: { id }, json }));
 }
 
 export function projectValues(id: string, kind: 'variables' | 'files'): Pick<ValueKind, 'store' | 'remove'> {

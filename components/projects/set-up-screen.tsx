@@ -3,18 +3,17 @@
 
 import { type ReactNode, useState } from 'react';
 import { StoredValues, VARIABLE_WORDS } from '@/components/account/stored-values';
-import { faultAt } from '@/components/api/client';
-import { Form, FormError, textOf } from '@/components/api/form';
+import { TextareaField } from '@/components/forms/fields';
+import { Form, Submit } from '@/components/forms/form';
+import { useForm } from '@/components/forms/use-form';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { ConfirmDialog } from '@/components/ui/dialog';
-import { Field } from '@/components/ui/field';
-import { Textarea } from '@/components/ui/input';
 import { Page, Section } from '@/components/ui/page';
 import { QueryState } from '@/components/ui/query-state';
 import { toast } from '@/components/ui/toast';
 import type { ProjectView } from '@/server/console/projects/schemas';
-import { projectValues, useRemoveProject, useSaveSetUpCommand, useSetUp } from './hooks';
+import { projectValues, saveSetUpCommand, useRemoveProject, useSetUp } from './hooks';
 
 const valueHint = '${SESSION_NAME} and ${SESSION_PORT_FIRST} are filled in for each session.';
 const FILE_WORDS = { noun: 'file', nameLabel: 'Path', namePlaceholder: '.env', valueLabel: 'Content', multiline: true };
@@ -53,26 +52,30 @@ export function SetUpScreen({ project }: { project: ProjectView }): ReactNode {
 }
 
 function CommandSection({ id, command }: { id: string; command: string }): ReactNode {
-  const save = useSaveSetUpCommand(id);
-  const onSuccess = (): void => void toast.success('Set-up command saved');
+  const form = useForm({
+    defaultValues: { command },
+    send: (values) => saveSetUpCommand(id, values),
+    onSuccess: () => toast.success('Set-up command saved'),
+  });
   return (
     <Section
       title="Set-up"
       description="Runs once in each new checkout, as the person’s account, before the agent starts."
     >
       <Card>
-        <Form onSubmit={(values) => save.mutate(textOf(values, 'command'), { onSuccess })}>
-          <Field
+        <Form form={form}>
+          <TextareaField
             label="Set-up command"
             hint="Runs with bash -e, and a failure stops the launch. Each session has its own $SESSION_NAME, and ten ports from $PORT."
-            error={faultAt(save.error, 'command')}
-          >
-            <Textarea mono rows={5} name="command" placeholder="npm ci" defaultValue={command} />
-          </Field>
-          <FormError error={save.error} />
-          <Button type="submit" className="self-start" loading={save.isPending}>
+            mono
+            rows={5}
+            required={false}
+            placeholder="npm ci"
+            {...form.field('command')}
+          />
+          <Submit form={form} className="self-start">
             Save command
-          </Button>
+          </Submit>
         </Form>
       </Card>
     </Section>

@@ -1,10 +1,6 @@
-import {
-  keepPreviousData,
-  type UseMutationResult,
-  type UseQueryResult,
-  useMutation,
-  useQuery,
-} from '@tanstack/react-query';
+import { keepPreviousData, type UseMutationResult, type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { queryKeys } from '@/common/query-keys';
+import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
 import { toast } from '@/components/ui/toast';
 import type { ImportReport } from '@/server/console/history/schemas';
@@ -13,7 +9,7 @@ import type { Dismissal, SuggestionsView } from '@/server/console/suggestions/sc
 
 export function useHealth(days: string): UseQueryResult<HealthView> {
   return useQuery({
-    queryKey: ['policy', 'health', days],
+    queryKey: [...queryKeys.ruleHealth, days],
     queryFn: () => call<HealthView>(api['rule-health'].$get({ query: { days } })),
     placeholderData: keepPreviousData,
     staleTime: 0,
@@ -23,7 +19,7 @@ export function useHealth(days: string): UseQueryResult<HealthView> {
 /** Asking is what makes the console search again. */
 export function useSuggestions(): UseQueryResult<SuggestionsView> {
   return useQuery({
-    queryKey: ['history', 'suggestions'],
+    queryKey: [...queryKeys.history, 'suggestions'],
     queryFn: () => call<SuggestionsView>(api.suggestions.$get()),
     staleTime: 0,
     refetchInterval: ({ state }) => (state.data?.state === 'searching' ? 2000 : 30_000),
@@ -31,18 +27,18 @@ export function useSuggestions(): UseQueryResult<SuggestionsView> {
 }
 
 export function useDismissal(): UseMutationResult<unknown, Error, Dismissal> {
-  return useMutation({
+  return useAction({
     mutationFn: (json) => call(api.suggestions.dismissal.$put({ json })),
     onError: (error) => toast.error(error.message),
   });
 }
 
 export function useImported(): UseQueryResult<{ calls: number; retentionDays: number }> {
-  return useQuery({ queryKey: ['history', 'imported'], queryFn: () => call(api.history.$get()) });
+  return useQuery({ queryKey: [...queryKeys.history, 'imported'], queryFn: () => call(api.history.$get()) });
 }
 
 export function useDeleteImported(): UseMutationResult<unknown, Error, void> {
-  return useMutation({ mutationFn: () => call(api.history.$delete()) });
+  return useAction({ mutationFn: () => call(api.history.$delete()) });
 }
 
 /** The browser streams the file from disk. */

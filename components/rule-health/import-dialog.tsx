@@ -1,8 +1,8 @@
-import { useMutation } from '@tanstack/react-query';
 import { Upload } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { warningsAbout } from '@/common/history-warnings';
 import { counted } from '@/common/text';
+import { useAction } from '@/components/api/action';
 import { Button, Spinner } from '@/components/ui/button';
 import { Facts, List, Row, RowText } from '@/components/ui/card';
 import { Code, Untrusted } from '@/components/ui/code';
@@ -22,7 +22,7 @@ export function ImportDialog({ onClose, onImported }: { onClose(): void; onImpor
   const [outcomes, setOutcomes] = useState<Outcome[]>([]);
   const [current, setCurrent] = useState('');
   const imported = useImported().data;
-  const upload = useMutation({
+  const upload = useAction({
     async mutationFn(files: File[]) {
       for (const [index, file] of files.entries()) {
         if (leaving.signal.aborted) return;

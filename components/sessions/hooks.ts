@@ -1,12 +1,8 @@
-import {
-  keepPreviousData,
-  type UseMutationResult,
-  type UseQueryResult,
-  useMutation,
-  useQuery,
-} from '@tanstack/react-query';
+import { keepPreviousData, type UseMutationResult, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import type { InferRequestType } from 'hono/client';
 import { useRouter } from 'next/navigation';
+import { queryKeys } from '@/common/query-keys';
+import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
 import { type Feed, useFeed } from '@/components/api/feed';
 import type { SessionEvent, SessionQuery, SessionView, Snapshot } from '@/server/console/sessions/schemas';
@@ -26,7 +22,7 @@ function untilNoteGivesWay(sessions: SessionView[] = []): number | false {
 
 export function useRunningSessions(filters: SessionFilters): UseQueryResult<SessionView[]> {
   return useQuery({
-    queryKey: ['sessions', 'running', filters],
+    queryKey: [...queryKeys.sessions, 'running', filters],
     async queryFn() {
       const sessions: SessionView[] = [];
       let cursor: string | undefined;
@@ -44,14 +40,14 @@ export function useRunningSessions(filters: SessionFilters): UseQueryResult<Sess
 
 export function useEndedSessions(filters: SessionFilters): Feed<SessionView> {
   return useFeed({
-    queryKey: ['sessions', 'ended', filters],
+    queryKey: [...queryKeys.sessions, 'ended', filters],
     fetchPage: (page) => call(api.sessions.$get({ query: { ...filters, ...page, group: 'ended' } })),
   });
 }
 
 export function useSession(id: string): UseQueryResult<SessionView> {
   return useQuery({
-    queryKey: ['session', id],
+    queryKey: queryKeys.session(id),
     queryFn: () => call(one.$get({ param: { id } })),
     refetchInterval: ({ state }) => untilNoteGivesWay(state.data && [state.data]),
   });
@@ -60,7 +56,7 @@ export function useSession(id: string): UseQueryResult<SessionView> {
 export function useEvents(id: string, types?: string): Feed<SessionEvent> {
   const fetchPage = (query: Record<string, string | undefined>) => call(one.events.$get({ param: { id }, query }));
   return useFeed<SessionEvent>({
-    queryKey: ['session', id, 'events', types],
+    queryKey: [...queryKeys.session(id), 'events', types],
     fetchPage: (page) => fetchPage({ ...page, types }),
     async amend(older) {
       const running = older.filter((event) => event.type === 'tool_call' && event.outcome === 'running');
@@ -72,7 +68,7 @@ export function useEvents(id: string, types?: string): Feed<SessionEvent> {
 
 export function useSnapshot({ id, snapshotHash }: SessionView): UseQueryResult<Snapshot> {
   return useQuery({
-    queryKey: ['snapshot', snapshotHash],
+    queryKey: [...queryKeys.snapshot, snapshotHash],
     queryFn: async () => (await call(one.guardrails.$get({ param: { id } }))) as unknown as Snapshot,
     staleTime: Number.POSITIVE_INFINITY,
   });
@@ -81,16 +77,16 @@ export function useSnapshot({ id, snapshotHash }: SessionView): UseQueryResult<S
 /** Opens the session's page once it has started. */
 export function useLaunch(): UseMutationResult<{ id: string }, Error, LaunchRequest> {
   const router = useRouter();
-  return useMutation({
+  return useAction({
     mutationFn: (json) => call(api.sessions.$post({ json })),
     onSuccess: ({ id }) => router.push(`/sessions/${id}`),
   });
 }
 
 export function useStop(id: string): UseMutationResult<unknown, Error, void> {
-  return useMutation({ mutationFn: () => call(one.stop.$post({ param: { id } })) });
+  return useAction({ mutationFn: () => call(one.stop.$post({ param: { id } })) });
 }
 
-export function useResume(id: string): UseMutationResult<unknown, Error, string | undefined> {
-  return useMutation({ mutationFn: (prompt) => call(one.resume.$post({ param: { id }, json: { prompt } })) });
+export function resumeSession(id: string, prompt?: string): Promise<unknown> {
+  return call(one.resume.$post({ param: { id }, json: { prompt } }));
 }

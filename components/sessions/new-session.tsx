@@ -1,23 +1,22 @@
 'use client';
 
 import { FolderGit2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { GUARDED_SHELL } from '@/common/agents/shell';
 import { SignedOutNotice } from '@/components/account/sign-ins';
 import { useAgents } from '@/components/agents/hooks';
 import { InstallControls } from '@/components/agents/install';
-import { faultAt } from '@/components/api/client';
 import { useCan } from '@/components/api/me';
 import { usePreference } from '@/components/api/preference';
+import { SelectField, TextareaField, TextField } from '@/components/forms/fields';
+import { FormDialog } from '@/components/forms/form';
+import { useForm } from '@/components/forms/use-form';
 import { AccessProblem } from '@/components/projects/access-problem';
 import { useAccess, useProjects } from '@/components/projects/hooks';
 import { ButtonLink } from '@/components/ui/button';
-import { Callout, ErrorCallout } from '@/components/ui/callout';
+import { Callout } from '@/components/ui/callout';
 import { Checkbox } from '@/components/ui/choice';
-import { FormDialog } from '@/components/ui/dialog';
 import { EmptyState } from '@/components/ui/empty-state';
-import { Field } from '@/components/ui/field';
-import { Input, Select, Textarea } from '@/components/ui/input';
 import { QueryState } from '@/components/ui/query-state';
 import { type LaunchRequest, useLaunch } from './hooks';
 
@@ -28,7 +27,8 @@ const PERMISSION_MODE_LABELS: Record<NonNullable<LaunchRequest['permissionMode']
 };
 
 type Choices = Partial<LaunchRequest>;
-const TEXT_FIELDS = ['projectId', 'baseBranch', 'agent', 'prompt', 'name', 'model'] as const;
+
+const optional = (text?: string): string | undefined => (text?.trim() ? text : undefined);
 
 export function NewSessionDialog({ projectId, onClose }: { projectId?: string; onClose: () => void }): ReactNode {
   const projects = useProjects();
@@ -36,51 +36,57 @@ export function NewSessionDialog({ projectId, onClose }: { projectId?: string; o
   const launch = useLaunch();
   const can = useCan();
   const [last, remember] = usePreference<Choices>('new-session', {});
-  const [edits, setEdits] = useState<Choices>({});
-  const set = (changes: Choices): void => setEdits({ ...edits, ...changes });
-
-  const wanted = edits.projectId ?? projectId ?? last.projectId;
-  const project = projects.data?.find(({ id }) => id === wanted) ?? projects.data?.[0];
+  const findProject = (wanted?: string) => projects.data?.find(({ id }) => id === wanted) ?? projects.data?.[0];
+  const firstProjectId = findProject(projectId ?? last.projectId)?.id ?? '';
+  const form = useForm<LaunchRequest, { id: string }>({
+    // These settle as the lists arrive.
+    values: {
+      projectId: firstProjectId,
+      baseBranch: (firstProjectId === last.projectId && last.baseBranch) || '',
+      agent: last.agent ?? agents.find((agent) => agent.installedVersion)?.id ?? 'shell',
+      prompt: '',
+      name: '',
+      model: last.model ?? '',
+      permissionMode: last.permissionMode ?? 'bypass',
+      readOnlyDb: last.readOnlyDb ?? false,
+      dryRun: false,
+    },
+    resetOptions: { keepDirtyValues: true },
+    send: (values) =>
+      launch.mutateAsync({
+        ...values,
+        name: optional(values.name),
+        baseBranch: optional(baseBranch),
+        model: optional(values.model),
+      }),
+    // A dry run is never remembered: each one is a choice to run unguarded.
+    onSuccess: (_, { prompt, name, dryRun, ...lasting }) => remember(lasting),
+  });
+  const choices = form.watch();
+  const project = findProject(choices.projectId);
   const access = useAccess(project);
   const { branches = [], problem } = access.data ?? {};
-  const choices = {
-    agent: agents.find((agent) => agent.installedVersion)?.id ?? GUARDED_SHELL.id,
-    ...last,
-    ...(project?.id !== last.projectId && { baseBranch: '' }),
-    ...edits,
-    projectId: project?.id ?? '',
-  };
+  // A remembered branch may since have been deleted.
+  const baseBranch: string | undefined =
+    branches.length === 0 || branches.includes(choices.baseBranch ?? '') ? choices.baseBranch : '';
   /** Undefined for the guarded shell. */
   const cli = agents.find(({ id }) => id === choices.agent);
-  // A remembered branch may since have been deleted.
-  if (branches.length > 0 && !branches.includes(choices.baseBranch ?? '')) choices.baseBranch = '';
-  const ready = project && (!cli || cli.installedVersion) && !access.isLoading && !problem;
+  const ready = project && (!cli || cli.installedVersion) && !access.isLoading && !problem && !form.request.isSuccess;
 
-  function submit(): void {
-    if (!ready) return;
-    const optional = (text?: string): string | undefined => (text?.trim() ? text : undefined);
-    // A dry run is never remembered: each one is a choice to run unguarded.
-    const { prompt, name, dryRun, ...lasting } = choices;
-    launch.mutate(
-      { ...choices, name: optional(name), baseBranch: optional(choices.baseBranch), model: optional(choices.model) },
-      { onSuccess: () => remember(lasting) },
-    );
-  }
-
-  const fault = (name: string): string | undefined => faultAt(launch.error, name);
-  const bind = (name: (typeof TEXT_FIELDS)[number] | 'permissionMode', reset?: Choices) => ({
-    value: choices[name] ?? '',
-    onChange: (event: { target: { value: string } }) => set({ ...reset, [name]: event.target.value }),
+  /** Controlled, since a list's options may arrive after its value. Choosing one clears the field that depends on it. */
+  const choice = (name: 'projectId' | 'baseBranch' | 'agent', dependent?: 'baseBranch' | 'model') => ({
+    ...form.field(name, { onChange: () => dependent && form.setValue(dependent, '', { shouldDirty: true }) }),
+    value: name === 'baseBranch' ? baseBranch : choices[name],
   });
 
   return (
     <FormDialog
       title="New session"
+      form={form}
       onClose={onClose}
-      onSubmit={submit}
       submitLabel="Start session"
       disabled={!ready}
-      loading={launch.isPending || launch.isSuccess}
+      loading={form.request.isSuccess}
     >
       <QueryState query={projects}>
         {(list) =>
@@ -89,98 +95,93 @@ export function NewSessionDialog({ projectId, onClose }: { projectId?: string; o
           ) : (
             <>
               <div className="grid grid-cols-2 gap-4">
-                <Field label="Project" error={fault('projectId')}>
-                  <Select {...bind('projectId', { baseBranch: '' })}>
-                    {list.map(({ id, name }) => (
-                      <option key={id} value={id}>
-                        {name}
+                <SelectField label="Project" {...choice('projectId', 'baseBranch')}>
+                  {list.map(({ id, name }) => (
+                    <option key={id} value={id}>
+                      {name}
+                    </option>
+                  ))}
+                </SelectField>
+                {branches.length > 0 ? (
+                  <SelectField label="Base branch" {...choice('baseBranch')}>
+                    {branches.map((branch, index) => (
+                      <option key={branch} value={index === 0 ? '' : branch}>
+                        {branch}
                       </option>
                     ))}
-                  </Select>
-                </Field>
-                <Field label="Base branch" error={fault('baseBranch')}>
-                  {branches.length > 0 ? (
-                    <Select {...bind('baseBranch')}>
-                      {branches.map((branch, index) => (
-                        <option key={branch} value={index === 0 ? '' : branch}>
-                          {branch}
-                        </option>
-                      ))}
-                    </Select>
-                  ) : (
-                    <Input mono placeholder={access.isLoading ? 'Fetching…' : 'The default'} {...bind('baseBranch')} />
-                  )}
-                </Field>
+                  </SelectField>
+                ) : (
+                  <TextField
+                    label="Base branch"
+                    mono
+                    required={false}
+                    placeholder={access.isLoading ? 'Fetching…' : 'The default'}
+                    {...form.field('baseBranch')}
+                  />
+                )}
               </div>
               <AccessProblem
                 repository={project?.repository ?? ''}
                 problem={problem}
                 onRetry={() => access.refetch()}
               />
-              <Field label="Agent" error={fault('agent')}>
-                <Select {...bind('agent', { model: '' })}>
-                  {agents.map(({ id, name, installedVersion }) => (
-                    <option key={id} value={id}>
-                      {installedVersion ? name : `${name} (not installed)`}
-                    </option>
-                  ))}
-                  <option value={GUARDED_SHELL.id}>{GUARDED_SHELL.name} (needs no API key)</option>
-                </Select>
-              </Field>
+              <SelectField label="Agent" {...choice('agent', 'model')}>
+                {agents.map(({ id, name, installedVersion }) => (
+                  <option key={id} value={id}>
+                    {installedVersion ? name : `${name} (not installed)`}
+                  </option>
+                ))}
+                <option value={GUARDED_SHELL.id}>{GUARDED_SHELL.name} (needs no API key)</option>
+              </SelectField>
               {cli && !cli.installedVersion && (
                 <Callout title={`${cli.name} is not installed`} action={<InstallControls agent={cli} />}>
                   {cli.install?.error ?? (!can('agents.install') && 'An owner can install it in Settings → Agents.')}
                 </Callout>
               )}
               {cli && <SignedOutNotice agent={cli.id} projectId={choices.projectId} />}
-              <Field label={cli ? 'Prompt' : 'Commands'} optional error={fault('prompt')}>
-                <Textarea
-                  mono={!cli}
-                  rows={4}
-                  autoFocus
-                  placeholder={cli ? 'What should the agent do?' : 'One on each line. Each goes through the guard.'}
-                  onKeyDown={(event) => event.key === 'Enter' && (event.metaKey || event.ctrlKey) && submit()}
-                  {...bind('prompt')}
-                />
-              </Field>
-              <Field label="Name" optional error={fault('name')}>
-                <Input placeholder="Taken from the first line" autoComplete="off" {...bind('name')} />
-              </Field>
+              <TextareaField
+                label={cli ? 'Prompt' : 'Commands'}
+                optional
+                mono={!cli}
+                rows={4}
+                autoFocus
+                placeholder={cli ? 'What should the agent do?' : 'One on each line. Each goes through the guard.'}
+                onKeyDown={(event) =>
+                  event.key === 'Enter' && (event.metaKey || event.ctrlKey) && ready && form.submit()
+                }
+                {...form.field('prompt')}
+              />
+              <TextField label="Name" optional placeholder="Taken from the first line" {...form.field('name')} />
               {cli && (
                 <div className="grid gap-4 sm:grid-cols-2">
-                  <Field label="Model" error={fault('model')}>
-                    <Input mono placeholder="The default" {...bind('model')} />
-                  </Field>
-                  <Field label="Permission mode">
-                    <Select {...bind('permissionMode')}>
-                      {Object.entries(PERMISSION_MODE_LABELS).map(([mode, label]) => (
-                        <option key={mode} value={mode}>
-                          {label}
-                        </option>
-                      ))}
-                    </Select>
-                  </Field>
+                  <TextField label="Model" mono required={false} placeholder="The default" {...form.field('model')} />
+                  <SelectField label="Permission mode" {...form.field('permissionMode')}>
+                    {Object.entries(PERMISSION_MODE_LABELS).map(([mode, label]) => (
+                      <option key={mode} value={mode}>
+                        {label}
+                      </option>
+                    ))}
+                  </SelectField>
                 </div>
               )}
               <Checkbox
                 label="Read-only database"
                 hint="Stops SQL that would write."
                 checked={choices.readOnlyDb ?? false}
-                onCheckedChange={(readOnlyDb) => set({ readOnlyDb })}
+                onCheckedChange={(readOnlyDb) => form.setValue('readOnlyDb', readOnlyDb, { shouldDirty: true })}
               />
               {can('sessions.launchDryRun') && (
                 <Checkbox
                   label="Dry run"
                   hint="Logs what the rules would do, and enforces none. Every call really runs."
                   checked={choices.dryRun ?? false}
-                  onCheckedChange={(dryRun) => set({ dryRun })}
+                  onCheckedChange={(dryRun) => form.setValue('dryRun', dryRun, { shouldDirty: true })}
                 />
               )}
             </>
           )
         }
       </QueryState>
-      {!TEXT_FIELDS.some(fault) && <ErrorCallout error={launch.error} />}
     </FormDialog>
   );
 }

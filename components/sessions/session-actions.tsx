@@ -2,16 +2,15 @@
 
 import { CircleStop, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { findManifest } from '@/common/agents';
 import { useCan } from '@/components/api/me';
 import { DeleteSessionButton } from '@/components/changes/delete-session';
+import { TextareaField } from '@/components/forms/fields';
+import { FormDialog } from '@/components/forms/form';
+import { useForm } from '@/components/forms/use-form';
 import { Button } from '@/components/ui/button';
-import { ErrorCallout } from '@/components/ui/callout';
-import { ConfirmDialog, FormDialog } from '@/components/ui/dialog';
-import { Field } from '@/components/ui/field';
-import { Textarea } from '@/components/ui/input';
+import { ConfirmDialog } from '@/components/ui/dialog';
 import type { SessionView } from '@/server/console/sessions/schemas';
-import { useResume, useStop } from './hooks';
+import { resumeSession, useStop } from './hooks';
 import { rulesName } from './status';
 
 export function SessionActions({ session }: { session: SessionView }): ReactNode {
@@ -51,33 +50,43 @@ function StopButton({ session }: { session: SessionView }): ReactNode {
 /** Resumes an ended session, or restarts a running one. */
 export function ResumeButton({ session, label }: { session: SessionView; label: string }): ReactNode {
   const [asking, setAsking] = useState(false);
-  const resume = useResume(session.id);
   const can = useCan();
   if (!session.projectId || !can('session.change', session)) return null;
 
-  const isShell = findManifest(session.agent)?.takes === 'command';
-  const verb = session.endedAt ? 'Resume' : 'Restart';
-  const close = (): void => setAsking(false);
   return (
     <>
       <Button variant={session.endedAt ? 'primary' : 'secondary'} icon={Play} onClick={() => setAsking(true)}>
         {label}
       </Button>
-      <FormDialog
-        open={asking}
-        onClose={close}
-        size="sm"
-        title={`${verb} this session`}
-        description={`${session.endedAt ? '' : 'What is running now will be stopped. '}${isShell ? 'A new shell starts' : 'The conversation continues'} in the same checkout, with ${rulesName(session.currentRevision)}.`}
-        submitLabel={`${verb} session`}
-        loading={resume.isPending}
-        onSubmit={(values) => resume.mutate(`${values.get('prompt')}`.trim() || undefined, { onSuccess: close })}
-      >
-        <Field label={isShell ? 'Commands' : 'Prompt'} optional>
-          <Textarea name="prompt" mono={isShell} placeholder={isShell ? 'One on each line' : 'What to do next'} />
-        </Field>
-        <ErrorCallout error={resume.error} />
-      </FormDialog>
+      {asking && <ResumeDialog session={session} onClose={() => setAsking(false)} />}
     </>
+  );
+}
+
+function ResumeDialog({ session, onClose }: { session: SessionView; onClose: () => void }): ReactNode {
+  const form = useForm({
+    defaultValues: { prompt: '' },
+    send: ({ prompt }) => resumeSession(session.id, prompt.trim() || undefined),
+    onSuccess: onClose,
+  });
+  const isShell = session.agent === 'shell';
+  const verb = session.endedAt ? 'Resume' : 'Restart';
+  return (
+    <FormDialog
+      size="sm"
+      title={`${verb} this session`}
+      description={`${session.endedAt ? '' : 'What is running now will be stopped. '}${isShell ? 'A new shell starts' : 'The conversation continues'} in the same checkout, with ${rulesName(session.currentRevision)}.`}
+      submitLabel={`${verb} session`}
+      form={form}
+      onClose={onClose}
+    >
+      <TextareaField
+        label={isShell ? 'Commands' : 'Prompt'}
+        optional
+        mono={isShell}
+        placeholder={isShell ? 'One on each line' : 'What to do next'}
+        {...form.field('prompt')}
+      />
+    </FormDialog>
   );
 }

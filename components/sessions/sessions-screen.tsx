@@ -2,7 +2,7 @@
 
 import { Plus, SearchX, SquareTerminal } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { List } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -26,7 +26,13 @@ const GROUPS: Record<string, SessionState[]> = {
 export function SessionsScreen(): ReactNode {
   const params = useSearchParams();
   const [filters, setFilters] = useState<SessionFilters>({ projectId: params.get('project') ?? undefined });
-  const [launching, setLaunching] = useState(params.has('new'));
+  const [launching, setLaunching] = useState<{ projectId?: string } | undefined>(
+    params.has('new') ? { projectId: params.get('new') || undefined } : undefined,
+  );
+  // Left in the address, it would open the dialog again on Back or a reload.
+  useEffect(() => {
+    if (params.has('new')) history.replaceState(null, '', '/sessions');
+  }, [params]);
   const running = useRunningSessions(filters);
   const ended = useEndedSessions(filters);
 
@@ -43,12 +49,12 @@ export function SessionsScreen(): ReactNode {
     <Page
       title="Sessions"
       actions={
-        <Button variant="primary" icon={Plus} onClick={() => setLaunching(true)}>
+        <Button variant="primary" icon={Plus} onClick={() => setLaunching({})}>
           New session
         </Button>
       }
     >
-      <Checklist onNewSession={() => setLaunching(true)} />
+      <Checklist onNewSession={() => setLaunching({})} />
       <div hidden={none && !filtered}>
         <FilterBar filters={filters} onChange={setFilters} />
       </div>
@@ -93,7 +99,7 @@ export function SessionsScreen(): ReactNode {
           Start one with New session. It runs under your own Linux account, with the guard before every tool call.
         </EmptyState>
       )}
-      {launching && <NewSessionDialog projectId={params.get('new') || undefined} onClose={() => setLaunching(false)} />}
+      {launching && <NewSessionDialog {...launching} onClose={() => setLaunching(undefined)} />}
     </Page>
   );
 }

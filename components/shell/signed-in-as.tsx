@@ -1,8 +1,8 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { LogOut } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
 import { useMe } from '@/components/api/me';
 import { goToSignIn } from '@/components/api/provider';
@@ -12,7 +12,7 @@ import { toast } from '@/components/ui/toast';
 
 export function SignedInAs(): ReactNode {
   const me = useMe().data;
-  const signOut = useMutation({
+  const signOut = useAction({
     mutationFn: () => call(api['sign-out'].$post()),
     onSuccess: () => goToSignIn(),
     onError: (error) => toast.error(error.message),

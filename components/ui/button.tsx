@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { LoaderCircle, type LucideIcon } from 'lucide-react';
 import Link from 'next/link';
-import type { ComponentProps, ReactNode } from 'react';
+import type { ComponentProps, MouseEvent, ReactNode } from 'react';
 
 const BASE =
   'inline-flex shrink-0 select-none items-center justify-center gap-1.5 whitespace-nowrap rounded-md border font-medium transition-colors disabled:opacity-50';
@@ -27,10 +27,18 @@ function look({ variant = 'secondary', size = 'md' }: Look, square = false): str
   return clsx(BASE, VARIANTS[variant], HEIGHTS[size], square ? 'aspect-square' : size === 'sm' ? 'px-2.5' : 'px-3');
 }
 
+/** The second half of a double click would repeat the action, or hit the button that has taken this one's place. */
+function ignoreRepeatedClick(event: MouseEvent): void {
+  if (event.detail < 2) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 export function Button({ variant, size, icon: Icon, loading, className, children, ...props }: ButtonProps): ReactNode {
   return (
     <button
       type="button"
+      onClickCapture={ignoreRepeatedClick}
       {...props}
       disabled={props.disabled || loading}
       className={clsx(look({ variant, size }), className)}
@@ -68,6 +76,7 @@ export function IconButton({
   return (
     <button
       type="button"
+      onClickCapture={ignoreRepeatedClick}
       aria-label={label}
       title={label}
       {...props}

@@ -3,13 +3,13 @@
 import clsx from 'clsx';
 import { X } from 'lucide-react';
 import { Dialog as Modal } from 'radix-ui';
-import { type ReactNode, useRef } from 'react';
+import { createContext, type ReactNode, use, useEffect, useRef, useState } from 'react';
 import { Button, IconButton } from './button';
 import { ErrorCallout } from './callout';
 
 const WIDTHS = { sm: 'sm:max-w-md', md: 'sm:max-w-xl', lg: 'sm:max-w-3xl' };
 
-interface DialogProps {
+export interface DialogProps {
   /** Defaults to true, for a dialog that is rendered only while it is open. */
   open?: boolean;
   onClose: () => void;
@@ -17,16 +17,39 @@ interface DialogProps {
   description?: ReactNode;
   size?: keyof typeof WIDTHS;
   /** Makes the body and footer one form, so that Enter and a `type="submit"` button both submit it. */
-  onSubmit?: (values: FormData) => void;
+  onSubmit?: () => void;
+  /** Escape and the Close button then ask first. */
+  hasUnsavedInput?: boolean;
   footer?: ReactNode;
   children?: ReactNode;
 }
 
+const UnsavedInputContext = createContext<((hasUnsavedInput: boolean) => void) | undefined>(undefined);
+
+/** `hasUnsavedInput`, for a form that is only a part of the dialog around it. */
+export function useUnsavedInput(hasUnsavedInput: boolean): void {
+  const report = use(UnsavedInputContext);
+  useEffect(() => {
+    report?.(hasUnsavedInput);
+    return () => report?.(false);
+  }, [report, hasUnsavedInput]);
+}
+
 /** A centred dialog, which is a bottom sheet on a phone. */
-export function Dialog({ open = true, onClose, title, description, size = 'md', ...rest }: DialogProps): ReactNode {
+export function Dialog({
+  open = true,
+  onClose,
+  title,
+  description,
+  size = 'md',
+  hasUnsavedInput,
+  ...rest
+}: DialogProps): ReactNode {
   const opener = useRef<Element>(null);
+  const [partIsUnsaved, setPartIsUnsaved] = useState(false);
+  const [isAsking, setAsking] = useState(false);
   return (
-    <Modal.Root open={open} onOpenChange={onClose}>
+    <Modal.Root open={open} onOpenChange={() => (hasUnsavedInput || partIsUnsaved ? setAsking(true) : onClose())}>
       <Modal.Portal>
         <Modal.Overlay className="fixed inset-0 z-40 flex animate-fade items-end justify-center bg-scrim sm:items-start sm:px-4 sm:pt-[8dvh]">
           <Modal.Content
@@ -48,10 +71,23 @@ export function Dialog({ open = true, onClose, title, description, size = 'md', 
               <Modal.Title className="font-semibold text-base">{title}</Modal.Title>
               {description && <Modal.Description className="text-muted">{description}</Modal.Description>}
             </div>
-            <Body {...rest} />
+            <UnsavedInputContext value={setPartIsUnsaved}>
+              <Body {...rest} />
+            </UnsavedInputContext>
             <Modal.Close asChild>
               <IconButton icon={X} label="Close" className="absolute top-3 right-3" />
             </Modal.Close>
+            {isAsking && (
+              <ConfirmDialog
+                title="Discard what you entered?"
+                description="It has not been saved."
+                cancelLabel="Keep editing"
+                confirmLabel="Discard"
+                danger
+                onConfirm={onClose}
+                onClose={() => setAsking(false)}
+              />
+            )}
           </Modal.Content>
         </Modal.Overlay>
       </Modal.Portal>
@@ -89,7 +125,7 @@ function Body({ onSubmit, footer, children }: Pick<DialogProps, 'onSubmit' | 'fo
         event.preventDefault();
         // React bubbles events through portals, which would also submit a form around this dialog.
         event.stopPropagation();
-        onSubmit(new FormData(event.currentTarget));
+        onSubmit();
       }}
     >
       {parts}
@@ -97,27 +133,9 @@ function Body({ onSubmit, footer, children }: Pick<DialogProps, 'onSubmit' | 'fo
   );
 }
 
-interface FormDialogProps extends Omit<DialogProps, 'footer'> {
-  submitLabel: string;
-  disabled?: boolean;
-  loading?: boolean;
-}
-
-/** A dialog with Cancel and one button that submits it. */
-export function FormDialog({ submitLabel, disabled, loading, ...props }: FormDialogProps): ReactNode {
-  const footer = (
-    <>
-      <Button onClick={props.onClose}>Cancel</Button>
-      <Button type="submit" variant="primary" disabled={disabled} loading={loading}>
-        {submitLabel}
-      </Button>
-    </>
-  );
-  return <Dialog footer={footer} {...props} />;
-}
-
 interface ConfirmDialogProps extends Pick<DialogProps, 'open' | 'onClose' | 'title' | 'description' | 'children'> {
   confirmLabel: string;
+  cancelLabel?: string;
   onConfirm: () => void;
   danger?: boolean;
   loading?: boolean;
@@ -126,6 +144,7 @@ interface ConfirmDialogProps extends Pick<DialogProps, 'open' | 'onClose' | 'tit
 
 export function ConfirmDialog({
   confirmLabel,
+  cancelLabel = 'Cancel',
   onConfirm,
   danger,
   loading,
@@ -135,7 +154,7 @@ export function ConfirmDialog({
 }: ConfirmDialogProps): ReactNode {
   const footer = (
     <>
-      <Button onClick={props.onClose}>Cancel</Button>
+      <Button onClick={props.onClose}>{cancelLabel}</Button>
       <Button variant={danger ? 'danger' : 'primary'} loading={loading} onClick={onConfirm}>
         {confirmLabel}
       </Button>

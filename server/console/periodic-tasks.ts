@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { DAY_MS } from '@/common/analytics';
+import { queryKeys } from '@/common/query-keys';
 import type { App } from './app';
 import { announce, PACE_MS } from './inbox/webhook/sender';
 import { expire } from './retention/retention';
@@ -18,7 +19,7 @@ export function startPeriodicTasks(app: App): void {
   void repeat(3000, 'rule statistics could not be rolled up', async () => {
     await rollUp(app.db);
     const mark = await rollUpMark(app.db);
-    if (mark !== published) app.live.publish([['policy', 'health'], ['audit']]);
+    if (mark !== published) app.live.publish([queryKeys.ruleHealth, queryKeys.audit]);
     published = mark;
   });
   void repeat(3600_000, 'old Activity could not be deleted', () =>

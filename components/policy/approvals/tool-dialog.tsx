@@ -1,15 +1,14 @@
 import { type ReactNode, useState } from 'react';
 import { MAIN_FIELDS, toolName, toolRuleId } from '@/common/policy/names';
 import { toPhrase } from '@/common/policy/phrases';
-import { ErrorCallout } from '@/components/ui/callout';
+import { FormDialog } from '@/components/forms/form';
 import { Segmented } from '@/components/ui/choice';
-import { FormDialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
 import type { Approvals, ApprovedTool, Catalog } from '@/server/console/policy/schemas';
 import { PatternInput } from '../fields/pattern-input';
 import { DeciderField, ScopeField } from '../fields/scope-field';
-import { useSubmit } from '../fields/use-submit';
+import { useEntryForm } from '../fields/use-entry-form';
 import { faultsUnder, useFaults } from '../hooks';
 import { APPROVALS } from './draft';
 
@@ -52,9 +51,11 @@ interface ToolDialogProps {
 }
 
 export function ToolDialog({ tool, approvals, catalog, onDone, onClose }: ToolDialogProps): ReactNode {
-  const [entry, setEntry] = useState<ApprovedTool>(tool ?? { tool: 'Bash', decidedBy: 'person' });
+  const { form, entry, set, wasTried } = useEntryForm<ApprovedTool>(
+    tool ?? { tool: 'Bash', decidedBy: 'person' },
+    accept,
+  );
   const [kind, setKind] = useState<Kind>(tool ? kindOf(tool) : 'Bash');
-  const set = (fields: Partial<ApprovedTool>): void => setEntry((now) => ({ ...now, ...fields }));
   const finished = { ...entry, name: entry.name?.trim() || suggestName(entry, kind) || undefined };
   const others = approvals.tools.filter((other) => !tool || toolRuleId(other) !== toolRuleId(tool));
   const content = { ...approvals, tools: [...others, finished] };
@@ -64,16 +65,16 @@ export function ToolDialog({ tool, approvals, catalog, onDone, onClose }: ToolDi
     ...(kind === 'Bash' && !entry.pattern ? [['pattern', 'Say which command'] as const] : []),
     ...(entry.tool ? [] : [['tool', 'Give its name'] as const]),
   ]);
-  const { submit, wasTried, isPending, error } = useSubmit({
-    isFaulty: omissions.size > 0,
-    isSound: async () => faultsUnder((await APPROVALS.check(content)).faults, path).size === 0,
-    onSound() {
-      onDone(finished);
-      onClose();
-    },
-  });
   const found = faultsUnder(useFaults(APPROVALS, omissions.size > 0 ? undefined : content).faults, path);
   const faults = new Map([...found, ...(wasTried ? omissions : [])]);
+
+  async function accept(): Promise<boolean> {
+    // The faults on screen may be for earlier input.
+    if (omissions.size > 0 || faultsUnder((await APPROVALS.check(content)).faults, path).size > 0) return false;
+    onDone(finished);
+    onClose();
+    return true;
+  }
 
   function choose(next: Kind): void {
     setKind(next);
@@ -84,8 +85,7 @@ export function ToolDialog({ tool, approvals, catalog, onDone, onClose }: ToolDi
     <FormDialog
       title={tool ? toolName(tool) : 'Require approval'}
       submitLabel={tool ? 'Update draft' : 'Add to draft'}
-      loading={isPending}
-      onSubmit={submit}
+      form={form}
       onClose={onClose}
     >
       <Segmented label="Kind of tool" className="w-full" options={KINDS} value={kind} onValueChange={choose} />
@@ -157,7 +157,6 @@ export function ToolDialog({ tool, approvals, catalog, onDone, onClose }: ToolDi
         catalog={catalog}
         error={faults.get('scope')}
       />
-      <ErrorCallout error={error} />
     </FormDialog>
   );
 }

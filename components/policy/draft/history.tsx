@@ -1,6 +1,7 @@
 import { useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { ChevronRight, History } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { queryKeys } from '@/common/query-keys';
 import { api, call } from '@/components/api/client';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -34,7 +35,7 @@ function HistoryDialog<Content>({ draft, onClose }: HistoryProps<Content>): Reac
   const { part, title } = draft.spec;
   const [opened, setOpened] = useState<number>();
   const history = useInfiniteQuery({
-    queryKey: ['policy', 'revisions', part],
+    queryKey: [...queryKeys.policy, 'revisions', part],
     queryFn: ({ pageParam: cursor }) => call(api.policy.revisions.$get({ query: { part, cursor } })),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: ({ next }) => next,
@@ -87,7 +88,7 @@ function RevisionDialog<Content>(props: HistoryProps<Content> & { revision: numb
   const { part, load, compare, fromItems, toItems } = draft.spec;
   const catalog = useCatalog().data;
   const versions = useQuery({
-    queryKey: ['policy', 'revision', part, revision],
+    queryKey: [...queryKeys.policy, 'revision', part, revision],
     queryFn: () => Promise.all([load(Math.max(0, revision - 1)), load(revision)]),
   });
   const name = revision === 0 ? 'As installed' : `Revision ${revision}`;

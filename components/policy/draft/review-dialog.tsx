@@ -1,6 +1,6 @@
-import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Change } from '@/common/policy/changes';
+import { useAction } from '@/components/api/action';
 import { ApiError } from '@/components/api/client';
 import { Backtest } from '@/components/backtest/backtest';
 import { Button } from '@/components/ui/button';
@@ -29,7 +29,7 @@ export interface ReviewProps<Content> {
 export function ReviewDialog<Content>(props: ReviewProps<Content>): ReactNode {
   const { draft, unsaved, changes, onClose } = props;
   const { faults } = useFaults(draft.spec, unsaved.content);
-  const save = useMutation({
+  const save = useAction({
     mutationFn: draft.save,
     onSuccess: (revision) => toast.success(`Saved as revision ${revision}. New sessions will use it.`),
   });

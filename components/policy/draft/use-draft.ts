@@ -1,5 +1,6 @@
 import { type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useMemo } from 'react';
+import { queryKeys } from '@/common/query-keys';
 import { useCan, useMe } from '@/components/api/me';
 import { readStored, writeStored } from '@/components/browser/storage';
 import { offer } from '@/components/ui/toast';
@@ -30,7 +31,7 @@ export function useDraft<Content>(spec: PartSpec<Content>): Draft<Content> {
   const me = useMe().data;
   const canEdit = useCan()('policy.save');
   // A member's copy has no examples, and must not become a draft when they are made an owner.
-  const queryKey = ['policy', spec.part, canEdit];
+  const queryKey = [...queryKeys.policy, spec.part, canEdit] as const;
   const saved = useQuery({ queryKey, queryFn: () => spec.load(), enabled: me !== undefined });
   const { key, unsaved } = useStoredDraft<Content>(spec.part);
   const read = (): StoredDraft<Content> | null => readStored(key);

@@ -1,6 +1,6 @@
-import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { RULE_LIMITS } from '@/common/limits';
+import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
 import { Button } from '@/components/ui/button';
 import { ErrorCallout } from '@/components/ui/callout';
@@ -26,7 +26,7 @@ interface ImportProps {
 
 export function ImportDialog({ draft, content, catalog, onClose }: ImportProps): ReactNode {
   const [mode, setMode] = useState<'add' | 'replace'>('add');
-  const read = useMutation({
+  const read = useAction({
     mutationFn: async (file: File) => {
       if (file.size > RULE_LIMITS.fileBytes)
         throw new Error(`A rules file can be at most ${RULE_LIMITS.fileBytes / 2 ** 20} MB`);
@@ -55,6 +55,7 @@ export function ImportDialog({ draft, content, catalog, onClose }: ImportProps):
       size="lg"
       title="Import a rules file"
       description="A JSON file from Export or the standalone guard. Nothing is in force until you save."
+      hasUnsavedInput={read.isSuccess}
       {...{ footer, onClose }}
     >
       <label className="flex flex-col gap-1.5 font-medium">

@@ -5,14 +5,14 @@ import { freeId, shortest, withRule } from '@/common/policy/edits';
 import { builtInRules, override } from '@/common/policy/expand';
 import { titleOf, whenItFires } from '@/common/policy/labels';
 import { Backtest } from '@/components/backtest/backtest';
-import { Callout, ErrorCallout } from '@/components/ui/callout';
-import { FormDialog } from '@/components/ui/dialog';
+import { FormDialog } from '@/components/forms/form';
+import { Callout } from '@/components/ui/callout';
 import { Field } from '@/components/ui/field';
 import { Input, Textarea } from '@/components/ui/input';
 import type { ExpandedRule, Rule } from '@/guard/rules/schemas';
 import type { Catalog, Guardrails } from '@/server/console/policy/schemas';
 import { ScopeField } from '../fields/scope-field';
-import { useSubmit } from '../fields/use-submit';
+import { useEntryForm } from '../fields/use-entry-form';
 import { GUARDRAILS, type GuardrailsDraft, useGuardrailsDraft } from '../guardrails/draft';
 import { faultsUnder, useFaults } from '../hooks';
 import { NUDGE_LIMIT, nudgeLength } from '../rules/advice';
@@ -36,15 +36,15 @@ interface RuleDialogProps {
 export function RuleDialog(props: RuleDialogProps): ReactNode {
   const draft = useGuardrailsDraft();
   const { content, catalog } = draft;
-  return content && catalog ? <Form {...props} {...{ draft, content, catalog }} /> : null;
+  return content && catalog ? <LoadedDialog {...props} {...{ draft, content, catalog }} /> : null;
 }
 
-type FormProps = RuleDialogProps & { draft: GuardrailsDraft; content: Guardrails; catalog: Catalog };
+type LoadedProps = RuleDialogProps & { draft: GuardrailsDraft; content: Guardrails; catalog: Catalog };
 
-function Form({ rule: given = {}, onClose, onDone, draft, content, catalog }: FormProps): ReactNode {
+function LoadedDialog({ rule: given = {}, onClose, onDone, draft, content, catalog }: LoadedProps): ReactNode {
   const [isNew] = useState(!draft.rules.some(({ id }) => id === given.id));
   const base = isNew ? undefined : builtInRules(content, catalog).get(given.id ?? '');
-  const [entry, setEntry] = useState(() => firstEntry(given, isNew, content));
+  const { form: status, entry, set, wasTried } = useEntryForm(firstEntry(given, isNew, content), accept);
   const rule = override(base, { ...entry, pack: undefined });
   const [looksAt, setLooksAt] = useState(() => looksAtOf(rule));
   const id = entry.id || freeId(entry.meta?.title ?? '', content, catalog);
@@ -53,22 +53,22 @@ function Form({ rule: given = {}, onClose, onDone, draft, content, catalog }: Fo
 
   const checked = useFaults(GUARDRAILS, alone);
   const omissions = omissionsOf(rule, looksAt, isNew && draft.rules.some((other) => other.id === id));
-  const { submit, wasTried, isPending, error } = useSubmit({
-    isFaulty: omissions.size > 0 || (checked.isCurrent && checked.faults.length > 0),
-    isSound: async () => (await GUARDRAILS.check(alone)).faults.length === 0,
-    onSound() {
-      draft.putRule(finished);
-      onDone?.(finished);
-      onClose();
-    },
-  });
   const found = faultsUnder(checked.faults, 'rules.0');
   // What is merely not filled in yet is no fault until the person says that they are done.
   if (omissions.has('any') || omissions.has('tool')) found.delete('any');
   const faults = new Map([...found, ...(wasTried ? omissions : [])]);
-  const form: RuleForm = { rule, faults, catalog, set: (fields) => setEntry((now) => ({ ...now, ...fields })) };
+  const form: RuleForm = { rule, faults, catalog, set };
   const haveRun = checked.isCurrent && checked.faults.every(({ path }) => /\.examples\.|\.scope$/.test(path));
   const unplaced = [...faults].filter(([path]) => !hasField(path, looksAt));
+
+  async function accept(): Promise<boolean> {
+    // The faults on screen may be for earlier input.
+    if (omissions.size > 0 || (await GUARDRAILS.check(alone)).faults.length > 0) return false;
+    draft.putRule(finished);
+    onDone?.(finished);
+    onClose();
+    return true;
+  }
 
   return (
     <FormDialog
@@ -76,8 +76,7 @@ function Form({ rule: given = {}, onClose, onDone, draft, content, catalog }: Fo
       title={isNew ? 'New rule' : titleOf(base ?? rule)}
       description={base && `${whenItFires(base, catalog)}. ${base.meta?.why ?? ''}`}
       submitLabel={isNew ? 'Add to draft' : 'Update draft'}
-      loading={isPending}
-      onSubmit={submit}
+      form={status}
       onClose={onClose}
     >
       {!base && <PurposeFields {...form} />}
@@ -111,7 +110,6 @@ function Form({ rule: given = {}, onClose, onDone, draft, content, catalog }: Fo
           {path}: {message}
         </Callout>
       ))}
-      <ErrorCallout error={error} />
     </FormDialog>
   );
 }

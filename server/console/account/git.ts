@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import { invalid } from '../../errors';
 import { webAddressOf } from '../../protocol/web-address';
 import { authorize } from '../access/authorize';
@@ -23,7 +24,7 @@ export async function setGitAuthor({ app, actor }: Context, { name, email }: Git
     await tx.person.update({ where: { id: actor.id }, data: { gitName: name, gitEmail: email } });
     await audit(tx, { actor, action: 'value.stored', summary: `Now commits as ${name} <${email}>` });
   });
-  app.live.publish([['account']], actor.id);
+  app.live.publish([queryKeys.account], actor.id);
 }
 
 export function setGitToken(context: Context, server: string, token: string): Promise<void> {

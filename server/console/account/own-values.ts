@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import type { Tx } from '../database/client';
@@ -12,5 +13,5 @@ export async function setOwnValue(context: Context, kind: StoredKind, name: stri
   const scope = { ownerId: actor.id, kind, name };
   const nameOwner = (tx: Tx): Promise<string> => findPerson(tx, actor.id).then(() => 'their account');
   await (value === undefined ? removeValue(context, scope, nameOwner) : storeValue(context, scope, value, nameOwner));
-  app.live.publish([['account']], actor.id);
+  app.live.publish([queryKeys.account], actor.id);
 }

@@ -1,6 +1,8 @@
 // Only an account job can see a CLI's login, and an account job starts a process, so its answer is kept.
+
 import { isDeepStrictEqual } from 'node:util';
 import { CLIS } from '@/common/agents';
+import { queryKeys } from '@/common/query-keys';
 import type { App } from '../app';
 import { runAccountJob } from '../workspace/account-jobs';
 import { loadSessionSecrets, type WorkContext } from '../workspace/session-secrets';
@@ -35,9 +37,7 @@ export async function signedInTo(app: App, work: WorkContext): Promise<SignedIn>
     return ask();
   if (Date.now() - last.at.getTime() > FRESH_MS) {
     last.at = new Date();
-    void ask().then(
-      (now) => isDeepStrictEqual(now, last.signedIn) || app.live.publish([['account', 'agents']], personId),
-    );
+    void ask().then((now) => isDeepStrictEqual(now, last.signedIn) || app.live.publish([queryKeys.signIns], personId));
   }
   return last.signedIn;
 }

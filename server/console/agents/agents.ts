@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import { AGENTS, findAgent } from '@/guard/agents';
 import { messageOf } from '@/guard/errors';
 import { Refusal } from '../../errors';
@@ -36,7 +37,7 @@ export function startInstall({ app, actor }: Context, agent: string, version: 't
   const startedAt = new Date().toISOString();
   const show = (step: string, error?: string): void => {
     installs.set(agent, { step, startedAt, error });
-    app.live.publish([['agents']]);
+    app.live.publish([queryKeys.agents]);
   };
   show('Waiting to start');
   app.supervisor
@@ -45,7 +46,7 @@ export function startInstall({ app, actor }: Context, agent: string, version: 't
       const summary = `Installed ${adapter.name} ${installed.version}`;
       await app.db.$transaction((tx) => audit(tx, { actor, action: 'agent.installed', summary }));
       installs.delete(agent);
-      app.live.publish([['agents']]);
+      app.live.publish([queryKeys.agents]);
     })
     .catch((error: unknown) => show('Failed', messageOf(error)));
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { BacktestReport } from '@/common/analytics';
 import { RECENT_CALLS } from '@/common/limits';
+import { queryKeys } from '@/common/query-keys';
 import { Refusal } from '../../errors';
 import { authorize } from '../access/authorize';
 import type { App, Context } from '../app';
@@ -23,7 +24,7 @@ export async function startBacktest({ app, actor }: Context, input: BacktestInpu
   const update = (state: BacktestState): void => {
     if (run.view.state !== 'running') return;
     run.view = { id, ...state };
-    app.live.publish([['backtest', id]], actor.id);
+    app.live.publish([queryKeys.backtest(id)], actor.id);
   };
   const source = sourceOf(app, input.all ? undefined : RECENT_CALLS);
   const { child, result } = startJob('backtest', { source, saved, draft }, (progress) =>

@@ -2,6 +2,7 @@ import type { Readable, Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import { historyFault } from '@/common/history-warnings';
+import { queryKeys } from '@/common/query-keys';
 import { counted } from '@/common/text';
 import { Prisma } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
@@ -47,7 +48,7 @@ export async function importHistory(
   } finally {
     child.kill();
     app.suggestions.outdate();
-    app.live.publish([['history']]);
+    app.live.publish([queryKeys.history]);
   }
 }
 
@@ -94,5 +95,5 @@ export async function deleteImported({ app, actor }: Context): Promise<void> {
   );
   await expireImports(app.db, new Date());
   app.suggestions.outdate();
-  app.live.publish([['history']]);
+  app.live.publish([queryKeys.history]);
 }

@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import type { Prisma } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
 import { authorize } from '../access/authorize';
@@ -33,6 +34,6 @@ async function close({ app, actor }: Context, where: Prisma.InboxItemWhereInput)
   for (const { kind, sessionId } of items) {
     if (kind === 'unanswered') app.keepers.get(sessionId)?.send({ type: 'person_returned' });
   }
-  app.live.publish([['inbox']]);
+  app.live.publish([queryKeys.inbox]);
   return { count: items.length };
 }

@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import { Refusal } from '../../errors';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
@@ -33,7 +34,7 @@ export async function allowDenied({ app, actor }: Context, id: string, fingerpri
       { ruleId: hit.ruleId, tool: call.tool, summary: call.summary, by: actor.name },
       callId,
     );
-    batch.updates.push(['inbox']);
+    batch.updates.push(queryKeys.inbox);
     await audit(tx, {
       actor,
       action: 'deny.allowed',

@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import { redact } from '@/guard/audit/redact';
 import type { InboxItem } from '@/prisma/client/client';
 import { invalid, Refusal } from '../../errors';
@@ -48,7 +49,7 @@ export async function decide(
     return { ...found, ...data };
   });
   void deliverDecision(app, item);
-  app.live.publish([['inbox']]);
+  app.live.publish([queryKeys.inbox]);
 }
 
 function tooLate({ status, closedBy }: InboxItem): Refusal {

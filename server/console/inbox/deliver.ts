@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import { messageOf } from '@/guard/errors';
 import type { InboxItem } from '@/prisma/client/client';
 import type { App } from '../app';
@@ -28,7 +29,7 @@ export async function deliverDecision(app: App, item: InboxItem): Promise<void> 
     where: { id: requestId },
     data: { data: toJson({ ...request, installed: outcome }) },
   });
-  app.live.publish([['inbox']]);
+  app.live.publish([queryKeys.inbox]);
 }
 
 /** For a keeper that has just connected, and may have missed some. */

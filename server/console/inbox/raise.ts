@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import type { Prisma } from '@/prisma/client/client';
 import { toJson } from '../database/json';
 import type { Batch } from '../keepers/batch';
@@ -28,7 +29,7 @@ export async function addItem<Kind extends InboxKind>(
     },
     select: { id: true },
   });
-  batch.updates.push(['inbox']);
+  batch.updates.push(queryKeys.inbox);
 }
 
 /** One open item per session, kind and key: a repeat raises its count and shows the latest. */
@@ -44,5 +45,5 @@ export async function raiseNotice<Kind extends Exclude<InboxKind, 'approval'>>(
     data: { count: { increment: 1 }, data: toJson(data), updatedAt: at },
   });
   if (count === 0) await addItem(batch, at, kind, key, data);
-  else batch.updates.push(['inbox']);
+  else batch.updates.push(queryKeys.inbox);
 }

@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import type { InboxItem } from '@/prisma/client/client';
 import type { ApprovalRequest, ReportOf, RequestOutcome } from '../../protocol/reports';
 import type { Batch } from '../keepers/batch';
@@ -43,7 +44,7 @@ async function closeRequest(batch: Batch, at: Date, item: InboxItem, outcome: Re
       data: { status: outcome, closedAt: at, closedBy: null },
       select: { id: true },
     });
-    batch.updates.push(['inbox']);
+    batch.updates.push(queryKeys.inbox);
   }
   const who = decided ? { by: item.closedBy ?? undefined, note: item.note ?? undefined, remember: item.remember } : {};
   const ruleIds = hits.map((hit) => hit.ruleId);

@@ -1,7 +1,7 @@
+import type { QueryKey } from '@/common/query-keys';
 import type { Prisma, Session } from '@/prisma/client/client';
 import type { Tx } from '../database/client';
 import { toJson } from '../database/json';
-import type { LiveKey } from '../live/schemas';
 import { type EventData, type EventType, parseEvent } from '../sessions/event-types';
 
 type NewEvent = { [Type in EventType]: { type: Type; at: Date; callId?: string; data: EventData[Type] } }[EventType];
@@ -11,7 +11,7 @@ export class Batch {
   readonly #events: NewEvent[] = [];
   readonly #update: Partial<Session> = {};
   /** What pages must fetch again besides the session itself. Everyone hears of these. */
-  readonly updates: LiveKey[] = [];
+  readonly updates: QueryKey[] = [];
 
   constructor(
     readonly tx: Tx,

@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import type { ReportOf } from '../../protocol/reports';
 import { audit } from '../audit/write';
 import { raiseNotice } from '../inbox/raise';
@@ -24,7 +25,7 @@ export async function storeCall(batch: Batch, at: Date, report: ReportOf<'call'>
     batch.addEvent('guardrail_blocked', at, about(strictest), callId);
     batch.set({ blockText: call.summary, blockedAt: at, blockCount: session.blockCount + 1 });
     await raiseNotice(batch, at, 'block', strictest.ruleId, { hit: strictest, call, callId, fingerprint });
-    if (session.blockCount === 1) batch.updates.push(['status']);
+    if (session.blockCount === 1) batch.updates.push(queryKeys.status);
   }
   await audit(tx, {
     actor: { via: 'session', id: session.personId, name: session.name },

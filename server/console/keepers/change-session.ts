@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import { Refusal } from '../../errors';
 import type { App } from '../app';
 import { Batch } from './batch';
@@ -16,7 +17,7 @@ export async function changeSession<Result>(
     await batch.write();
     return [batch, result] as const;
   });
-  app.live.publish([...batch.updates, ['sessions'], ['session', sessionId]], batch.session.personId);
+  app.live.publish([...batch.updates, queryKeys.sessions, queryKeys.session(sessionId)], batch.session.personId);
   app.live.publish(batch.updates);
   return result;
 }

@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage } from 'node:http';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { Mutex } from 'async-mutex';
 import { WebSocketServer } from 'ws';
+import { queryKeys } from '@/common/query-keys';
 import { KEEPER_HEADERS, MAX_MESSAGE_BYTES, PROTOCOL_VERSION } from '../../protocol/keeper';
 import { sha256 } from '../../secrets';
 import type { App } from '../app';
@@ -80,7 +81,7 @@ function follow(app: App, sessionId: string, link: KeeperLink): void {
           return;
         } catch (error) {
           app.log.error({ err: error, sessionId }, 'could not store reports');
-          app.live.publish([['status']]);
+          app.live.publish([queryKeys.status]);
           await setTimeout(RETRY_MS);
         }
       }

@@ -1,6 +1,6 @@
 import type { WebSocket } from 'ws';
 import { type Actor, can } from '@/common/permissions';
-import type { LiveKey } from './schemas';
+import type { QueryKey } from '@/common/query-keys';
 
 /** The first change goes out at once; more within this time go together. */
 const GATHER_MS = 100;
@@ -27,7 +27,7 @@ export class LiveUpdates {
   }
 
   /** Call it after the transaction. With `personId`, only that person and the owners hear. */
-  publish(keys: LiveKey[], personId?: string): void {
+  publish(keys: QueryKey[], personId?: string): void {
     for (const listener of this.#listeners) {
       if (personId && !can(listener.actor, 'session.read', { personId })) continue;
       for (const key of keys) listener.pending.add(JSON.stringify(key));

@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import { reauthorize } from '../access/authorize';
 import type { Context } from '../app';
 import type { Tx } from '../database/client';
@@ -8,6 +9,6 @@ export async function asOwner<Result>(context: Context, change: (tx: Tx) => Prom
     await reauthorize(tx, context, 'people.manage');
     return change(tx);
   });
-  context.app.live.publish([['people']]);
+  context.app.live.publish([queryKeys.people]);
   return result;
 }

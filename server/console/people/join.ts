@@ -1,5 +1,6 @@
 import { hashPassword } from 'better-auth/crypto';
 import type { Role } from '@/common/permissions';
+import { queryKeys } from '@/common/query-keys';
 import { Refusal } from '../../errors';
 import { sha256 } from '../../secrets';
 import type { App } from '../app';
@@ -55,5 +56,5 @@ async function join(
     await tx.credential.create({ data: { userId: id, accountId: id, providerId: 'credential', password: hash } });
     await audit(tx, { actor: { id, name, via: 'browser' }, action: 'person.joined', summary, details: { email } });
   });
-  app.live.publish([['people'], ['policy', 'catalog']]);
+  app.live.publish([queryKeys.people, queryKeys.catalog]);
 }

@@ -1,4 +1,5 @@
 import { hashPassword, verifyPassword } from 'better-auth/crypto';
+import { queryKeys } from '@/common/query-keys';
 import type { Credential, Person } from '@/prisma/client/client';
 import { invalid, Refusal } from '../../errors';
 import { authorize } from '../access/authorize';
@@ -56,7 +57,7 @@ export async function resetPassword(app: App, token: string, password: string): 
     });
   });
   if (!replaced) throw spentLink();
-  app.live.publish([['people']]);
+  app.live.publish([queryKeys.people]);
   return admit(app, { email, password });
 }
 

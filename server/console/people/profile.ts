@@ -1,4 +1,5 @@
 import type { Actor } from '@/common/permissions';
+import { queryKeys } from '@/common/query-keys';
 import { invalid } from '../../errors';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
@@ -22,7 +23,7 @@ export async function saveProfile({ app, actor }: Context, profile: Profile): Pr
     const summary = `Changed their ${changes.map((field) => `${field} from ${before[field]} to ${profile[field]}`).join(' and ')}`;
     await audit(tx, { actor, action: 'person.profile_changed', summary });
   });
-  app.live.publish([['people'], ['me'], ['policy', 'catalog']]);
+  app.live.publish([queryKeys.people, queryKeys.me, queryKeys.catalog]);
 }
 
 export async function checkEmailFree(tx: Tx, email: string): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Role } from '@/common/permissions';
+import { queryKeys } from '@/common/query-keys';
 import { messageOf } from '@/guard/errors';
 import type { Person } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
@@ -68,7 +69,7 @@ export async function removePerson(context: Context, id: string): Promise<void> 
     await audit(tx, { actor, action: 'person.removed', summary: `Removed ${person.name}`, details });
   });
   app.browsers.disconnect(id);
-  app.live.publish([['policy', 'catalog']]);
+  app.live.publish([queryKeys.catalog]);
   await retire(app, id).catch((error: unknown) => {
     throw new Refusal(
       'unavailable',

@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import { Refusal } from '../../errors';
 import { newSecret, sha256 } from '../../secrets';
 import { authorize, reauthorize } from '../access/authorize';
@@ -35,7 +36,7 @@ export async function createToken(context: Context, name: string): Promise<{ id:
     await audit(tx, { actor, action: 'person.token_created', summary: `Created the API token ${name}` });
     return (await tx.apiToken.create({ data: { name, hash: sha256(token), personId: actor.id } })).id;
   });
-  app.live.publish([['tokens']], actor.id);
+  app.live.publish([queryKeys.tokens], actor.id);
   return { id, token };
 }
 

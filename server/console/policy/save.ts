@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import { Refusal } from '../../errors';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
@@ -45,6 +46,6 @@ export async function savePart<P extends Part>(
       omit: { content: true },
     });
   });
-  app.live.publish([['policy'], ['sessions'], ['session'], ['inbox']]);
+  app.live.publish([queryKeys.policy, queryKeys.sessions, queryKeys.everySession, queryKeys.inbox]);
   return Object.assign({ revision: saved.revision, saved: toRevisionView(saved) }, content);
 }

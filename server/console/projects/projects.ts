@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { queryKeys } from '@/common/query-keys';
 import type { Project } from '@/prisma/client/client';
 import { invalid, Refusal } from '../../errors';
 import { authorize } from '../access/authorize';
@@ -55,7 +56,7 @@ export async function addProject({ app, actor }: Context, { name, repository }: 
     if (source === 'local') await app.supervisor.run('removeBundle', { projectId: id });
     throw error;
   }
-  app.live.publish([['projects'], ['status'], ['policy', 'catalog']]);
+  app.live.publish([queryKeys.projects, queryKeys.status, queryKeys.catalog]);
   return { id };
 }
 
@@ -74,7 +75,7 @@ export async function removeProject({ app, actor }: Context, id: string): Promis
     });
     return tx.project.delete({ where: { id } });
   });
-  app.live.publish([['projects'], ['status'], ['policy', 'catalog']]);
+  app.live.publish([queryKeys.projects, queryKeys.status, queryKeys.catalog]);
   if (source === 'local') await app.supervisor.run('removeBundle', { projectId: id });
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { queryKeys } from '@/common/query-keys';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
@@ -31,7 +32,7 @@ export async function setSetUpCommand({ app, actor }: Context, id: string, comma
       details: { id },
     });
   });
-  app.live.publish([['projects']]);
+  app.live.publish([queryKeys.projects]);
 }
 
 export interface ProjectValue {
@@ -48,13 +49,13 @@ export async function setProjectValue(
   authorize(context.actor, 'projects.manage');
   parseInput(z.object({ name: kind === 'file' ? filePathSchema : variableNameSchema }), { name });
   await storeValue(context, { ownerId: id, kind, name }, value, (tx) => nameOf(tx, id));
-  context.app.live.publish([['projects']]);
+  context.app.live.publish([queryKeys.projects]);
 }
 
 export async function removeProjectValue(context: Context, { id, kind, name }: ProjectValue): Promise<void> {
   authorize(context.actor, 'projects.manage');
   await removeValue(context, { ownerId: id, kind, name }, (tx) => nameOf(tx, id));
-  context.app.live.publish([['projects']]);
+  context.app.live.publish([queryKeys.projects]);
 }
 
 async function nameOf(tx: Tx, id: string): Promise<string> {

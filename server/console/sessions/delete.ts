@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import { messageOf } from '@/guard/errors';
 import type { Session } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
@@ -49,7 +50,7 @@ export async function deleteSession(context: Context, id: string, force: boolean
       });
     }),
   );
-  app.live.publish([['sessions'], ['inbox'], ['projects'], ['status']]);
+  app.live.publish([queryKeys.sessions, queryKeys.inbox, queryKeys.projects, queryKeys.status]);
 }
 
 async function unsavedWorkOf(app: App, session: Session): Promise<string[]> {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { queryKeys } from '@/common/query-keys';
 import { preview } from '@/guard/audit/redact';
 import { invalid } from '../../errors';
 import { newSecret } from '../../secrets';
@@ -59,7 +60,7 @@ export async function launchSession({ app, actor }: Context, input: NewSession):
         details: { ...options, revision: run.revision },
       });
     });
-    app.live.publish([['status'], ['projects']]);
+    app.live.publish([queryKeys.status, queryKeys.projects]);
     await startRun(app, id, { secret, prompt: prompt?.trim() ? prompt : undefined });
   });
   return { id };

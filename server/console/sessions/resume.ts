@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import { Prisma } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
 import { newSecret } from '../../secrets';
@@ -37,7 +38,7 @@ export async function resumeSession(context: Context, id: string, prompt?: strin
         where: { sessionId: id, kind: { in: ['interrupted', 'unanswered', 'guard_silent'] }, closedAt: null },
         data: { status: 'acknowledged', closedAt: at, closedBy: actor.name },
       });
-      batch.updates.push(['inbox']);
+      batch.updates.push(queryKeys.inbox);
       await audit(tx, {
         actor,
         action: 'session.resumed',

@@ -1,5 +1,6 @@
 import type { Suggestion } from '@/common/analytics';
 import { RECENT_CALLS } from '@/common/limits';
+import { queryKeys } from '@/common/query-keys';
 import type { App } from '../app';
 import { sourceOf, startJob } from '../history/start-job';
 import { currentPolicy } from '../policy/revisions';
@@ -37,6 +38,6 @@ export class SuggestionSearch {
       this.state = 'failed';
     }
     this.#freshUntil = performance.now() + REST_FACTOR * (performance.now() - start);
-    app.live.publish([['history']]);
+    app.live.publish([queryKeys.history]);
   }
 }

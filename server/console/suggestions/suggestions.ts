@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { partAt } from '../policy/revisions';
@@ -23,5 +24,5 @@ export async function setDismissed({ app, actor }: Context, { ruleId, dismissed 
   const where = { ruleId };
   if (dismissed) await app.db.dismissedSuggestion.upsert({ where, create: where, update: {} });
   else await app.db.dismissedSuggestion.deleteMany({ where });
-  app.live.publish([['history']]);
+  app.live.publish([queryKeys.history]);
 }

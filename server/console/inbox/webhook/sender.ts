@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import type { Webhook } from '@/prisma/client/client';
 import type { App } from '../../app';
 import { inBatches, ROWS_AT_ONCE } from '../../database/batches';
@@ -59,6 +60,6 @@ export async function send(app: App, { id, sealedUrl }: Webhook, message: SlackM
     where: { id },
     data: { error, triedAt: new Date(), failures: error ? { increment: 1 } : 0 },
   });
-  app.live.publish([['webhook']]);
+  app.live.publish([queryKeys.webhook]);
   return error;
 }

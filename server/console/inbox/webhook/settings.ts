@@ -1,3 +1,4 @@
+import { queryKeys } from '@/common/query-keys';
 import { Refusal } from '../../../errors';
 import { authorize } from '../../access/authorize';
 import type { Context } from '../../app';
@@ -23,7 +24,7 @@ export async function setWebhook({ app, actor }: Context, url?: string): Promise
     if (url) await tx.webhook.create({ data: { sealedUrl: seal(app.secret, SEALED_AS, url), setBy: actor.name } });
     await audit(tx, { actor, action: 'webhook.changed', summary: url ? 'Set the webhook' : 'Removed the webhook' });
   });
-  app.live.publish([['webhook']]);
+  app.live.publish([queryKeys.webhook]);
 }
 
 export async function testWebhook({ app, actor }: Context): Promise<{ error: string | null }> {
