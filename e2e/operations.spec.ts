@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, watch, writeFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import https from 'node:https';
 import { type AddressInfo, connect } from 'node:net';
@@ -23,7 +23,22 @@ function makeCertificate(folder: string, host: string) {
   return { key: readFileSync(key), cert: readFileSync(cert) };
 }
 
-test('a backup made while sessions run restores the whole install', async ({ app }) => {
+/** Freezes a command once it has made `draft`, sees a second one refused, and kills the first. */
+async function killWhileUnderWay(app: TestConsole, args: string[], draft: string) {
+  const child = spawn(process.execPath, [path.join(ROOT, 'bin/agent-guard.js'), ...args], { env: app.env });
+  const watcher = watch(path.dirname(draft));
+  while (!existsSync(draft)) await once(watcher, 'change');
+  child.kill('SIGSTOP');
+  watcher.close();
+  await expect(app.cli(...args)).rejects.toThrow(`Another ${args[0]}`);
+  child.kill('SIGKILL');
+  await once(child, 'exit');
+  expect(existsSync(draft)).toBe(true);
+}
+
+test('a backup made while sessions run restores the whole install, though both were interrupted before', async ({
+  app,
+}) => {
   const session = await doMainJob(app.owner);
   await app.owner.put('/api/account/variables/DEPLOY_KEY', { value: 'twenty-two characters.' });
   await session.type('echo unsaved > work.txt; echo "wrote $?"\r');
@@ -36,6 +51,7 @@ test('a backup made while sessions run restores the whole install', async ({ app
     return events.length > 10 && events.map(({ id, summary }) => ({ id, summary }));
   });
   const file = path.join(app.scratch, 'backup.tar.gz');
+  await killWhileUnderWay(app, ['backup', file], `${file}.partial`);
   await app.cli('backup', file);
   await traffic.stop();
 
@@ -45,7 +61,13 @@ test('a backup made while sessions run restores the whole install', async ({ app
   await app.stop();
   await app.cli('purge', '--yes');
   await expect(app.cli('restore', path.join(ROOT, 'package.json'))).rejects.toThrow('cannot be read as a backup');
+  // Nobody writes to this pipe, so the restore waits.
+  const pipe = path.join(app.scratch, 'pipe');
+  execFileSync('mkfifo', [pipe]);
+  await killWhileUnderWay(app, ['restore', pipe], path.join(app.data, 'restore.partial'));
+  await expect(app.serve()).rejects.toThrow('has not finished');
   await app.cli('restore', file);
+  expect(readdirSync(app.data).filter((name) => name.includes('partial'))).toEqual([]);
   await app.serve();
 
   await session.waitForState('interrupted');

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { prepare } from './bootstrap/prepare.js';
 import { packagesStamp } from './bootstrap/stamps.js';
-import { isRoot, main, step } from './bootstrap/steps.js';
+import { asRoot, main, step } from './bootstrap/steps.js';
 import { canBeRoot, ensureSystemPackages, isPresent, TO_ISOLATE } from './bootstrap/system.js';
 
 const chromium = /^ID=ubuntu/m.test(readFileSync('/etc/os-release', 'utf8')) ? 'chromium-browser' : 'chromium';
@@ -17,6 +17,8 @@ const TO_TEST = {
   sudo: 'sudo',
   systemctl: 'systemd',
 };
+/** What the tests read, and what npm needs to reach its registry. */
+const TEST_VARIABLES = /^(HOME|CI|CHROMIUM|NODE_EXTRA_CA_CERTS|npm_config_\w+|\w+_proxy)$/i;
 
 await main(async () => {
   if (!canBeRoot())
@@ -29,12 +31,16 @@ await main(async () => {
     agents.save();
   }
 
-  const asRoot = isRoot ? [] : ['sudo', '--preserve-env', 'env', `PATH=${process.env.PATH}`];
+  const sudo = [
+    ...asRoot(Object.keys(process.env).filter((name) => TEST_VARIABLES.test(name))),
+    'env',
+    `PATH=${process.env.PATH}`,
+  ];
   for (const suite of [
     ['vitest', 'run'],
     ['playwright', 'test'],
   ]) {
-    const [program = '', ...args] = [...asRoot, ...suite];
+    const [program = '', ...args] = [...sudo, ...suite];
     if (spawnSync(program, args, { stdio: 'inherit' }).status !== 0) process.exitCode = 1;
   }
 });

@@ -1,8 +1,19 @@
 // Plain JavaScript with no packages, because it runs before any is installed.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { isInRange } from './node-version.js';
 
 export const isRoot = process.getuid?.() === 0;
+
+/**
+ * The start of a command that runs the rest as root. The variables to keep are named, because sudo-rs ignores `-E`.
+ * @param {string[]} variables
+ * @returns {string[]}
+ */
+export function asRoot(variables) {
+  return isRoot ? [] : ['sudo', `--preserve-env=${variables.join(',')}`];
+}
 
 /**
  * Runs a command, showing only its title and the time it takes. Its output is shown if it fails.
@@ -34,9 +45,9 @@ export async function step(title, [program = '', ...args], env = {}) {
  */
 export async function main(work) {
   try {
-    const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-    if (major < 20 || (major === 20 && minor < 19))
-      throw new Error(`Agent Guard needs Node 20.19 or later, not ${process.version}.`);
+    const { engines } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+    if (!isInRange(process.versions.node, engines.node))
+      throw new Error(`Agent Guard needs Node ${engines.node}, not ${process.version}.`);
     process.chdir(`${import.meta.dirname}/../..`);
     await work();
   } catch (error) {

@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { isRoot, step } from './steps.js';
+import { APT_GET, aptVariables } from '../../server/apt.js';
+import { asRoot, isRoot, step } from './steps.js';
 
 /** Each command or file, and the Debian package that brings it. @typedef {Record<string, string>} Needs */
 
@@ -43,15 +44,10 @@ export async function ensureSystemPackages(needs) {
   if (!isPresent('apt-get') || !canBeRoot())
     throw new Error(`Install these packages, then try again: ${missing.join(' ')}`);
 
-  const apt = [
-    ...(isRoot ? [] : ['sudo']),
-    'env',
-    'DEBIAN_FRONTEND=noninteractive',
-    'apt-get',
-    '-o',
-    'DPkg::Lock::Timeout=120',
-  ];
+  const env = aptVariables();
+  /** @type {(title: string, command: string[]) => Promise<void>} */
+  const rootStep = (title, command) => step(title, [...asRoot(Object.keys(env)), ...command], env);
   // One unreachable source fails the update, though the others may have all that is needed.
-  await step('Updating the package lists', [...apt, 'update']).catch((error) => console.error(error.message));
-  await step(`Installing ${missing.join(', ')}`, [...apt, 'install', '--yes', '--no-install-recommends', ...missing]);
+  await rootStep('Updating the package lists', [...APT_GET, 'update']).catch((error) => console.error(error.message));
+  await rootStep(`Installing ${missing.join(', ')}`, [...APT_GET, 'install', '--no-install-recommends', ...missing]);
 }

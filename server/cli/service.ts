@@ -32,7 +32,9 @@ function unitFor(command: string[], variables: Record<string, string>): string {
   const quoted = (text: string): string => JSON.stringify(text).replaceAll('%', '%%');
   return `[Unit]
 Description=Agent Guard
-After=network.target
+# HOST may be an address that the machine does not have until then.
+Wants=network-online.target
+After=network-online.target
 
 [Service]
 ExecStart=${command.map((word) => quoted(word).replaceAll('$', '$$$$')).join(' ')}
@@ -40,6 +42,8 @@ ${Object.entries(variables)
   .map(([name, value]) => `Environment=${quoted(`${name}=${value}`)}\n`)
   .join('')}EnvironmentFile=-${PRIVATE_VARIABLES}
 Restart=always
+# With the default of 100 ms, five failed starts in a row would make systemd give up for good.
+RestartSec=5
 # Sessions stay in this unit's control group, and must outlive a restart or one agent's running out of memory.
 KillMode=process
 OOMPolicy=continue

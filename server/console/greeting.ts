@@ -7,7 +7,10 @@ export function greeting({ settings, supervisor, setupToken }: App): string {
   const lines = [`Agent Guard is running at ${settings.url}`, `Its data is in ${settings.data}`];
   if (!supervisor.abilities) lines.push(NO_ROOT);
   else if (!supervisor.abilities.namespaces)
-    lines.push('Namespaces are not available here, so sessions are kept apart by their Linux accounts alone.');
+    lines.push(
+      'Namespaces are not available here, so sessions are kept apart by their Linux accounts alone.',
+      `  ${supervisor.abilities.namespacesFault}`,
+    );
   const fix = localOnlyFix(settings);
   if (fix)
     lines.push(

@@ -11,6 +11,11 @@ export class Layout {
     return path.join(data, 'install-id');
   }
 
+  /** Where `restore` unpacks a backup. */
+  static restoring(data: string): string {
+    return path.join(data, 'restore.partial');
+  }
+
   get console(): string {
     return path.join(this.data, 'console');
   }

@@ -51,5 +51,5 @@ export interface ConsoleStart {
   settings: Settings;
   installId: string;
   /** Absent without root, when no session can be launched. */
-  supervisor?: { namespaces: boolean };
+  supervisor?: { namespaces: boolean; namespacesFault?: string };
 }

@@ -1,25 +1,38 @@
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import Database from 'better-sqlite3';
 import { messageOf } from '@/guard/errors';
 import { Refusal } from '../errors';
-import type { Layout } from '../protocol/layout';
+import { ROOT_ENVIRONMENT } from '../protocol/drop';
+import { Layout } from '../protocol/layout';
+import { run } from '../run';
 import { lookUp } from './accounts';
 import { claimEmpty, findInstall } from './data-folder';
 import { removeTree, runAsRoot } from './host';
 
-const TAR = ['tar', '--numeric-owner', '--force-local'];
+/** Keeps a child from writing on after this process was killed. */
+const DIES_WITH_PARENT = ['setpriv', '--pdeathsig=KILL', '--'];
+const TAR = [...DIES_WITH_PARENT, 'tar', '--numeric-owner', '--force-local'];
 /** tar's status is 1 when a file changed as it was read, which is to be expected of a running session's. */
-const ALLOW_CHANGES = ['sh', '-c', '"$@"; [ $? -le 1 ]', 'sh'];
+const ALLOW_CHANGES = [...DIES_WITH_PARENT, 'sh', '-c', '"$@"; [ $? -le 1 ]', 'sh'];
+/** The folders that a backup holds, beside the install's marker. */
+const FOLDERS = ['console', 'accounts', 'bundles', 'homes'];
 
 /** Safe while the console runs: SQLite itself makes the copy of the database. */
 export async function backUp(layout: Layout, file: string, { homes }: { homes: boolean }): Promise<void> {
+  await lockUntilExit(layout.console, 'Another backup of this install is running.');
   if (existsSync(file)) throw new Refusal('conflict', `${file} exists already.`);
   const draft = `${file}.partial`;
-  // It will hold the console's secret, so it is private from the start.
-  writeFileSync(draft, '', { mode: 0o600, flag: 'wx' });
-  const staging = mkdtempSync(path.join(layout.data, 'backup-'));
+  const staging = path.join(layout.data, 'backup.partial');
+  const removeDrafts = async (): Promise<void> => {
+    rmSync(draft, { force: true });
+    await removeTree(staging);
+  };
+  await removeDrafts();
   try {
+    // It will hold the console's secret, so it is private from the start.
+    writeFileSync(draft, '', { mode: 0o600, flag: 'wx' });
+    mkdirSync(staging, { mode: 0o700 });
     const database = path.relative(layout.data, layout.database);
     mkdirSync(path.dirname(path.join(staging, database)), { mode: 0o700 });
     const db = new Database(layout.database, { fileMustExist: true });
@@ -45,20 +58,23 @@ export async function backUp(layout: Layout, file: string, { homes }: { homes: b
     );
     renameSync(draft, file);
   } finally {
-    rmSync(draft, { force: true });
-    await removeTree(staging);
+    await removeDrafts();
   }
 }
 
 /** Only into an empty folder, so that it overwrites nothing. The next `serve` creates the accounts again. */
 export async function restore(file: string, data: string): Promise<void> {
+  mkdirSync(data, { recursive: true });
+  await lockUntilExit(data, `Another restore into ${data} is running.`);
+  await undoUnfinishedRestore(data);
   if (!claimEmpty(data)) {
     throw new Refusal(
       'conflict',
       `${data} is not empty. Move it aside, or remove the install with \`agent-guard purge\`.`,
     );
   }
-  const staging = mkdtempSync(path.join(data, 'restore-'));
+  const staging = Layout.restoring(data);
+  mkdirSync(staging, { mode: 0o700 });
   try {
     await runAsRoot(...TAR, '-xpf', file, '-C', staging).catch((error: unknown) => {
       throw new Refusal('invalid', `${file} cannot be read as a backup: ${messageOf(error)}`);
@@ -67,10 +83,28 @@ export async function restore(file: string, data: string): Promise<void> {
     if (!unpacked || !existsSync(unpacked.database))
       throw new Refusal('invalid', `${file} is not a backup of Agent Guard.`);
     await refuseSecondCopy(unpacked.installId, data);
-    for (const name of readdirSync(staging)) renameSync(path.join(staging, name), path.join(data, name));
-  } finally {
+    for (const name of FOLDERS.filter((each) => existsSync(path.join(staging, each))))
+      renameSync(path.join(staging, name), path.join(data, name));
+    // The marker goes last, so that half an install is never taken for a whole one.
+    renameSync(Layout.marker(staging), Layout.marker(data));
     await removeTree(staging);
+  } finally {
+    await undoUnfinishedRestore(data);
   }
+}
+
+/** The folder was empty when that restore began, so these folders are its own. */
+async function undoUnfinishedRestore(data: string): Promise<void> {
+  if (!existsSync(Layout.restoring(data)) || findInstall(data)) return;
+  for (const name of FOLDERS) await removeTree(path.join(data, name));
+  await removeTree(Layout.restoring(data));
+}
+
+/** The lock belongs to our descriptor and ends with this process, so what its holder finds half done is abandoned. */
+async function lockUntilExit(folder: string, refusal: string): Promise<void> {
+  await run(['flock', '--nonblock', '3'], { env: ROOT_ENVIRONMENT, extraStdio: [openSync(folder, 'r')] }).catch(() => {
+    throw new Refusal('conflict', refusal);
+  });
 }
 
 /** Two copies on one machine would share their accounts. */

@@ -25,6 +25,9 @@ export function findInstall(data: string): Layout | undefined {
 export function openInstall(data: string): Layout {
   const existing = findInstall(data);
   if (existing) return existing;
+  if (existsSync(Layout.restoring(data))) {
+    throw new Refusal('conflict', `A restore into ${data} has not finished. If it was interrupted, run it again.`);
+  }
   if (!claimEmpty(data)) {
     throw new Refusal('invalid', `${data} holds other files. Set AGENT_GUARD_DATA to a new or empty folder.`);
   }

@@ -3,11 +3,10 @@ import path from 'node:path';
 import { Mutex } from 'async-mutex';
 import { findAgent } from '@/guard/agents';
 import { Refusal } from '../errors';
-import { asUser, ROOT_ENVIRONMENT } from '../protocol/drop';
+import { asUser } from '../protocol/drop';
 import { currentLink } from '../protocol/installed-agents';
 import type { OperationInput, OperationResults } from '../protocol/supervisor';
 import { run } from '../run';
-import { NETWORK_VARIABLES, pickVariables } from '../settings';
 import { accountEnvironment, ensureAccount } from './accounts';
 import { makeFolder } from './data-folder';
 import { type Host, removeTree, runAsRoot } from './host';
@@ -15,7 +14,6 @@ import { sessionRecords } from './keepers';
 import { removeUnused, shareReadOnly } from './runtime';
 
 const npmLock = new Mutex();
-const aptLock = new Mutex();
 
 /** npm runs as an account of its own and runs no package script. Root only takes the files over. */
 export function installAgent(
@@ -71,25 +69,5 @@ export function installAgent(
     } finally {
       await removeTree(installer.home);
     }
-  });
-}
-
-/** Exact names only: apt would otherwise read an unknown name as a regular expression. */
-const APT = ['apt-get', '--quiet', '--yes', '-o', 'APT::Cmd::Pattern-Only=true', '-o', 'DPkg::Lock::Timeout=120'];
-
-export function installPackages({
-  names,
-}: OperationInput<'installPackages'>): Promise<OperationResults['installPackages']> {
-  return aptLock.runExclusive(async () => {
-    const env = { ...pickVariables(NETWORK_VARIABLES), ...ROOT_ENVIRONMENT, DEBIAN_FRONTEND: 'noninteractive' };
-    // No time limit, since killing dpkg halfway would leave the machine's packages broken.
-    const install = (): Promise<string> =>
-      run([...APT, 'install', '--no-remove', '--no-install-recommends', '--', ...names], { env, timeoutMs: 0 });
-    // The usual cause of failure is package lists that are old or missing.
-    await install().catch(() => run([...APT, 'update'], { env }).then(install, install));
-    const versions = await Promise.all(
-      names.map((name) => runAsRoot('dpkg-query', '--show', '--showformat=${Version}', name).catch(() => '')),
-    );
-    return { versions: names.map((name, index) => `${name} ${versions[index]}`.trim()) };
   });
 }

@@ -122,8 +122,13 @@ export function sessionIds(layout: Layout): string[] {
 }
 
 export function sessionRecords(layout: Layout): Partial<SessionRecord>[] {
-  return sessionIds(layout)
-    .map((id) => layout.session(id).record)
-    .filter(existsSync)
-    .map((file) => JSON.parse(readFileSync(file, 'utf8') || '{}'));
+  return sessionIds(layout).map((id) => {
+    try {
+      return JSON.parse(readFileSync(layout.session(id).record, 'utf8') || '{}');
+    } catch (error) {
+      // Another session is starting or ending just now.
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return {};
+      throw error;
+    }
+  });
 }

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import { messageOf } from '@/guard/errors';
 import type { Account } from '../protocol/launch';
 import type { SessionPaths } from '../protocol/layout';
 import { type Host, runAsRoot } from './host';
@@ -20,13 +21,19 @@ const READ_ONLY_MACHINE = [
   '/proc',
 ];
 
-/** Most containers refuse them, even to root. */
-export function namespacesWork(): Promise<boolean> {
+/** Why sessions cannot have namespaces here, if they cannot. Most containers refuse them, even to root. */
+export async function findNamespacesFault(run = runAsRoot): Promise<string | undefined> {
   const ownProcesses = ['bwrap', '--dev-bind', '/', '/', '--unshare-pid', '--unshare-ipc', '--proc', '/proc'];
-  return runAsRoot(...READ_ONLY_MACHINE, ...ownProcesses, 'env', '--default-signal', 'true').then(
-    () => true,
-    () => false,
-  );
+  try {
+    await run(...READ_ONLY_MACHINE, ...ownProcesses, 'env', '--default-signal', 'true');
+    return undefined;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return 'The package bubblewrap is not installed.';
+    const profile = await run(...READ_ONLY_MACHINE, 'cat', '/proc/self/attr/current').catch(() => '');
+    return profile.includes('unpriv_bwrap')
+      ? 'The AppArmor profile bwrap-userns-restrict takes away the capabilities that a session needs to start. See "Namespaces are not available" in docs/operations.md.'
+      : messageOf(error);
+  }
 }
 
 /**

@@ -16,8 +16,9 @@ import { awaitDurableJob, runAccountJob, runDurableJob } from './account-jobs';
 import { retireAccount } from './accounts';
 import { bundleFile, bundleRepository } from './bundles';
 import type { Host } from './host';
-import { installAgent, installPackages } from './installs';
+import { installAgent } from './installs';
 import { endSession, removeSessionFiles, sessionIds, sessionRecords, startKeeper } from './keepers';
+import { installPackages } from './packages';
 import { removeUnused } from './runtime';
 
 type Progress = (text: string) => void;

@@ -10,7 +10,7 @@ import { ensureAccount } from './accounts';
 import { keepConsoleRunning } from './console-process';
 import { makeFolder, openInstall, secureFolders } from './data-folder';
 import { type Host, runAsRoot } from './host';
-import { namespacesWork } from './namespaces';
+import { findNamespacesFault } from './namespaces';
 import { serveOperations } from './operations';
 import { ensureRuntime } from './runtime';
 
@@ -32,11 +32,12 @@ export async function serveAsRoot(settings: Settings, packageRoot: string): Prom
   await refuseIfServing(layout);
   process.title = layout.supervisorTitle;
   secureFolders(layout);
-  const [account, runtime, namespaces] = await Promise.all([
+  const [account, runtime, namespacesFault] = await Promise.all([
     ensureAccount(layout, 'console'),
     ensureRuntime(layout, packageRoot),
-    namespacesWork(),
+    findNamespacesFault(),
   ]);
+  const namespaces = namespacesFault === undefined;
   const host: Host = { settings, layout, runtime, namespaces };
   makeFolder(layout.console, 0o700, account.uid);
   // Its files may come from a start without root, or from a backup.
@@ -48,7 +49,7 @@ export async function serveAsRoot(settings: Settings, packageRoot: string): Prom
   return keepConsoleRunning(command, {
     settings: { ...settings, data: layout.data },
     installId: layout.installId,
-    supervisor: { namespaces },
+    supervisor: { namespaces, namespacesFault },
   }).finally(() => jobs.close());
 }
 

@@ -37,5 +37,8 @@ export async function finishNow(app: App, sessionId: string, unlessReported: End
     if (ending.state === 'interrupted') await raiseNotice(batch, at, 'interrupted', '', { reason: ending.reason });
   });
   app.keepers.roundsLeft.delete(sessionId);
-  await app.supervisor.run('removeSessionFiles', { sessionId });
+  // The session has ended all the same, and the next start removes what is left.
+  await app.supervisor
+    .run('removeSessionFiles', { sessionId })
+    .catch((err: unknown) => app.log.error({ err, sessionId }, "a session's files could not be removed"));
 }
