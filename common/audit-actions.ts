@@ -1,5 +1,6 @@
 export const AUDIT_ACTIONS = [
   'call.judged',
+  'call.unchecked',
   'call.disputed',
   'request.decided',
   'deny.allowed',

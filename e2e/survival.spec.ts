@@ -5,12 +5,13 @@ import { connect } from 'node:net';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
+import { run } from '@/guard/hook/testing/run';
 import { eventually } from './support/client';
 import { ROOT, TestConsole } from './support/console';
 import { inDatabase } from './support/database';
 import { blockForbidden } from './support/main-job';
 import { expect, test } from './support/test';
-import { callHook, startTraffic } from './support/traffic';
+import { callHook, sessionHook, startTraffic } from './support/traffic';
 
 const processesOf = (account) =>
   execFileSync('sh', ['-c', 'ps -u "$0" -o stat=,args= | grep -v ^Z || true', account]).toString();
@@ -224,16 +225,61 @@ test('an upgrade ends no session, and the old version is kept only while one run
   expect(runtimes()).toHaveLength(1);
 });
 
-test('a call that a stalled keeper lets through is reported, and the session goes on', async ({ app }) => {
+test('a freeze of the whole install changes no verdict, withdraws no request and ends no session', async ({ app }) => {
   const session = await guardedSession(app);
+  await session.type('npm install --global ./no-such-folder\r');
+  const request = await session.waitForRequest();
   const keeper = await app.keeperPid(session.id);
+  const { account } = await session.view();
+
+  // The keeper stops first, so that a call is on its way when the rest do.
   process.kill(keeper, 'SIGSTOP');
-  const call = await callHook(app, session.id, 'echo forbidden').finally(() => process.kill(keeper, 'SIGCONT'));
-  expect(call).toMatchObject({ code: 0, stdout: expect.stringContaining('was not checked') });
-  await expect
-    .poll(() => app.owner.inbox())
-    .toContainEqual(expect.objectContaining({ kind: 'guard_error', message: expect.stringContaining('too late') }));
-  expect(await callHook(app, session.id, 'echo forbidden')).toMatchObject({ code: 2 });
+  const call = callHook(app, session.id, 'echo forbidden');
+  await setTimeout(500);
+  const pidsOf = (...selection) =>
+    execFileSync('ps', [...selection, '-o', 'pid='])
+      .toString()
+      .match(/\d+/g)!
+      .map(Number);
+  const frozen = [app.supervisor!.pid!, app.consolePid!, call.pid, ...pidsOf('-u', account)];
+  for (const pid of frozen) process.kill(pid, 'SIGSTOP');
+  await setTimeout(11_000);
+  for (const pid of frozen) if (pid !== keeper) process.kill(pid, 'SIGCONT');
+  await setTimeout(2500);
+  process.kill(keeper, 'SIGCONT');
+
+  expect(await call).toMatchObject({ code: 2, stdout: '' });
+  await expect.poll(() => session.events('guardrail_blocked')).toHaveLength(1);
+  expect(await session.view()).toMatchObject({ endedAt: null });
+  expect(await session.events('guard_error')).toEqual([]);
+  await app.owner.post(`/api/inbox/${request.id}/decision`, { decision: 'reject' });
+  await session.waitForScreen('rejected');
+});
+
+test('every call that ran unchecked, or despite a refusal, is counted and shown', async ({ app }) => {
+  const session = await guardedSession(app);
+  const send = (input) => run(sessionHook(app, session.id), { input });
+  const event = (name, id, command) =>
+    send(JSON.stringify({ hook_event_name: name, tool_name: 'Bash', tool_use_id: id, tool_input: { command } }));
+  for (const name of ['PreToolUse', 'PostToolUse']) await event(name, 'a', 'echo fine');
+  for (const name of ['PreToolUse', 'PostToolUse']) await event(name, 'b', 'echo forbidden');
+  await event('PostToolUse', 'c', 'echo unannounced');
+  for (const _twice of [1, 2]) expect((await send('{')).stdout).toContain('was not checked');
+
+  await expect.poll(() => session.events('guard_error')).toHaveLength(4);
+  expect(
+    (await session.events('tool_call')).map(({ summary, outcome, unchecked }) => [summary, outcome, unchecked]),
+  ).toEqual([
+    ['echo fine', 'ok', undefined],
+    ['echo forbidden', 'ok', 'despite_refusal'],
+    ['echo unannounced', 'ok', 'no_verdict'],
+  ]);
+  expect(await app.owner.inbox()).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ count: 1, message: expect.stringContaining('despite a refusal') }),
+      expect.objectContaining({ count: 3, message: expect.stringContaining('ran unchecked') }),
+    ]),
+  );
 });
 
 test('an interrupted session keeps a screen, and a request approved too late does not read as approved', async ({

@@ -6,6 +6,7 @@ import { mayMatch } from './rules/pattern';
 import { runSearches, SEARCH_BUDGET_MS, type Search } from './rules/search';
 import { describeFault } from './rules/shape';
 import { findingSubjects, type Subject, textSubjects, WHOLE_CALL } from './rules/subjects';
+import { processorTime } from './running-time';
 import { type Reading, readCall } from './shell';
 import type { GuardError, Hit, ToolCall, Verdict } from './types';
 import type { World } from './world';
@@ -52,7 +53,7 @@ export function judge(call: ToolCall, policy: Policy, world: World): Verdict {
     }
   }
   if (suspicions.length === 0) return verdictOf([], errors);
-  const deadline = performance.now() + SEARCH_BUDGET_MS;
+  const deadline = processorTime() + SEARCH_BUDGET_MS;
   const fired = narrow(narrow(suspicions, 'any', deadline, errors), 'unless', deadline, errors);
   return verdictOf(fired.map(hitOf), errors);
 }

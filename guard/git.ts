@@ -19,13 +19,16 @@ const INERT_SETTINGS: [string, string][] = [
   ['protocol.allow', 'never'],
 ];
 
+/** A query that ends this long after its limit was not slow: this process was frozen, and asks again. */
+const FROZEN_MS = 200;
+
 /** Git that changes nothing and starts no program of the repository. All its queries share one time limit. */
 export function cautiousGit(run: Run, home: string, configHome: string | undefined): Git {
-  let deadline: number | undefined;
+  let timeLeft: number = LIMITS.gitMilliseconds;
+  let wasFrozen = false;
 
   function query(folder: string, args: string[], settings: [string, string][]): string | undefined {
-    deadline ??= performance.now() + LIMITS.gitMilliseconds;
-    const timeout = Math.floor(deadline - performance.now());
+    const timeout = Math.floor(timeLeft);
     if (timeout <= 0 || !existsSync(folder)) return undefined;
     const gitEnv: Record<string, string | undefined> = {
       // Not the agent's PATH, where it could put a git of its own.
@@ -42,6 +45,7 @@ export function cautiousGit(run: Run, home: string, configHome: string | undefin
       gitEnv[`GIT_CONFIG_KEY_${index}`] = key;
       gitEnv[`GIT_CONFIG_VALUE_${index}`] = value;
     }
+    const begun = performance.now();
     const result = attempt(() =>
       run('git', ['-C', folder, ...args], {
         env: gitEnv as NodeJS.ProcessEnv,
@@ -52,6 +56,12 @@ export function cautiousGit(run: Run, home: string, configHome: string | undefin
         stdio: ['ignore', 'pipe', 'ignore'],
       }),
     );
+    const took = performance.now() - begun;
+    if (took > timeout + FROZEN_MS && !wasFrozen) {
+      wasFrozen = true;
+      return query(folder, args, settings);
+    }
+    timeLeft -= took;
     return result?.status === 0 ? result.stdout : undefined;
   }
 

@@ -1,5 +1,6 @@
 import { type StdioOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { setRunningTimeout } from '@/guard/running-time';
 
 export interface RunOptions {
   env: Record<string, string>;
@@ -11,6 +12,7 @@ export interface RunOptions {
   outputTo?: number;
   /** What the child gets from descriptor 3 on. */
   extraStdio?: ('ignore' | number)[];
+  /** 0 is no limit. */
   timeoutMs?: number;
   /** Hears both output streams as they come. */
   onOutput?: (text: string) => void;
@@ -40,9 +42,11 @@ export async function run([program = '', ...args]: string[], options: RunOptions
     cwd,
     stdio,
     detached: true,
-    timeout: timeoutMs,
-    killSignal: 'SIGKILL',
   });
+  if (timeoutMs > 0) {
+    const cancelTimeout = setRunningTimeout(() => child.kill('SIGKILL'), timeoutMs);
+    child.once('exit', cancelTimeout).once('error', cancelTimeout);
+  }
   let output = '';
   let errors = '';
   child.stdin?.on('error', () => child.stdin?.destroy()).end(input, encoding);

@@ -20,7 +20,7 @@ export function sessionHook(app: TestConsole, sessionId: string): string {
 }
 
 /** Asks a session's keeper about a command, as its agent would. Nothing is run. */
-export async function callHook(app: TestConsole, sessionId: string, command: string): Promise<HookCall> {
+export function callHook(app: TestConsole, sessionId: string, command: string): Promise<HookCall> & { pid: number } {
   const begun = performance.now();
   const hook = spawn('/bin/sh', ['-c', sessionHook(app, sessionId)], { stdio: ['pipe', 'pipe', 'ignore'] });
   hook.stdin.end(
@@ -31,8 +31,13 @@ export async function callHook(app: TestConsole, sessionId: string, command: str
       tool_use_id: randomUUID(),
     }),
   );
-  const [stdout, [code]] = await Promise.all([text(hook.stdout), once(hook, 'exit')]);
-  return { command, code, stdout, ms: performance.now() - begun };
+  const answered = Promise.all([text(hook.stdout), once(hook, 'exit')]).then(([stdout, [code]]) => ({
+    command,
+    code,
+    stdout,
+    ms: performance.now() - begun,
+  }));
+  return Object.assign(answered, { pid: hook.pid as number });
 }
 
 /** Steady calls, one after another, until stopped. */

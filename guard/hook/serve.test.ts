@@ -6,7 +6,7 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { afterAll, describe, expect, test } from 'vitest';
 import { hookCommand } from './command';
-import { type HookHandler, MAX_PAYLOAD_BYTES, serveHook } from './serve';
+import { type HookErrorListener, type HookHandler, MAX_PAYLOAD_BYTES, serveHook } from './serve';
 import { run, start } from './testing/run';
 
 const folder = mkdtempSync(path.join(tmpdir(), "hook's test-"));
@@ -24,8 +24,8 @@ async function listen(fallback?: string[]) {
   return { server, command: hookCommand({ shim, socket, fallback }) };
 }
 
-async function serve(handler: HookHandler, onError?: (error: unknown) => void) {
-  const { server, command } = await listen();
+async function serve(handler: HookHandler, onError?: HookErrorListener, fallback?: string[]) {
+  const { server, command } = await listen(fallback);
   serveHook(server, handler, onError);
   return command;
 }
@@ -39,7 +39,7 @@ async function hang(sent: string, fallback?: string[]) {
 
 const echo: HookHandler = ({ payload }) => ({ code: 2, stdout: payload.toString(), stderr: 'réason\n' });
 
-describe.concurrent('the shim', () => {
+describe.concurrent('the shim', { timeout: 90_000 }, () => {
   test.each(['', '0', 'H.', 'żółć 😀\n', 'é'.repeat(3_000_000)])(
     'carries payload and reply %# exactly',
     async (input) => {
@@ -70,7 +70,45 @@ describe.concurrent('the shim', () => {
   });
 
   test('judges input that never ends', async () => {
-    expect(await run(await serve(echo), { input: '{}', neverClose: true })).toMatchObject({ code: 2, stdout: '{}' });
+    const command = await serve(echo, undefined, ['/bin/true']);
+    expect(await run(command, { input: '{}', neverClose: true })).toMatchObject({ code: 2, stdout: '{}' });
+  });
+
+  test('waits for input from a CLI that is slow to send it', async () => {
+    const { child, done } = start(await serve(echo), { neverClose: true });
+    await setTimeout(3500);
+    child.stdin.end('late');
+    expect(await done).toMatchObject({ code: 2, stdout: 'late' });
+  });
+
+  test('does not count a freeze as silence', async () => {
+    const { server, command } = await listen(['/bin/true']);
+    const { child, done } = start(command);
+    const [socket] = await once(server, 'connection');
+    child.kill('SIGSTOP');
+    await setTimeout(3000);
+    child.kill('SIGCONT');
+    await setTimeout(100);
+    socket.end('2\0\0refused\0end');
+    expect(await done).toEqual({ code: 2, stdout: '', stderr: 'refused' });
+  });
+
+  test('tells a guard that recovers which call did not wait for it', async () => {
+    const socket = path.join(folder, 'stalled');
+    const stalled = createServer({ pauseOnConnect: true }).listen(socket).unref();
+    const connected = once(stalled, 'connection');
+    await run(hookCommand({ shim, socket, fallback: ['/bin/true'] }), { input: 'the call' });
+    const [connection] = await connected;
+    const recovered = createServer();
+    const heard = new Promise((resolve) =>
+      serveHook(
+        recovered,
+        () => expect.unreachable(),
+        (error, payload) => resolve([String(error), String(payload)]),
+      ),
+    );
+    recovered.emit('connection', connection.resume());
+    expect(await heard).toEqual([expect.stringContaining('silent'), 'the call']);
   });
 
   test('refuses a payload past the limit', async () => {
@@ -78,14 +116,21 @@ describe.concurrent('the shim', () => {
     expect(reply).toMatchObject({ code: 2, stderr: expect.stringContaining('32 MB') });
   });
 
-  test('waits for a slow handler', async () => {
-    expect(await run(await serve(() => setTimeout(3000, PASS)))).toEqual(PASS);
+  test('waits for a handler that answers late', async () => {
+    expect(await run(await serve(() => setTimeout(21_000, PASS)))).toEqual(PASS);
   });
+
+  test('lets the call run at once when the guard dies before its late answer', async () => {
+    const { server, command } = await listen();
+    serveHook(server, () => new Promise<never>(() => {}));
+    server.on('connection', (socket) => setTimeout(1200).then(() => socket.destroy()));
+    expect(await run(command)).toEqual(UNCHECKED);
+  }, 20_000);
 
   test('waits through a hold that outlasts every other limit', async () => {
     const command = await serve(({ hold }) => {
       hold();
-      return setTimeout(11_000, PASS);
+      return setTimeout(32_000, PASS);
     });
     expect(await run(command)).toEqual(PASS);
   });
@@ -99,6 +144,7 @@ describe.concurrent('the shim', () => {
       run(await hang('')),
       run(await hang(''), { input: Buffer.alloc(5_000_000) }),
       run(await hang('2\0half a reply')),
+      run(hookCommand({ shim, socket, fallback: ['/bin/sleep', '600'] })),
     ]);
     expect(replies).toEqual(replies.map(() => UNCHECKED));
   });
@@ -106,9 +152,11 @@ describe.concurrent('the shim', () => {
   test('lets the call run when the handler throws or never answers, and the caller hears of it', async () => {
     const errors: unknown[] = [];
     for (const handler of [() => Promise.reject(new Error('Boom')), () => new Promise<never>(() => {})]) {
-      expect(await run(await serve(handler, (error) => errors.push(String(error))))).toEqual(UNCHECKED);
+      expect(
+        await run(await serve(handler, (error, payload) => errors.push(`${error} ${payload}`)), { input: 'call' }),
+      ).toEqual(UNCHECKED);
     }
-    expect(errors).toEqual(['Error: Boom', expect.stringContaining('10 s')]);
+    expect(errors).toEqual(['Error: Boom call', expect.stringContaining('30 s call')]);
   });
 
   test('gives the payload to the fallback, in its own folder', async () => {
@@ -135,7 +183,9 @@ describe.concurrent('the shim', () => {
         return once(signal, 'abort').then(() => PASS);
       }),
     );
-    await expect.poll(() => readFileSync(`/proc/${child.pid}/comm`, 'utf8'), { timeout: 30_000 }).toBe('agent-guard\n');
+    const caught = () => readFileSync(`/proc/${child.pid}/status`, 'utf8').match(/SigCgt:\t(\w+)/)?.[1];
+    const SIGTERM = 1n << 14n;
+    await expect.poll(() => BigInt(`0x${caught()}`) & SIGTERM, { timeout: 30_000 }).toBe(SIGTERM);
     child.kill('SIGTERM');
     expect(await done).toEqual(REFUSED);
   });

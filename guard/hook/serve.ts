@@ -1,7 +1,9 @@
 // The shim sends two 32-bit lengths, its environment (names and values, split by NUL) and the payload.
 // It gets back any number of heartbeats (`.`) and holds (`H`), then `code NUL stdout NUL stderr NUL end`.
+// If it stops waiting and lets the call run, it sends one more byte.
 import type { Server, Socket } from 'node:net';
 import type { HookReply } from '../agents/adapter';
+import { setRunningTimeout } from '../running-time';
 
 /** shim.pl stops reading just past this size. */
 export const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
@@ -14,11 +16,13 @@ export const TOO_LARGE: HookReply = {
 const HEADER_BYTES = 8;
 /** Linux allows a process less. */
 const MAX_ENVIRONMENT_BYTES = 8 * 1024 * 1024;
-/** A quarter of the silence that the shim puts up with. */
+/** A quarter of the shortest silence that the shim puts up with. */
 const HEARTBEAT_MS = 500;
-/** How long a request may take to arrive, and a handler to answer a call that it does not hold. */
-const REQUEST_TIMEOUT_MS = 10_000;
-const UNHEARD = 'its answer came too late, so the call may have run unchecked';
+/** How long a request may take to arrive. A shim among a build's many processes gets few turns to send it. */
+const ARRIVAL_TIMEOUT_MS = 120_000;
+/** How long a handler may take over a call that it does not hold. */
+const ANSWER_TIMEOUT_MS = 30_000;
+const GAVE_UP = 'the guard was silent for too long';
 const SLOW_MS = 50;
 /** Node accepts one connection in each turn of its loop, and this leaves time for many turns. */
 const REST_MS = 10;
@@ -33,33 +37,49 @@ export interface HookRequest {
   hold(): void;
 }
 
+/** It may answer late, with a promise. The shim waits meanwhile, and lets the call run if the guard dies. */
 export type HookHandler = (request: HookRequest) => HookReply | Promise<HookReply>;
 
-/**
- * Answers shims on a server that the caller binds, before or after.
- * When the handler throws or overruns, or the shim has given up, `onError` hears of it and the shim acts as it does on silence.
- */
-export function serveHook(server: Server, handler: HookHandler, onError: (error: unknown) => void = () => {}): void {
+/** Hears why a request got no answer. `payload` is given when its shim has let the call run. */
+export type HookErrorListener = (error: unknown, payload?: Buffer) => void;
+
+interface Request {
+  environment: Buffer;
+  payload: Buffer;
+  held: boolean;
+  /** The shim has stopped waiting, and let the call run. */
+  abandoned: boolean;
+}
+
+/** Answers shims on a server that the caller binds, before or after. */
+export function serveHook(server: Server, handler: HookHandler, onError: HookErrorListener = () => {}): void {
   const open = new Set<Socket>();
   const enqueue = createWorkQueue(() => {
     for (const socket of open) if (socket.writable) socket.write('.');
   });
-  server.on('drop', () => onError(new Error('too many calls came at once, so some ran unchecked')));
+  server.on('drop', () => onError(new Error('too many calls came at once')));
   server.on('connection', (socket) => {
-    const deadline = setTimeout(() => socket.destroy(), REQUEST_TIMEOUT_MS).unref();
+    const cancelTimeout = setRunningTimeout(() => socket.destroy(), ARRIVAL_TIMEOUT_MS);
     open.add(socket);
     socket.on('error', () => socket.destroy());
     socket.on('close', () => {
-      clearTimeout(deadline);
+      cancelTimeout();
       open.delete(socket);
     });
-    receive(socket, (environment, payload) => {
-      clearTimeout(deadline);
+    receive(socket, (request) => {
+      cancelTimeout();
+      const abandon = (): void => {
+        request.abandoned = true;
+        socket.destroy();
+        onError(new Error(GAVE_UP), request.payload);
+      };
+      if (request.abandoned) return abandon();
+      socket.once('data', abandon);
       enqueue(() => {
-        if (socket.destroyed) return onError(new Error(UNHEARD));
-        answer(socket, handler, environment, payload).catch((error) => {
+        if (socket.destroyed) return;
+        answer(socket, handler, request).catch((error) => {
           socket.destroy();
-          onError(error);
+          if (!request.abandoned) onError(error, request.held ? undefined : request.payload);
         });
       });
     });
@@ -92,7 +112,7 @@ function createWorkQueue(reassure: () => void): (work: () => void) => void {
   };
 }
 
-function receive(socket: Socket, onRequest: (environment: Buffer, payload: Buffer) => void): void {
+function receive(socket: Socket, onRequest: (request: Request) => void): void {
   let chunks: Buffer[] = [];
   let received = 0;
   let needed = HEADER_BYTES;
@@ -100,63 +120,62 @@ function receive(socket: Socket, onRequest: (environment: Buffer, payload: Buffe
     chunks.push(chunk);
     received += chunk.length;
     if (received < needed) return;
-    const request = chunks.length === 1 ? chunk : Buffer.concat(chunks);
-    const payloadStart = HEADER_BYTES + request.readUInt32BE(0);
-    const payloadBytes = request.readUInt32BE(4);
+    const bytes = chunks.length === 1 ? chunk : Buffer.concat(chunks);
+    const payloadStart = HEADER_BYTES + bytes.readUInt32BE(0);
+    const payloadBytes = bytes.readUInt32BE(4);
     const tooLarge = payloadBytes > MAX_PAYLOAD_BYTES || payloadStart > MAX_ENVIRONMENT_BYTES;
     needed = payloadStart + payloadBytes;
     if (!tooLarge && received < needed) return;
     // The socket keeps flowing, so whatever else arrives is dropped.
     socket.off('data', collect);
     chunks = [];
-    if (tooLarge) void send(socket, TOO_LARGE);
-    else onRequest(request.subarray(HEADER_BYTES, payloadStart), request.subarray(payloadStart, needed));
+    if (tooLarge) return void send(socket, TOO_LARGE);
+    onRequest({
+      environment: bytes.subarray(HEADER_BYTES, payloadStart),
+      payload: bytes.subarray(payloadStart, needed),
+      held: false,
+      abandoned: received > needed,
+    });
   });
 }
 
-async function answer(socket: Socket, handler: HookHandler, environment: Buffer, payload: Buffer): Promise<void> {
+async function answer(socket: Socket, handler: HookHandler, request: Request): Promise<void> {
   const gone = new AbortController();
   const abort = (): void => gone.abort();
-  let held = false;
   const reply = handler({
-    payload,
-    environment: () => readEnvironment(environment),
+    payload: request.payload,
+    environment: () => readEnvironment(request.environment),
     get signal() {
       return gone.signal;
     },
     hold() {
-      held = true;
+      request.held = true;
       socket.write('H');
     },
   });
-  if (!(reply instanceof Promise)) {
-    if (!(await send(socket, reply))) throw new Error(UNHEARD);
-    return;
-  }
+  if (!(reply instanceof Promise)) return send(socket, reply);
 
   let heartbeats: NodeJS.Timeout | undefined;
   const overrun = new Promise<never>((_, reject) => {
-    const start = performance.now();
+    // Counted in heartbeats, so that a freeze counts as one.
+    let waitedMs = 0;
     heartbeats = setInterval(() => {
-      if (held || performance.now() - start < REQUEST_TIMEOUT_MS) socket.write('.');
-      else reject(new Error(`The guard did not answer within ${REQUEST_TIMEOUT_MS / 1000} s`));
+      waitedMs += HEARTBEAT_MS;
+      if (request.held || waitedMs < ANSWER_TIMEOUT_MS) socket.write('.');
+      else reject(new Error(`the guard did not answer within ${ANSWER_TIMEOUT_MS / 1000} s`));
     }, HEARTBEAT_MS);
   });
   socket.once('close', () => clearInterval(heartbeats)).once('close', abort);
   try {
-    void send(socket, await Promise.race([reply, overrun]));
+    send(socket, await Promise.race([reply, overrun]));
     socket.off('close', abort);
   } finally {
     clearInterval(heartbeats);
   }
 }
 
-/** Resolves to whether the shim was still there to hear it. */
-function send(socket: Socket, { code, stdout, stderr }: HookReply): Promise<boolean> {
-  return new Promise((resolve) => {
-    socket.write([code, stdout, stderr.replaceAll('\0', ''), 'end'].join('\0'), (error) => resolve(!error));
-    socket.end();
-  });
+function send(socket: Socket, { code, stdout, stderr }: HookReply): void {
+  socket.end([code, stdout, stderr.replaceAll('\0', ''), 'end'].join('\0'));
 }
 
 function readEnvironment(bytes: Buffer): Record<string, string> {

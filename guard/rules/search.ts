@@ -1,5 +1,6 @@
 import { createContext, Script } from 'node:vm';
 import { messageOf } from '../errors';
+import { processorTime } from '../running-time';
 import type { Pattern } from './pattern';
 import type { Subject } from './subjects';
 
@@ -14,16 +15,16 @@ export interface Search {
 }
 
 const FIRST_TRY_MS = 50;
-/** Long enough that a busy machine alone does not cost a rule. */
 const RETRY_MS = 250;
+const TOO_SLOW = 'took too long';
 /** A sound regex reads many times more in a millisecond. */
 const CHARACTERS_PER_MS = 20_000;
-/** For all of a call's regexes. With git's second, it stays under the silence that the shim puts up with. */
+/** The processor time for all of a call's regexes. */
 export const SEARCH_BUDGET_MS = 900;
 
 /**
  * Runs the searches under one time limit, since setting a limit costs more than most searches.
- * One that overruns it is retried alone once the others are done, then given up.
+ * One that overruns it is retried alone once the others are done, then given up. `deadline` is in processor time.
  */
 export function runSearches(searches: Search[], deadline: number): void {
   const slow: Search[] = [];
@@ -35,7 +36,11 @@ export function runSearches(searches: Search[], deadline: number): void {
     if (failure) slow.push(...searches.slice(next, ++next));
   }
   for (const search of slow) {
-    const failure = within(RETRY_MS, deadline, search, () => run(search));
+    // The limit is kept by the clock, which also runs while this process is frozen or waits for a processor.
+    const fairTryEnds = Math.min(processorTime() + RETRY_MS / 2, deadline);
+    let failure: string | undefined;
+    do failure = within(RETRY_MS, deadline, search, () => run(search));
+    while (failure === TOO_SLOW && processorTime() < fairTryEnds);
     if (failure) search.giveUp(failure);
   }
 }
@@ -85,7 +90,7 @@ export function underOneLimit<Result>(milliseconds: number, work: () => Result):
 function within(baseMs: number, deadline: number, first: Search | undefined, work: () => void): string | undefined {
   if (hasOuterLimit) return void work();
   const characters = first?.subjects.reduce((sum, { lowerCase }) => sum + lowerCase.length, 0) ?? 0;
-  const timeout = Math.floor(Math.min(baseMs + characters / CHARACTERS_PER_MS, deadline - performance.now()));
+  const timeout = Math.floor(Math.min(baseMs + characters / CHARACTERS_PER_MS, deadline - processorTime()));
   if (timeout <= 0) return 'ran out of time';
   sandbox ??= createContext();
   sandbox.work = work;
@@ -94,7 +99,7 @@ function within(baseMs: number, deadline: number, first: Search | undefined, wor
     return undefined;
   } catch (error) {
     const timedOut = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
-    return timedOut ? 'took too long' : `failed (${messageOf(error)})`;
+    return timedOut ? TOO_SLOW : `failed (${messageOf(error)})`;
   } finally {
     sandbox.work = undefined;
   }

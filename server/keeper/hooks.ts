@@ -1,6 +1,6 @@
 import type { Server } from 'node:net';
 import type { AgentAdapter, Answer, HookEvent, HookReply } from '@/guard/agents/adapter';
-import { messageOf } from '@/guard/errors';
+import { attempt, messageOf } from '@/guard/errors';
 import { type HookRequest, serveHook } from '@/guard/hook/serve';
 import type { CallLog } from './call-log';
 import type { Gate } from './gate';
@@ -9,6 +9,7 @@ import type { Recorder } from './recorder';
 import type { Reporter } from './reporter';
 import type { Requests } from './requests';
 import type { Status } from './status';
+import { UncheckedCalls } from './unchecked-calls';
 
 const PASS: Answer = { kind: 'pass' };
 
@@ -26,11 +27,14 @@ export interface HookParts {
 
 /** Takes every event of the agent's hook. Calls go to the gate; the rest tell what the session is doing. */
 export function answerHooks(server: Server, parts: HookParts): void {
-  const { adapter, workspace, log, liveness, reporter } = parts;
+  const { adapter, workspace, log, liveness, recorder, reporter } = parts;
+  const unchecked = new UncheckedCalls(recorder, reporter);
+  const read = (payload: Buffer): HookEvent => adapter.readEvent(JSON.parse(payload.toString()), workspace);
   let conversationId: string | undefined;
 
   function handle(hook: HookRequest): HookReply | Promise<HookReply> {
-    const event = adapter.readEvent(JSON.parse(hook.payload.toString()), workspace);
+    const event = read(hook.payload);
+    unchecked.received(event);
     liveness.heard();
     // Only a prompt gives a conversation something to resume. The id will be an argument, so it is checked.
     if (
@@ -41,15 +45,21 @@ export function answerHooks(server: Server, parts: HookParts): void {
       conversationId = event.conversationId;
       reporter.report({ type: 'conversation', id: String(conversationId) });
     }
+    const reply = (answer: Answer): HookReply => {
+      unchecked.answered(event, answer);
+      return adapter.reply(event, answer);
+    };
     const answer = answerEvent(event, hook, parts);
-    return answer instanceof Promise ? answer.then((late) => adapter.reply(event, late)) : adapter.reply(event, answer);
+    return answer instanceof Promise ? answer.then(reply) : reply(answer);
   }
 
-  serveHook(server, handle, (error) => {
+  serveHook(server, handle, (error, payload) => {
     // A syntax error quotes the payload, cut at a point where redaction could miss a secret.
-    log.fault(
-      `The guard could not check a call: ${error instanceof SyntaxError ? 'its payload is not JSON' : messageOf(error)}`,
-    );
+    const reason = error instanceof SyntaxError ? 'its payload is not JSON' : messageOf(error);
+    const event = payload && attempt(() => read(payload));
+    if (event?.kind === 'call') unchecked.failedOpen(reason, event);
+    else if (payload && !event) unchecked.failedOpen(reason);
+    else log.fault(`The guard could not answer its hook: ${reason}`);
   });
 }
 

@@ -22,7 +22,13 @@ interface Events {
 /** The session's pty, with a headless mirror that any number of viewers can start from. */
 export class Terminal extends EventEmitter<Events> {
   readonly #pty: LinuxPty;
-  readonly #mirror = new headless.Terminal({ ...SIZE, scrollback: SCROLLBACK_LINES, allowProposedApi: true });
+  readonly #mirror = new headless.Terminal({
+    ...SIZE,
+    scrollback: SCROLLBACK_LINES,
+    allowProposedApi: true,
+    // Or it logs every byte that it cannot parse.
+    logLevel: 'off',
+  });
   readonly #serializer = new serialize.SerializeAddon();
   #printedInWindow = 0;
   #exited = false;

@@ -84,6 +84,9 @@ export const resultReportSchema = z.object({
   durationMs: z.number().optional(),
 });
 
+/** How a call came to run without the guard's leave. */
+export const uncheckedSchema = z.enum(['no_verdict', 'despite_refusal']);
+
 export const reportSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('checked_out'), baseCommit: z.string(), baseBranch: z.string() }),
   z.object({ type: z.literal('set_up'), log: z.string(), error: z.string().optional(), durationMs: z.number() }),
@@ -109,6 +112,13 @@ export const reportSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('request'), request: requestSchema }),
   z.object({ type: z.literal('request_closed'), requestId: z.uuid(), outcome: z.enum(REQUEST_OUTCOMES) }),
   z.object({ type: z.literal('guard_error'), message: z.string(), ruleId: z.string().optional() }),
+  z.object({
+    type: z.literal('unchecked'),
+    how: uncheckedSchema,
+    reason: z.string(),
+    /** Absent if the call could not be read. */
+    ran: z.object({ callId: z.string(), call: recordedCallSchema }).optional(),
+  }),
   z.object({ type: z.literal('guard_silent'), silent: z.boolean() }),
   z.object({ type: z.literal('ended'), ending: endingSchema, screen: screenSchema }),
 ]);

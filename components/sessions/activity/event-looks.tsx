@@ -49,6 +49,7 @@ const WOULD_HAVE: Record<Action, string> = {
   deny: 'Would have denied',
   block: 'Would have blocked',
 };
+const UNCHECKED = { no_verdict: 'Ran unchecked', despite_refusal: 'Ran despite the refusal' };
 const WAIVERS = {
   dry_run: 'This is a dry run',
   allowed_by_owner: 'An owner allowed this call',
@@ -213,7 +214,8 @@ function ruleParts(event: RuleEvent): Partial<Look> {
   return { aside: event.ruleId, ...command(event.summary, <RuleHit hit={event} />) };
 }
 
-function outcomeOf({ outcome, durationMs }: EventOf<'tool_call'>, session: SessionView): ReactNode {
+function outcomeOf({ outcome, durationMs, unchecked }: EventOf<'tool_call'>, session: SessionView): ReactNode {
+  if (unchecked) return <span className="text-danger">{UNCHECKED[unchecked]}</span>;
   const took = durationMs === undefined ? '' : ` · ${formatDuration(durationMs)}`;
   if (outcome === 'running') return session.endedAt || session.state === 'idle' ? 'No result' : 'Running';
   if (outcome === 'stopped') return <span className="text-guard">Not run</span>;

@@ -47,3 +47,34 @@ export function storeResult(
     durationMs: outcome === 'stopped' ? undefined : (durationMs ?? at.getTime() - begun.getTime()),
   }));
 }
+
+/** Each such call is marked in Activity and audited, and one Inbox item counts them. */
+export async function storeUnchecked(
+  batch: Batch,
+  at: Date,
+  { how, reason, ran }: ReportOf<'unchecked'>,
+): Promise<void> {
+  if (ran && how === 'despite_refusal') {
+    await batch.amendCall(ran.callId, () => ({ unchecked: how }));
+  } else if (ran) {
+    const { call, callId } = ran;
+    batch.addEvent(
+      'tool_call',
+      at,
+      { ...call, decision: 'allow', ruleIds: [], outcome: 'running', unchecked: how },
+      callId,
+    );
+  }
+  const what = how === 'despite_refusal' ? 'A call ran despite a refusal' : 'A call ran unchecked';
+  const message = `${what} (${reason})${ran ? `: ${ran.call.summary}` : ''}`;
+  batch.addEvent('guard_error', at, { message }, ran?.callId);
+  await raiseNotice(batch, at, 'guard_error', `unchecked:${how}`, { message });
+  const { session, tx } = batch;
+  await audit(tx, {
+    actor: { via: 'session', id: session.personId, name: session.name },
+    action: 'call.unchecked',
+    sessionId: session.id,
+    summary: message,
+    details: { how, tool: ran?.call.tool },
+  });
+}

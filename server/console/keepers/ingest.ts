@@ -4,7 +4,7 @@ import type { App } from '../app';
 import { raiseNotice } from '../inbox/raise';
 import { storeRequest, storeRequestClosed } from '../inbox/requests';
 import type { Batch } from './batch';
-import { storeCall, storeResult } from './calls';
+import { storeCall, storeResult, storeUnchecked } from './calls';
 import { changeSession } from './change-session';
 
 const STEP_LENGTH = 200;
@@ -65,6 +65,8 @@ async function store(batch: Batch, { at: time, report }: JournalEntry): Promise<
         message: report.message,
         ruleId: report.ruleId,
       });
+    case 'unchecked':
+      return storeUnchecked(batch, at, report);
     case 'guard_silent':
       batch.set({ guardSilent: report.silent });
       return report.silent ? raiseNotice(batch, at, 'guard_silent', '', {}) : undefined;

@@ -7,6 +7,7 @@ import {
   recordedCallSchema,
   recordedHitSchema,
   resultReportSchema,
+  uncheckedSchema,
 } from '../../protocol/reports';
 import { describeDamage } from '../database/json';
 
@@ -17,6 +18,7 @@ export type RuleEvent = z.infer<typeof ruleEventSchema>;
 /** Amended when its result comes. One that stays `running` never reported any. */
 export const toolCallSchema = recordedCallSchema.extend({
   decision: callReportSchema.shape.decision,
+  unchecked: uncheckedSchema.optional(),
   ruleIds: z.array(z.string()),
   waived: callReportSchema.shape.waived,
   outcome: z.enum(['running', ...resultReportSchema.shape.outcome.options]),

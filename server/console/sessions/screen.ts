@@ -1,3 +1,4 @@
+import { setRunningTimeout } from '@/guard/running-time';
 import { Refusal } from '../../errors';
 import type { Context } from '../app';
 import type { KeeperLink } from '../keepers/links';
@@ -17,11 +18,14 @@ export async function readScreen(context: Context, id: string): Promise<{ text: 
 function askForScreen(keeper: KeeperLink): Promise<string | undefined> {
   return new Promise((resolve, reject) => {
     const settle = (text?: string): void => {
-      clearTimeout(timer);
+      cancelTimeout();
       keeper.off('closed', settle);
       resolve(text);
     };
-    const timer = setTimeout(() => reject(new Refusal('unavailable', 'The session is not answering.')), TIMEOUT_MS);
+    const cancelTimeout = setRunningTimeout(
+      () => reject(new Refusal('unavailable', 'The session is not answering.')),
+      TIMEOUT_MS,
+    );
     keeper.once('closed', settle).show('text', ({ content }) => settle(content));
   });
 }
