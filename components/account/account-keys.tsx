@@ -1,14 +1,14 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { queryKeys } from '@/common/query-keys';
 import { api, call } from '@/components/api/client';
 import { TextField } from '@/components/forms/fields';
 import { Form, Submit } from '@/components/forms/form';
-import { useForm } from '@/components/forms/use-form';
+import { useSavedForm } from '@/components/forms/use-saved-form';
 import { Card } from '@/components/ui/card';
 import { Section } from '@/components/ui/page';
 import { QueryState } from '@/components/ui/query-state';
-import { toast } from '@/components/ui/toast';
 import type { GitAuthor } from '@/server/console/account/schemas';
 import { removeGitToken, storeGitToken, useGit, useVariables } from './hooks';
 import { OWN_VARIABLE, SignInsSection } from './sign-ins';
@@ -48,7 +48,7 @@ export function AccountKeys(): ReactNode {
               kind={GIT_TOKEN}
               items={tokens}
             />
-            <AuthorSection key={JSON.stringify(author)} author={author} />
+            <AuthorSection author={author} />
           </>
         )}
       </QueryState>
@@ -57,10 +57,11 @@ export function AccountKeys(): ReactNode {
 }
 
 function AuthorSection({ author }: { author: GitAuthor }): ReactNode {
-  const form = useForm({
-    defaultValues: author,
+  const form = useSavedForm({
+    saved: author,
+    queryKey: queryKeys.git,
     send: (json) => call(api.account.git.author.$put({ json })),
-    onSuccess: () => toast.success('Author saved'),
+    announcement: 'Author saved',
   });
   return (
     <Section title="Commit author" description="The name on commits made in your sessions.">

@@ -1,16 +1,16 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { queryKeys } from '@/common/query-keys';
 import { api, call } from '@/components/api/client';
 import { useMe } from '@/components/api/me';
 import { TextField } from '@/components/forms/fields';
 import { Form, Submit } from '@/components/forms/form';
-import { useForm } from '@/components/forms/use-form';
+import { useSavedForm } from '@/components/forms/use-saved-form';
 import { EmailField } from '@/components/people/fields';
 import { Card } from '@/components/ui/card';
 import { Section } from '@/components/ui/page';
 import { QueryState } from '@/components/ui/query-state';
-import { toast } from '@/components/ui/toast';
 import type { Profile } from '@/server/console/people/schemas';
 
 export function ProfileSection(): ReactNode {
@@ -22,10 +22,11 @@ export function ProfileSection(): ReactNode {
 }
 
 function ProfileForm({ profile }: { profile: Profile }): ReactNode {
-  const form = useForm({
-    defaultValues: profile,
+  const form = useSavedForm({
+    saved: profile,
+    queryKey: queryKeys.me,
     send: (json) => call(api.me.$put({ json })),
-    onSuccess: () => toast.success('Profile saved'),
+    announcement: 'Profile saved',
   });
   return (
     <Card>

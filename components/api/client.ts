@@ -31,6 +31,10 @@ export function faultAt(error: unknown, path: string): string | undefined {
   return error instanceof ApiError ? error.fields.find((fault) => fault.path === path)?.message : undefined;
 }
 
+export function isConflict(error: unknown): boolean {
+  return error instanceof ApiError && error.code === 'conflict';
+}
+
 export function socketUrl(path: string): string {
   return `${location.origin.replace(/^http/, 'ws')}/api${path}`;
 }

@@ -4,6 +4,7 @@ import {
   type UseQueryResult,
   useInfiniteQuery,
   useQuery,
+  useQueryClient,
 } from '@tanstack/react-query';
 import { queryKeys } from '@/common/query-keys';
 import { useAction } from '@/components/api/action';
@@ -46,10 +47,9 @@ export function useDecide(id: string): UseMutationResult<unknown, Error, Decisio
   return useAction({ mutationFn: (json) => call(one.decision.$post({ param: { id }, json })) });
 }
 
-/** Without an `id`, all but the requests. */
-export function useAcknowledge(id?: string): UseMutationResult<unknown, Error, void> {
+export function useAcknowledge(id: string): UseMutationResult<unknown, Error, void> {
   return useAction({
-    mutationFn: () => call(id ? one.acknowledge.$post({ param: { id } }) : api.inbox.acknowledge.$post()),
+    mutationFn: () => call(one.acknowledge.$post({ param: { id } })),
     onError,
   });
 }
@@ -65,8 +65,13 @@ export function useWebhook(): UseQueryResult<WebhookView | null> {
   return useQuery({ queryKey: queryKeys.webhook, queryFn: async () => (await call(api.webhook.$get())).webhook });
 }
 
-export function useRemoveWebhook(): UseMutationResult<unknown, Error, void> {
-  return useAction({ mutationFn: () => call(api.webhook.$delete()), onError });
+export function useRemoveWebhook(id: string): UseMutationResult<unknown, Error, void> {
+  const client = useQueryClient();
+  return useAction({
+    mutationFn: () => call(api.webhook.$delete({ query: { replaces: id } })),
+    onError,
+    onSettled: () => client.invalidateQueries({ queryKey: queryKeys.webhook }),
+  });
 }
 
 export function useTestWebhook(): UseMutationResult<unknown, Error, void> {

@@ -3,7 +3,6 @@
 import { Bell, CheckCheck, Inbox } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useEffect, useState } from 'react';
-import { MAX_COUNTED_ITEMS } from '@/common/limits';
 import { ApiError } from '@/components/api/client';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
@@ -13,7 +12,8 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page';
 import { QueryState } from '@/components/ui/query-state';
 import type { InboxQuery } from '@/server/console/inbox/schemas';
-import { useAcknowledge, useInbox, useItem, useOpenCount } from './hooks';
+import { AcknowledgeAllButton, countInWords } from './acknowledge-all';
+import { useInbox, useItem, useOpenCount } from './hooks';
 import { ItemCard, ItemList } from './item-list';
 import { useCardKeys } from './keyboard';
 import { NotificationsDialog } from './notifications-dialog';
@@ -53,7 +53,6 @@ export function InboxScreen(): ReactNode {
 
 function Toolbar({ view }: { view: View }): ReactNode {
   const { open = 0, requests = 0 } = useOpenCount().data ?? {};
-  const acknowledge = useAcknowledge();
   return (
     <div className="flex items-center gap-4">
       <Segmented
@@ -63,7 +62,7 @@ function Toolbar({ view }: { view: View }): ReactNode {
         options={[
           {
             value: 'open',
-            label: open ? `Open (${open.toLocaleString()}${open >= MAX_COUNTED_ITEMS ? '+' : ''})` : 'Open',
+            label: open ? `Open (${countInWords(open)})` : 'Open',
           },
           { value: 'done', label: 'Done' },
         ]}
@@ -71,17 +70,7 @@ function Toolbar({ view }: { view: View }): ReactNode {
       <p className="flex items-center gap-1 text-muted text-xs not-pointer-fine:hidden max-sm:hidden">
         <Kbd>j</Kbd> <Kbd>k</Kbd> to choose, <Kbd>o</Kbd> to open its session
       </p>
-      {view === 'open' && open > requests && (
-        <Button
-          icon={CheckCheck}
-          title="Requests stay: each needs its own answer"
-          className="ml-auto"
-          loading={acknowledge.isPending}
-          onClick={() => acknowledge.mutate()}
-        >
-          Acknowledge all
-        </Button>
-      )}
+      {view === 'open' && open > requests && <AcknowledgeAllButton />}
     </div>
   );
 }

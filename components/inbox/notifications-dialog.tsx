@@ -1,7 +1,7 @@
 'use client';
 
-import { type ReactNode, useState } from 'react';
-import { api, call } from '@/components/api/client';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { api, call, isConflict } from '@/components/api/client';
 import { useCan } from '@/components/api/me';
 import { Form } from '@/components/forms/form';
 import { useForm } from '@/components/forms/use-form';
@@ -64,10 +64,24 @@ function BrowserSwitch(): ReactNode {
 
 function WebhookForm(): ReactNode {
   const query = useWebhook();
+  const storedId = query.data?.id ?? null;
+  /** The webhook that was stored when the person began to type. */
+  const seen = useRef(storedId);
   const form = useForm({
     defaultValues: { url: '' },
-    send: (json) => call(api.webhook.$put({ json })),
+    async send({ url }) {
+      try {
+        await call(api.webhook.$put({ json: { url, replaces: seen.current } }));
+      } catch (error) {
+        // Now they know, so a second try replaces it.
+        if (isConflict(error)) seen.current = (await query.refetch()).data?.id ?? null;
+        throw error;
+      }
+    },
     onSuccess: (): void => form.reset(),
+  });
+  useEffect(() => {
+    if (!form.isDirty) seen.current = storedId;
   });
   return (
     <Form form={form} className="gap-3 border-t pt-4">
@@ -93,9 +107,9 @@ function WebhookForm(): ReactNode {
   );
 }
 
-function WebhookState({ webhook: { setBy, triedAt, error } }: { webhook: WebhookView }): ReactNode {
+function WebhookState({ webhook: { id, setBy, triedAt, error } }: { webhook: WebhookView }): ReactNode {
   const test = useTestWebhook();
-  const remove = useRemoveWebhook();
+  const remove = useRemoveWebhook(id);
   const actions = (
     <div className="flex gap-2">
       <Button size="sm" loading={test.isPending} onClick={() => test.mutate()}>

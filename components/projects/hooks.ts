@@ -3,7 +3,12 @@ import { queryKeys } from '@/common/query-keys';
 import type { ValueKind } from '@/components/account/stored-values';
 import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
-import type { ProjectSetUp, ProjectView, RepositoryAccess } from '@/server/console/projects/schemas';
+import type {
+  ProjectSetUp,
+  ProjectView,
+  RepositoryAccess,
+  SetUpCommandChange,
+} from '@/server/console/projects/schemas';
 
 const one = api.projects[':id'];
 
@@ -45,7 +50,7 @@ export function useSetUp(id: string): UseQueryResult<ProjectSetUp> {
   });
 }
 
-export function saveSetUpCommand(id: string, json: { command: string }): Promise<unknown> {
+export function saveSetUpCommand(id: string, json: SetUpCommandChange): Promise<unknown> {
   return call(one['set-up'].$put({ param: { id }, json }));
 }
 

@@ -2,16 +2,16 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
+import { queryKeys } from '@/common/query-keys';
 import { StoredValues, VARIABLE_WORDS } from '@/components/account/stored-values';
 import { TextareaField } from '@/components/forms/fields';
 import { Form, Submit } from '@/components/forms/form';
-import { useForm } from '@/components/forms/use-form';
+import { useSavedForm } from '@/components/forms/use-saved-form';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { ConfirmDialog } from '@/components/ui/dialog';
 import { Page, Section } from '@/components/ui/page';
 import { QueryState } from '@/components/ui/query-state';
-import { toast } from '@/components/ui/toast';
 import type { ProjectView } from '@/server/console/projects/schemas';
 import { projectValues, saveSetUpCommand, useRemoveProject, useSetUp } from './hooks';
 
@@ -31,7 +31,7 @@ export function SetUpScreen({ project }: { project: ProjectView }): ReactNode {
       <QueryState query={useSetUp(id)}>
         {({ command, variables, files }) => (
           <>
-            <CommandSection id={id} command={command} />
+            <CommandSection key={id} id={id} command={command} />
             <StoredValues
               title="Variables"
               description="Everyone who launches a session here gets them, and could read them in it."
@@ -52,10 +52,11 @@ export function SetUpScreen({ project }: { project: ProjectView }): ReactNode {
 }
 
 function CommandSection({ id, command }: { id: string; command: string }): ReactNode {
-  const form = useForm({
-    defaultValues: { command },
+  const form = useSavedForm({
+    saved: { command },
+    queryKey: queryKeys.projects,
     send: (values) => saveSetUpCommand(id, values),
-    onSuccess: () => toast.success('Set-up command saved'),
+    announcement: 'Set-up command saved',
   });
   return (
     <Section

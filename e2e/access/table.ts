@@ -151,6 +151,7 @@ export const ROUTES: Record<string, Row> = {
 
   'GET /inbox': { who: SIGNED_IN, query: 'limit=5&view=done' },
   'GET /inbox/count': { who: SIGNED_IN },
+  'GET /inbox/notices': { who: SIGNED_IN },
   'GET /inbox/:id': { who: ITS_READERS },
   'POST /inbox/:id/decision': {
     who: ITS_PEOPLE,

@@ -6,6 +6,7 @@ import { Segmented } from '@/components/ui/choice';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
 import type { Approvals, ApprovedTool, Catalog } from '@/server/console/policy/schemas';
+import { useEntryMerge } from '../draft/use-entry-merge';
 import { PatternInput } from '../fields/pattern-input';
 import { DeciderField, ScopeField } from '../fields/scope-field';
 import { useEntryForm } from '../fields/use-entry-form';
@@ -56,9 +57,16 @@ export function ToolDialog({ tool, approvals, catalog, onDone, onClose }: ToolDi
     accept,
   );
   const [kind, setKind] = useState<Kind>(tool ? kindOf(tool) : 'Bash');
-  const finished = { ...entry, name: entry.name?.trim() || suggestName(entry, kind) || undefined };
+  const { merged, isSettled, notice } = useEntryMerge({
+    spec: APPROVALS,
+    content: approvals,
+    catalog,
+    key: tool && `tool:${toolRuleId(tool)}`,
+    mine: { ...entry, name: entry.name?.trim() || suggestName(entry, kind) || undefined },
+    wasTried,
+  });
   const others = approvals.tools.filter((other) => !tool || toolRuleId(other) !== toolRuleId(tool));
-  const content = { ...approvals, tools: [...others, finished] };
+  const content = { ...approvals, tools: [...others, merged ?? entry] };
   const path = `tools.${others.length}`;
 
   const omissions = new Map([
@@ -71,7 +79,8 @@ export function ToolDialog({ tool, approvals, catalog, onDone, onClose }: ToolDi
   async function accept(): Promise<boolean> {
     // The faults on screen may be for earlier input.
     if (omissions.size > 0 || faultsUnder((await APPROVALS.check(content)).faults, path).size > 0) return false;
-    onDone(finished);
+    if (!isSettled()) return false;
+    if (merged) onDone(merged);
     onClose();
     return true;
   }
@@ -88,6 +97,7 @@ export function ToolDialog({ tool, approvals, catalog, onDone, onClose }: ToolDi
       form={form}
       onClose={onClose}
     >
+      {notice}
       <Segmented label="Kind of tool" className="w-full" options={KINDS} value={kind} onValueChange={choose} />
       {kind === 'mcp' && (
         <Field

@@ -72,7 +72,7 @@ export function ConflictDialog<Content>(props: ConflictProps<Content>): ReactNod
   );
 }
 
-const SIDES = [
+export const SIDES = [
   { value: 'mine', label: 'Keep mine' },
   { value: 'theirs', label: 'Keep theirs' },
 ] as const;

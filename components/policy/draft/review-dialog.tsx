@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Change } from '@/common/policy/changes';
 import { useAction } from '@/components/api/action';
-import { ApiError } from '@/components/api/client';
+import { isConflict } from '@/components/api/client';
 import { Backtest } from '@/components/backtest/backtest';
 import { Button } from '@/components/ui/button';
 import { Callout, ErrorCallout } from '@/components/ui/callout';
@@ -55,7 +55,7 @@ export function ReviewDialog<Content>(props: ReviewProps<Content>): ReactNode {
       {faults.length > 0 ? (
         <FaultCallout title="This cannot be saved yet" spec={draft.spec} content={unsaved.content} faults={faults} />
       ) : (
-        <ErrorCallout error={save.error instanceof ApiError && save.error.code === 'conflict' ? null : save.error} />
+        <ErrorCallout error={isConflict(save.error) ? null : save.error} />
       )}
       {weaker.length > 0 && (
         <Callout tone="guard" title="What gets weaker">

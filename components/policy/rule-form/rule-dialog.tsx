@@ -11,6 +11,7 @@ import { Field } from '@/components/ui/field';
 import { Input, Textarea } from '@/components/ui/input';
 import type { ExpandedRule, Rule } from '@/guard/rules/schemas';
 import type { Catalog, Guardrails } from '@/server/console/policy/schemas';
+import { useEntryMerge } from '../draft/use-entry-merge';
 import { ScopeField } from '../fields/scope-field';
 import { useEntryForm } from '../fields/use-entry-form';
 import { GUARDRAILS, type GuardrailsDraft, useGuardrailsDraft } from '../guardrails/draft';
@@ -48,7 +49,20 @@ function LoadedDialog({ rule: given = {}, onClose, onDone, draft, content, catal
   const rule = override(base, { ...entry, pack: undefined });
   const [looksAt, setLooksAt] = useState(() => looksAtOf(rule));
   const id = entry.id || freeId(entry.meta?.title ?? '', content, catalog);
-  const finished = shortest({ ...entry, id }, base);
+  const mine = shortest({ ...entry, id }, base);
+  const key = isNew ? undefined : `rule:${id}`;
+  // A pack's rule with no entry is not removed: it is as the pack has it.
+  const absent = base && { id };
+  const { merged, isSettled, notice } = useEntryMerge({
+    spec: GUARDRAILS,
+    content,
+    catalog,
+    key,
+    mine,
+    absent,
+    wasTried,
+  });
+  const finished = merged ?? mine;
   const alone = { extends: base?.pack ? [base.pack] : [], rules: [finished] };
 
   const checked = useFaults(GUARDRAILS, alone);
@@ -64,8 +78,11 @@ function LoadedDialog({ rule: given = {}, onClose, onDone, draft, content, catal
   async function accept(): Promise<boolean> {
     // The faults on screen may be for earlier input.
     if (omissions.size > 0 || (await GUARDRAILS.check(alone)).faults.length > 0) return false;
-    draft.putRule(finished);
-    onDone?.(finished);
+    if (!isSettled()) return false;
+    if (merged) {
+      draft.putRule(merged);
+      onDone?.(merged);
+    }
     onClose();
     return true;
   }
@@ -79,6 +96,7 @@ function LoadedDialog({ rule: given = {}, onClose, onDone, draft, content, catal
       form={status}
       onClose={onClose}
     >
+      {notice}
       {!base && <PurposeFields {...form} />}
       <Group title="When it fires">
         <MatchFields {...form} {...{ looksAt, setLooksAt }} />

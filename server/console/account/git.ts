@@ -4,12 +4,13 @@ import { webAddressOf } from '../../protocol/web-address';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
+import { refuseIfStale } from '../http/stale';
 import { findPerson } from '../people/team';
 import { isRemote } from '../projects/schemas';
 import { listNames } from '../vault/vault';
 import { gitAuthorOf } from '../workspace/session-secrets';
 import { setOwnValue } from './own-values';
-import type { GitAuthor, GitView } from './schemas';
+import type { GitAuthorChange, GitView } from './schemas';
 
 export async function readGit({ app, actor }: Context): Promise<GitView> {
   return {
@@ -18,9 +19,10 @@ export async function readGit({ app, actor }: Context): Promise<GitView> {
   };
 }
 
-export async function setGitAuthor({ app, actor }: Context, { name, email }: GitAuthor): Promise<void> {
+export async function setGitAuthor({ app, actor }: Context, { name, email, replaces }: GitAuthorChange): Promise<void> {
   authorize(actor, 'account.manage');
   await app.db.$transaction(async (tx) => {
+    refuseIfStale(gitAuthorOf(await findPerson(tx, actor.id)), { name, email }, replaces);
     await tx.person.update({ where: { id: actor.id }, data: { gitName: name, gitEmail: email } });
     await audit(tx, { actor, action: 'value.stored', summary: `Now commits as ${name} <${email}>` });
   });

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { lineSchema } from '../http/schemas';
+import { lineSchema, replacesSchema } from '../http/schemas';
 import type { StoredName } from '../vault/schemas';
 
 export const gitTokenSchema = z.object({
@@ -22,8 +22,10 @@ const withoutBrackets = (text: z.ZodString): z.ZodString => text.regex(/^[^<>]*$
 export const gitAuthorSchema = z.object({
   name: withoutBrackets(lineSchema(100)),
   email: withoutBrackets(lineSchema(200)),
+  replaces: replacesSchema('name', 'email'),
 });
-export type GitAuthor = z.infer<typeof gitAuthorSchema>;
+export type GitAuthorChange = z.infer<typeof gitAuthorSchema>;
+export type GitAuthor = Omit<GitAuthorChange, 'replaces'>;
 
 export const signInSchema = z.object({ agent: z.string().max(100) });
 export const signInQuerySchema = z.object({ projectId: z.uuid().optional() });

@@ -45,6 +45,13 @@ export function lineSchema(max: number): z.ZodString {
     .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'Must be one line of plain text');
 }
 
+/** What the caller last read of the fields that they are saving. See `refuseIfStale`. */
+export function replacesSchema<Name extends string>(
+  ...names: [Name, ...Name[]]
+): z.ZodOptional<z.ZodRecord<z.ZodEnum<{ [Key in Name]: Key }>, z.ZodString>> {
+  return z.record(z.enum(names), z.string()).optional();
+}
+
 export function textSchema(maxKb: number): z.ZodString {
   return z
     .string()

@@ -1,18 +1,26 @@
 import { Hono } from 'hono';
 import { json, query, type SignedIn } from '../http/input';
-import { acknowledge, acknowledgeAll } from './acknowledge';
+import { acknowledge, acknowledgeAll, countNotices } from './acknowledge';
 import { allowDenied } from './allow';
 import { decide } from './decide';
 import { countOpen, listInbox, readItem } from './items';
-import { allowSchema, decisionSchema, inboxQuerySchema, webhookSchema } from './schemas';
+import {
+  acknowledgeAllSchema,
+  allowSchema,
+  decisionSchema,
+  inboxQuerySchema,
+  webhookReplacesSchema,
+  webhookSchema,
+} from './schemas';
 import { readWebhook, setWebhook, testWebhook } from './webhook/settings';
 
 export const inboxRoutes = new Hono<SignedIn>()
   .get('/inbox', query(inboxQuerySchema), async (c) => c.json(await listInbox(c.var, c.req.valid('query'))))
   .get('/inbox/count', async (c) => c.json(await countOpen(c.var)))
+  .get('/inbox/notices', async (c) => c.json(await countNotices(c.var)))
   .get('/inbox/:id', async (c) => c.json(await readItem(c.var, c.req.param('id'))))
-  .post('/inbox/acknowledge', async (c) => {
-    await acknowledgeAll(c.var);
+  .post('/inbox/acknowledge', json(acknowledgeAllSchema), async (c) => {
+    await acknowledgeAll(c.var, c.req.valid('json'));
     return c.json({ ok: true });
   })
   .post('/inbox/:id/acknowledge', async (c) => {
@@ -29,11 +37,11 @@ export const inboxRoutes = new Hono<SignedIn>()
   })
   .get('/webhook', async (c) => c.json(await readWebhook(c.var)))
   .put('/webhook', json(webhookSchema), async (c) => {
-    await setWebhook(c.var, c.req.valid('json').url);
+    await setWebhook(c.var, c.req.valid('json'));
     return c.json({ ok: true });
   })
-  .delete('/webhook', async (c) => {
-    await setWebhook(c.var);
+  .delete('/webhook', query(webhookReplacesSchema), async (c) => {
+    await setWebhook(c.var, c.req.valid('query'));
     return c.json({ ok: true });
   })
   .post('/webhook/test', async (c) => c.json(await testWebhook(c.var)));

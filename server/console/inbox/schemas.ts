@@ -58,7 +58,27 @@ export type DecisionInput = z.infer<typeof decisionSchema>;
 /** Names the call that the owner saw, since the item moves on to each newer one. */
 export const allowSchema = z.object({ fingerprint: z.string().max(200) });
 
-export const webhookSchema = z.object({
+export const acknowledgeAllSchema = z.object({
+  others: z.boolean().default(true),
+  reports: z.boolean().default(true),
+  /** Leaves what came up after this time. */
+  before: z.iso.datetime({ offset: true }).optional(),
+});
+export type AcknowledgeAllInput = z.infer<typeof acknowledgeAllSchema>;
+
+/** The open items that are not requests: the caller's own, other people's, and reports that a rule was wrong. */
+export interface NoticeCounts {
+  own: number;
+  others: number;
+  reports: number;
+  /** When they were counted. */
+  at: string;
+}
+
+/** The `id` of the webhook that the caller last read, or null if there was none. */
+export const webhookReplacesSchema = z.object({ replaces: z.string().max(100).nullish() });
+
+export const webhookSchema = webhookReplacesSchema.extend({
   url: z
     .url({ protocol: /^https?$/, error: 'Must be an address such as https://hooks.slack.com/services/…', abort: true })
     .max(2000)
@@ -67,6 +87,7 @@ export const webhookSchema = z.object({
 
 /** The address is a secret, and is never sent back. */
 export interface WebhookView {
+  id: string;
   setBy: string;
   triedAt: string | null;
   /** Why the last try failed. */

@@ -12,7 +12,7 @@ import {
   linkSchema,
   newTokenSchema,
   passwordChangeSchema,
-  profileSchema,
+  profileChangeSchema,
   resetSchema,
   roleSchema,
   signInSchema,
@@ -59,7 +59,7 @@ export const doorRoutes = new Hono<Anonymous>()
 export const peopleRoutes = new Hono<SignedIn>()
   .post('/sign-out', async (c) => c.json(OK, 200, { 'set-cookie': await signOut(c.var, c.req.raw.headers) }))
   .get('/me', async (c) => c.json(await readMe(c.var)))
-  .put('/me', json(profileSchema), async (c) => {
+  .put('/me', json(profileChangeSchema), async (c) => {
     await saveProfile(c.var, c.req.valid('json'));
     return c.json(OK);
   })

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { MAX_PASSWORD, MIN_PASSWORD } from '@/common/limits';
 import { ROLES, type Role } from '@/common/permissions';
-import { lineSchema } from '../http/schemas';
+import { lineSchema, replacesSchema } from '../http/schemas';
 
 const emailSchema = z
   .string()
@@ -16,6 +16,9 @@ export const linkSchema = z.object({ token: z.string().max(200) });
 
 export const profileSchema = z.object({ name: lineSchema(80), email: emailSchema });
 export type Profile = z.infer<typeof profileSchema>;
+
+export const profileChangeSchema = profileSchema.extend({ replaces: replacesSchema('name', 'email') });
+export type ProfileChange = z.infer<typeof profileChangeSchema>;
 
 export const joinSchema = z.object({ ...linkSchema.shape, ...profileSchema.shape, password: newPasswordSchema });
 export type JoinInput = z.infer<typeof joinSchema>;

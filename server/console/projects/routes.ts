@@ -19,7 +19,7 @@ export const projectRoutes = new Hono<SignedIn>()
   .get('/projects/:id/access', async (c) => c.json(await testProject(c.var, c.req.param('id'))))
   .get('/projects/:id/set-up', async (c) => c.json(await readSetUp(c.var, c.req.param('id'))))
   .put('/projects/:id/set-up', json(setUpCommandSchema), async (c) => {
-    await setSetUpCommand(c.var, c.req.param('id'), c.req.valid('json').command);
+    await setSetUpCommand(c.var, c.req.param('id'), c.req.valid('json'));
     return c.json({ ok: true });
   })
   .put('/projects/:id/variables/:name', json(variableValueSchema), async (c) => {

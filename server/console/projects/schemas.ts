@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { lineSchema, textSchema } from '../http/schemas';
+import { lineSchema, replacesSchema, textSchema } from '../http/schemas';
 import type { StoredName } from '../vault/schemas';
 
 export type ProjectSource = 'empty' | 'remote' | 'local';
@@ -54,7 +54,9 @@ export const remoteSchema = z.object({
 /** A browser sends a text box's lines with CRLF, which bash would take as part of a word. */
 export const setUpCommandSchema = z.object({
   command: textSchema(20).transform((command) => command.replaceAll('\r\n', '\n').trim()),
+  replaces: replacesSchema('command'),
 });
+export type SetUpCommandChange = z.infer<typeof setUpCommandSchema>;
 
 export const filePathSchema = z
   .string()

@@ -5,10 +5,11 @@ import type { Context } from '../app';
 import { audit } from '../audit/write';
 import type { Tx } from '../database/client';
 import { parseInput } from '../http/input';
+import { refuseIfStale } from '../http/stale';
 import { variableNameSchema } from '../vault/schemas';
 import { listNames, removeValue, storeValue } from '../vault/vault';
 import { findProject } from './projects';
-import { filePathSchema, type ProjectSetUp, type ProjectValueKind } from './schemas';
+import { filePathSchema, type ProjectSetUp, type ProjectValueKind, type SetUpCommandChange } from './schemas';
 
 export async function readSetUp({ app, actor }: Context, id: string): Promise<ProjectSetUp> {
   authorize(actor, 'projects.manage');
@@ -20,10 +21,15 @@ export async function readSetUp({ app, actor }: Context, id: string): Promise<Pr
   };
 }
 
-export async function setSetUpCommand({ app, actor }: Context, id: string, command: string): Promise<void> {
+export async function setSetUpCommand(
+  { app, actor }: Context,
+  id: string,
+  { command, replaces }: SetUpCommandChange,
+): Promise<void> {
   authorize(actor, 'projects.manage');
   await app.db.$transaction(async (tx) => {
-    const { name } = await findProject(tx, id);
+    const { name, setUpCommand } = await findProject(tx, id);
+    refuseIfStale({ command: setUpCommand ?? '' }, { command }, replaces);
     await tx.project.update({ where: { id }, data: { setUpCommand: command || null } });
     await audit(tx, {
       actor,

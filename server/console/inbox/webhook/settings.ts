@@ -11,15 +11,25 @@ import { SEALED_AS, send, skipWaiting } from './sender';
 export async function readWebhook({ app, actor }: Context): Promise<{ webhook: WebhookView | null }> {
   authorize(actor, 'webhook.manage');
   const row = await app.db.webhook.findFirst();
-  return { webhook: row && { setBy: row.setBy, triedAt: row.triedAt?.toISOString() ?? null, error: row.error } };
+  return {
+    webhook: row && { id: row.id, setBy: row.setBy, triedAt: row.triedAt?.toISOString() ?? null, error: row.error },
+  };
 }
 
 /** Without a `url`, removes it. */
-export async function setWebhook({ app, actor }: Context, url?: string): Promise<void> {
+export async function setWebhook(
+  { app, actor }: Context,
+  { url, replaces }: { url?: string; replaces?: string | null },
+): Promise<void> {
   authorize(actor, 'webhook.manage');
   // A first webhook starts with what happens next. One that replaces another takes over its queue.
   if (url && !(await app.db.webhook.count())) await skipWaiting(app.db);
   await app.db.$transaction(async (tx) => {
+    const stored = await tx.webhook.findFirst();
+    if (replaces !== undefined && replaces !== (stored?.id ?? null)) {
+      const change = stored ? `${stored.setBy} set the webhook` : 'The webhook was removed';
+      throw new Refusal('conflict', `${change} meanwhile, so nothing was changed. Try again if you still mean to.`);
+    }
     await tx.webhook.deleteMany();
     if (url) await tx.webhook.create({ data: { sealedUrl: seal(app.secret, SEALED_AS, url), setBy: actor.name } });
     await audit(tx, { actor, action: 'webhook.changed', summary: url ? 'Set the webhook' : 'Removed the webhook' });
