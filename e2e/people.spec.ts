@@ -5,10 +5,11 @@ import { request } from 'node:http';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
 import type { WebSocket } from 'ws';
-import { Client } from './support/client';
+import { Client, eventually } from './support/client';
 import type { TestConsole } from './support/console';
 import { inDatabase } from './support/database';
 import { expect, test } from './support/test';
+import { callHook } from './support/traffic';
 
 const NEW_PASSWORD = 'another long password';
 
@@ -138,6 +139,63 @@ test('demotion takes effect at once, and there is always an owner', async ({ app
     otto.request('PUT', `/api/people/${owner.id}/role`, { role: 'member' }),
   ]);
   expect((await owner.get('/api/people')).items.map(({ role }: any) => role).sort()).toEqual(['member', 'owner']);
+});
+
+test("what an owner's power started stays ended, though they are promoted again", async ({ app }) => {
+  const { owner } = app;
+  const otto = await app.addPerson('Otto Other', 'owner');
+  const { revision } = await owner.get('/api/guardrails');
+  const rule = {
+    id: 'no-teapots',
+    action: 'deny',
+    any: ['teapot'],
+    message: 'Use a kettle.',
+    meta: { why: 'A test.' },
+  };
+  await owner.put('/api/guardrails', { revision, extends: [], rules: [rule] });
+  const projectId = await app.addProject();
+  const dryRun = await otto.launch({ projectId, dryRun: true });
+  const othersDryRun = await owner.launch({ projectId, dryRun: true });
+  const guarded = await otto.launch({ projectId });
+  await guarded.waitForState('idle');
+  const isDenied = async () => (await callHook(app, guarded.id, 'echo teapot')).stdout.includes('deny');
+  expect(await isDenied()).toBe(true);
+  const denial: any = await eventually('the denial', async () => (await otto.inbox())[0]);
+  await otto.post(`/api/inbox/${denial.id}/allow`, { fingerprint: denial.fingerprint });
+  await expect.poll(isDenied).toBe(false);
+  const reset = await otto.post(`/api/people/${owner.id}/reset-link`);
+  const invite = await otto.post('/api/invites', { role: 'owner' });
+  const backtest = await otto.post('/api/backtests');
+  const upload = request(`${app.url}/api/history`, { method: 'POST', headers: { ...otto.headers, origin: app.url } });
+  const line = (n) => `${JSON.stringify({ tool: 'Bash', command: `echo ${n}`, error: 'failed' })}\n`;
+  for (let n = 0; n < 2000; n++) upload.write(line(n));
+  await eventually('the import', async () => (await owner.get('/api/history')).calls > 0);
+  const uploaded = once(upload, 'response');
+
+  await owner.put(`/api/people/${otto.id}/role`, { role: 'member' });
+  expect(await dryRun.view()).toMatchObject({
+    state: 'stopped',
+    doingNow: { text: expect.stringContaining('only an owner') },
+  });
+  expect((await otto.request('POST', `${dryRun.path}/resume`, {})).status).toBe(403);
+  await owner.put(`/api/people/${otto.id}/role`, { role: 'owner' });
+
+  for (const session of [guarded, othersDryRun]) expect((await session.view()).endedAt).toBeNull();
+  expect(await isDenied()).toBe(true);
+  expect((await otto.request('POST', '/api/reset-password/check', reset)).status).toBe(403);
+  expect((await otto.request('POST', '/api/invites/check', invite)).status).toBe(403);
+  expect((await otto.request('GET', `/api/backtests/${backtest.id}`)).status).toBe(404);
+  upload.end(line(2000));
+  expect((await uploaded)[0].statusCode).toBe(403);
+  await otto.post('/api/reset-password/check', await otto.post(`/api/people/${owner.id}/reset-link`));
+
+  await test.step('the next start finishes a demotion that a crash cut short', async () => {
+    await otto.post(`${dryRun.path}/resume`);
+    await app.stop();
+    inDatabase(app, (db) => db.prepare(`UPDATE Person SET role = 'member' WHERE id = ?`).run(otto.id));
+    await app.serve();
+    await dryRun.waitForState('stopped');
+  });
 });
 
 test('removal signs out, stops sessions and locks the account, and keeps files and history', async ({ app, open }) => {

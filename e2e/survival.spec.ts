@@ -1,12 +1,24 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+} from 'node:fs';
 import { connect } from 'node:net';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { run } from '@/guard/hook/testing/run';
-import { eventually } from './support/client';
+import { Client, eventually } from './support/client';
 import { ROOT, TestConsole } from './support/console';
 import { inDatabase } from './support/database';
 import { blockForbidden } from './support/main-job';
@@ -66,8 +78,18 @@ async function onSmallDisk(options, work) {
       'No space left',
     );
   const free = () => rmSync(`${disk}/filler`, { force: true });
+  /** Leaves the database too little of its reserve for a session's events. */
+  const spendReserve = async () => {
+    const log = `${app.layout.database}-wal`;
+    await eventually('the reserve', async () => statSync(log).blocks * 512 > 30e6);
+    process.kill(app.consolePid!, 'SIGSTOP');
+    const { size } = statSync(log);
+    truncateSync(log, size);
+    execFileSync('fallocate', ['--keep-size', `--length=${size + 4e6}`, log]);
+    process.kill(app.consolePid!, 'SIGCONT');
+  };
   try {
-    await work(app, { fill, free });
+    await work(app, { fill, free, spendReserve });
   } finally {
     free();
     await app.remove();
@@ -93,6 +115,71 @@ test('with the data disk full, verdicts hold and the console says what is wrong'
     await expectWhole(session, calls);
     expect((await app.owner.get('/api/status')).problems).toEqual([]);
   }));
+
+test('while a session keeps the disk full, people sign in, and stop or delete it', () =>
+  onSmallDisk({}, async (app, disk) => {
+    const projectId = await app.addProject();
+    const isFull = async () => (await app.owner.get('/api/status')).problems.length > 0;
+    const fillFrom = async (folder) => {
+      const prompt = `while :; do cat /dev/zero >> ${folder}/big 2>/dev/null; echo full; sleep 0.05; done`;
+      const session = await app.owner.launch({ projectId, prompt });
+      await session.waitForScreen(/^full/m);
+      const traffic = startTraffic(app, session.id, (index) => `echo ${index}`);
+      await eventually('more than a page of journal', async () => traffic.calls.length > 30);
+      expect(await isFull()).toBe(true);
+      return { session, calls: await traffic.stop() };
+    };
+    const signInAndDelete = async ({ session }) => {
+      const { account } = await session.view();
+      const browser = new Client(app.url);
+      await browser.post('/api/sign-in', { email: app.owner.email, password: app.owner.password });
+      expect(await browser.request('DELETE', `${session.path}?force=true`)).toMatchObject({ status: 200 });
+      expect([await isFull(), processesOf(account)]).toEqual([false, '']);
+    };
+
+    await signInAndDelete(await fillFrom('.'));
+
+    const { session, calls } = await fillFrom('/tmp');
+    await app.owner.post(`${session.path}/stop`);
+    expect(await session.events('tool_call')).toHaveLength(calls.length + 1);
+    expect(await isFull()).toBe(false);
+
+    await disk.spendReserve();
+    await signInAndDelete(await fillFrom('.'));
+    expect((await app.owner.get('/api/audit?action=session.deleted')).items).toHaveLength(2);
+  }));
+
+test('a cold start on a full disk says so, and works once there is room', () =>
+  onSmallDisk({}, async (app, disk) => {
+    const expectClearFailure = async () => {
+      disk.fill();
+      const message = await app.serve().catch((error) => error.message);
+      expect(message).toContain('is full, so Agent Guard cannot start');
+      expect(message).not.toMatch(/^\s+at /m);
+      disk.free();
+      await app.serve();
+      await app.stop();
+    };
+    await app.stop();
+    await expectClearFailure();
+    await app.cli('purge', '--yes');
+    await expectClearFailure();
+  }));
+
+test('Stops sent at once all succeed, and each session has one audit entry', async ({ app }) => {
+  const projectId = await app.addProject();
+  const sessions = await Promise.all(Array.from({ length: 8 }, () => app.owner.launch({ projectId })));
+  // Another session's record that comes and goes, which would otherwise hit only one run in many.
+  const vanishing = app.layout.session(randomUUID());
+  mkdirSync(vanishing.folder);
+  const churn = spawn('perl', ['-e', 'open(F, ">", $ARGV[0]), close(F), unlink($ARGV[0]) while 1', vanishing.record]);
+  await Promise.all([...sessions, ...sessions].map((session) => app.owner.post(`${session.path}/stop`))).finally(() =>
+    churn.kill(),
+  );
+  const { items } = await app.owner.get('/api/audit?action=session.stopped');
+  expect(items.map(({ sessionId }) => sessionId).sort()).toEqual(sessions.map(({ id }) => id).sort());
+  expect(app.output).not.toContain('could not be removed');
+});
 
 test('keepers that all come back with a backlog are not interrupted, and lose and double nothing', async ({ app }) => {
   await blockForbidden(app.owner);
@@ -134,6 +221,7 @@ for (const namespaces of [true, false]) {
         await session.type('setsid -f sleep 7004 >/dev/null 2>&1; echo "detached $?"\r');
         await session.waitForScreen('detached 0');
         const { account } = await session.view();
+        await disk.spendReserve();
         disk.fill();
         const traffic = startTraffic(app, session.id, everyThirdForbidden);
         await eventually('more than a page of journal', async () => traffic.calls.length > 30);
@@ -153,6 +241,7 @@ for (const namespaces of [true, false]) {
         );
         expect(await session.events('session_ended')).toMatchObject([{ reason: 'Stopped by Olivia Owner.' }]);
         expect(processesOf(account)).toBe('');
+        expect((await app.owner.get('/api/audit?action=session.stopped')).items).toHaveLength(1);
       }));
 
     for (const signal of ['SIGSTOP', 'SIGKILL'] as const) {

@@ -1,3 +1,5 @@
+import { messageOf } from '@/guard/errors';
+
 export const HTTP_STATUS = {
   invalid: 400,
   signed_out: 401,
@@ -32,4 +34,26 @@ export class Refusal extends Error {
 export function invalid(...fields: FieldFault[]): Refusal {
   const named = fields.slice(0, 3).map(({ path, message }) => (path ? `${path}: ${message}` : message));
   return new Refusal('invalid', named.join('; '), fields);
+}
+
+export function diskFull(): Refusal {
+  return new Refusal(
+    'disk_full',
+    'The data disk is full, so nothing can be saved. Delete a session, or free some space.',
+  );
+}
+
+/** As Node, SQLite and other programs word it. SQLite's SHMSIZE means that its log's index could not grow. */
+export function isDiskFullError(error: unknown): boolean {
+  const text = `${(error as NodeJS.ErrnoException | undefined)?.code} ${messageOf(error)}`;
+  return /ENOSPC|EDQUOT|SQLITE_IOERR_SHMSIZE|disk is full|No space left on device/.test(text);
+}
+
+/** For `serve` and the console, which cannot start without some room. */
+export function explainFailedStart(error: unknown, data: string): unknown {
+  if (!isDiskFullError(error)) return error;
+  return new Refusal(
+    'disk_full',
+    `The disk that holds ${data} is full, so Agent Guard cannot start. Free some space, then start it again. To see what takes the most, run: sudo du -xh --max-depth=4 ${data} | sort -h | tail`,
+  );
 }

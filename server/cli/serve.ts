@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { explainFailedStart } from '../errors';
 import { isRoot, readSettings } from '../settings';
 import { serveAsRoot, serveWithoutRoot } from '../supervisor/serve';
 import { rerunAsRoot } from './root';
@@ -7,5 +8,9 @@ export async function serve(): Promise<void> {
   const settings = readSettings();
   if (!isRoot()) await rerunAsRoot("to give each person's agents a Linux account of their own");
   const packageRoot = path.join(import.meta.dirname, '..');
-  process.exit(await (isRoot() ? serveAsRoot : serveWithoutRoot)(settings, packageRoot));
+  try {
+    process.exit(await (isRoot() ? serveAsRoot : serveWithoutRoot)(settings, packageRoot));
+  } catch (error) {
+    throw explainFailedStart(error, settings.data);
+  }
 }

@@ -7,6 +7,7 @@ import { auditRoutes } from './audit/routes';
 import { backtestRoutes } from './backtests/routes';
 import { changeRoutes } from './changes/routes';
 import { historyRoutes } from './history/routes';
+import { refuseChangesOnFullDisk } from './http/full-disk';
 import type { Anonymous, SignedIn } from './http/input';
 import { inboxRoutes } from './inbox/routes';
 import { mistakeRoutes } from './mistakes/routes';
@@ -30,6 +31,7 @@ const signedIn = new Hono<SignedIn>()
     c.set('signIn', signIn);
     await next();
   })
+  .use(refuseChangesOnFullDisk)
   .route('/', statusRoutes)
   .route('/', peopleRoutes)
   .route('/', accountRoutes)

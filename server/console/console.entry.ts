@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import type { Server } from 'node:http';
 import path from 'node:path';
-import { Refusal } from '../errors';
+import { explainFailedStart, Refusal } from '../errors';
 import { Layout } from '../protocol/layout';
 import type { ConsoleStart } from '../protocol/supervisor';
 import { newSecret } from '../secrets';
@@ -20,6 +20,7 @@ import { watchKeepers } from './keepers/watchdog';
 import { Browsers } from './live/browsers';
 import { LiveUpdates } from './live/updates';
 import { createLog } from './log';
+import { stopFormerOwnersDryRuns } from './people/former-owners';
 import { finishRemovals } from './people/team';
 import { startPeriodicTasks } from './periodic-tasks';
 import { SuggestionSearch } from './suggestions/search';
@@ -31,7 +32,8 @@ const PACKAGE_ROOT = path.join(import.meta.dirname, '..');
 process.title = 'ag-console';
 process.umask(0o077);
 process.once('message', (start: ConsoleStart) => {
-  run(start).catch((error: unknown) => {
+  run(start).catch((cause: unknown) => {
+    const error = explainFailedStart(cause, start.settings.data);
     console.error(error instanceof Refusal ? error.message : error);
     process.exit(1);
   });
@@ -66,6 +68,7 @@ async function run({ settings, installId, supervisor }: ConsoleStart): Promise<v
     await serveKeepers(app);
     await watchKeepers(app);
     void finishRemovals(app);
+    void stopFormerOwnersDryRuns(app);
     void finishPendingJobs(app);
   }
   const web = await listen(createWebServer(app, path.join(PACKAGE_ROOT, 'out')), settings);
@@ -82,7 +85,11 @@ async function run({ settings, installId, supervisor }: ConsoleStart): Promise<v
 
 function readSecret(layout: Layout): string {
   const file = layout.secret;
-  if (!existsSync(file)) writeFileSync(file, newSecret(), { flush: true });
+  if (!existsSync(file)) {
+    // Written in place, a full disk would leave an empty secret for the next start to use.
+    writeFileSync(`${file}.new`, newSecret(), { flush: true });
+    renameSync(`${file}.new`, file);
+  }
   return readFileSync(file, 'utf8');
 }
 

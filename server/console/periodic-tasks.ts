@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { DAY_MS } from '@/common/analytics';
 import { queryKeys } from '@/common/query-keys';
 import type { App } from './app';
+import { isDiskFull, topUpReserve } from './database/reserve';
 import { announce, PACE_MS } from './inbox/webhook/sender';
 import { expire } from './retention/retention';
 import { rollUp, rollUpMark } from './rule-health/roll-up';
@@ -10,10 +11,14 @@ import { rollUp, rollUpMark } from './rule-health/roll-up';
 export function startPeriodicTasks(app: App): void {
   const repeat = async (pauseMs: number, failure: string, task: () => Promise<void>): Promise<never> => {
     for (;;) {
-      await task().catch((err: unknown) => app.log.error({ err }, failure));
+      // They all write, and the database's reserve is not for them.
+      if (!isDiskFull(app.layout.database)) await task().catch((err: unknown) => app.log.error({ err }, failure));
       await setTimeout(pauseMs);
     }
   };
+  void repeat(60_000, 'no room could be reserved for signing in on a full disk', () =>
+    topUpReserve(app.layout.database),
+  );
   void repeat(PACE_MS, 'the webhook could not be served', () => announce(app));
   let published = '';
   void repeat(3000, 'rule statistics could not be rolled up', async () => {

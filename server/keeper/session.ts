@@ -73,6 +73,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   reportScreens(terminal, reporter, recorder);
   reporter.report({ type: 'started', account: start.account.name, namespaces: start.namespaces });
   link.on('allow', ({ fingerprint }) => waivers.allowDespiteDeny(fingerprint));
+  link.on('clear_waivers', () => waivers.clear());
   link.on('input', ({ data }) => {
     if (
       !liveness.hasHeard &&

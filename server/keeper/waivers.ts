@@ -28,6 +28,11 @@ export class Waivers {
     this.#allowedDespiteDeny.add(fingerprint);
   }
 
+  clear(): void {
+    this.#approved.clear();
+    this.#allowedDespiteDeny.clear();
+  }
+
   /** Nothing lifts a block, and an approval never lifts a deny. */
   apply(call: ToolCall, verdict: Verdict): { enforced: Verdict; waived?: ReportOf<'call'>['waived'] } {
     if (verdict.decision === 'deny' && this.#allowedDespiteDeny.has(fingerprintOf(call))) {

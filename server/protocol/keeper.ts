@@ -48,6 +48,7 @@ export const toKeeperSchema = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('installed'), requestId: z.string(), outcome: z.string() }),
   z.object({ type: z.literal('allow'), fingerprint: z.string() }),
+  z.object({ type: z.literal('clear_waivers') }),
   z.object({ type: z.literal('person_returned') }),
   z.object({ type: z.literal('stop'), reason: z.string() }),
 ]);

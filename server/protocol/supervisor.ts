@@ -12,6 +12,7 @@ export const OPERATION_SCHEMAS = {
   startKeeper: z.object({ personId: id, launch: launchSchema }),
   /** Kills the session's processes, and returns what is left in its journal. */
   endSession: z.object({ sessionId: id }),
+  removeSessionTmp: z.object({ sessionId: id }),
   removeSessionFiles: z.object({ sessionId: id }),
   /** Ends those that the database does not know, as after going back to a backup. */
   removeStraySessions: z.object({ running: z.array(id) }),

@@ -7,11 +7,12 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
+  rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
-import { Refusal } from '../errors';
+import { isDiskFullError, Refusal } from '../errors';
 import { Layout } from '../protocol/layout';
 
 export function findInstall(data: string): Layout | undefined {
@@ -32,7 +33,13 @@ export function openInstall(data: string): Layout {
     throw new Refusal('invalid', `${data} holds other files. Set AGENT_GUARD_DATA to a new or empty folder.`);
   }
   const installId = randomBytes(3).toString('hex');
-  writeFileSync(Layout.marker(data), `${installId}\n`, { flag: 'wx' });
+  try {
+    writeFileSync(Layout.marker(data), `${installId}\n`, { flag: 'wx' });
+  } catch (error) {
+    // An empty marker would look damaged to the next start.
+    if (isDiskFullError(error)) rmSync(Layout.marker(data), { force: true });
+    throw error;
+  }
   return new Layout(realpathSync(data), installId);
 }
 

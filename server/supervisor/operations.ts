@@ -15,7 +15,7 @@ import {
 import { awaitDurableJob, runAccountJob, runDurableJob } from './account-jobs';
 import { retireAccount } from './accounts';
 import { bundleFile, bundleRepository } from './bundles';
-import type { Host } from './host';
+import { type Host, removeTree } from './host';
 import { installAgent } from './installs';
 import { endSession, removeSessionFiles, sessionIds, sessionRecords, startKeeper } from './keepers';
 import { installPackages } from './packages';
@@ -33,6 +33,7 @@ type Operations = {
 const OPERATIONS: Operations = {
   startKeeper,
   endSession: ({ layout }, { sessionId }) => endSession(layout, sessionId),
+  removeSessionTmp: ({ layout }, { sessionId }) => removeTree(layout.session(sessionId).tmp),
   removeSessionFiles: async (host, { sessionId }) => {
     await removeSessionFiles(host.layout, sessionId);
     await removeUnusedRuntimes(host);

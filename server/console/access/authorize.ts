@@ -22,3 +22,14 @@ export async function reauthorize(tx: Tx, { actor, signIn }: Context, permission
   if (!person) throw new Refusal('signed_out', 'Sign in first.');
   authorize({ ...actor, role: person.role }, permission);
 }
+
+/** Passes an owner's long upload or download on, and cuts it off when they stop being an owner. */
+export async function* whileOwner<Chunk>({ app, actor }: Context, chunks: AsyncIterable<Chunk>): AsyncGenerator<Chunk> {
+  const begun = new Date();
+  for await (const chunk of chunks) {
+    const { role, demotedAt, removedAt } = await app.db.person.findUniqueOrThrow({ where: { id: actor.id } });
+    if (role !== 'owner' || removedAt || (demotedAt && demotedAt > begun))
+      throw new Refusal('forbidden', 'Only an owner can do this.');
+    yield chunk;
+  }
+}

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { CHAIN_START, verifyChain } from '@/guard/audit/chain';
 import type { AuditEntry, Prisma } from '@/prisma/client/client';
-import { authorize } from '../access/authorize';
+import { authorize, whileOwner } from '../access/authorize';
 import type { Context } from '../app';
 import type { Db } from '../database/client';
 import { toPage } from '../database/pages';
@@ -46,10 +46,11 @@ export async function verifyAudit({ app, actor }: Context, signal: AbortSignal):
 }
 
 /** JSON lines. Unfiltered, they are a chain that `agent-guard audit verify` can check. */
-export function exportAudit({ app, actor }: Context, filter: AuditFilter): AsyncIterable<Buffer> {
+export function exportAudit(context: Context, filter: AuditFilter): AsyncIterable<Buffer> {
+  const { app, actor } = context;
   authorize(actor, 'insights.read');
   return (async function* () {
-    for await (const entries of oldestFirst(app.db, filter)) {
+    for await (const entries of whileOwner(context, oldestFirst(app.db, filter))) {
       yield Buffer.from(entries.map((entry) => `${JSON.stringify(asLinked(entry))}\n`).join(''));
     }
   })();

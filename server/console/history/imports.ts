@@ -6,7 +6,7 @@ import { queryKeys } from '@/common/query-keys';
 import { counted } from '@/common/text';
 import { Prisma } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
-import { authorize } from '../access/authorize';
+import { authorize, whileOwner } from '../access/authorize';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
 import type { Db } from '../database/client';
@@ -20,10 +20,11 @@ const CHARACTERS_AT_ONCE = 32_000;
 
 /** The file passes through to a child process, and only what that has redacted comes back to be stored. */
 export async function importHistory(
-  { app, actor }: Context,
+  context: Context,
   file: AsyncIterable<Uint8Array>,
   name = 'a file',
 ): Promise<ImportReport> {
+  const { app, actor } = context;
   authorize(actor, 'insights.change');
   const { child, result } = startJob('read', { secrets: await secretsOf(app, actor.id) });
   const storing = storeCalls(app.db, child.stdout as Readable).then(async (added) => {
@@ -38,7 +39,8 @@ export async function importHistory(
     const [counts, added] = await Promise.all([
       result,
       storing,
-      pipeline(file, child.stdin as Writable).catch(() => {
+      pipeline(whileOwner(context, file), child.stdin as Writable).catch((error: unknown) => {
+        if (error instanceof Refusal) throw error;
         throw new Refusal('invalid', 'The upload was cut short. Import the file again to add the rest.');
       }),
     ]);

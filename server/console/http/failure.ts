@@ -1,6 +1,5 @@
 import type { Logger } from 'pino';
-import { messageOf } from '@/guard/errors';
-import { HTTP_STATUS, Refusal } from '../../errors';
+import { diskFull, HTTP_STATUS, isDiskFullError, Refusal } from '../../errors';
 
 export interface Failure {
   status: number;
@@ -18,7 +17,7 @@ export function toFailure(error: unknown, log: Logger): Failure {
 
 function explain(error: unknown, log: Logger): Refusal {
   log.error({ err: error }, 'request failed');
-  return /disk is full|ENOSPC/.test(messageOf(error))
-    ? new Refusal('disk_full', 'The data disk is full, so nothing can be saved. Free some space.')
+  return isDiskFullError(error)
+    ? diskFull()
     : new Refusal('internal', "Something went wrong. The console's log has the details.");
 }

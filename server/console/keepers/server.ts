@@ -5,9 +5,11 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import { Mutex } from 'async-mutex';
 import { WebSocketServer } from 'ws';
 import { queryKeys } from '@/common/query-keys';
+import { diskFull } from '../../errors';
 import { KEEPER_HEADERS, MAX_MESSAGE_BYTES, PROTOCOL_VERSION } from '../../protocol/keeper';
 import { sha256 } from '../../secrets';
 import type { App } from '../app';
+import { hasReserveToSpare, isDiskFull } from '../database/reserve';
 import { resendDecisions } from '../inbox/deliver';
 import { finishSession } from '../sessions/finish';
 import { isSessionLocked } from '../sessions/lock';
@@ -49,6 +51,11 @@ async function provenSession({ db }: App, { headers }: IncomingMessage): Promise
   return (await db.session.findUnique({ where, select: { id: true } }))?.id;
 }
 
+/** On a full disk, only a session that is being stopped or deleted may draw on the database's reserve. */
+function hasRoomFor({ layout }: App, sessionId: string): boolean {
+  return !isDiskFull(layout.database) || (isSessionLocked(sessionId) && hasReserveToSpare(layout.database));
+}
+
 function follow(app: App, sessionId: string, link: KeeperLink): void {
   const { roundsLeft } = app.keepers;
   const allow = (rounds: number): void => {
@@ -74,6 +81,7 @@ function follow(app: App, sessionId: string, link: KeeperLink): void {
         try {
           const { ended } = await storing.runExclusive(async () => {
             await (lines.length > LARGE_BATCH ? setTimeout(REST_MS) : setImmediate());
+            if (!hasRoomFor(app, sessionId)) throw diskFull();
             return ingest(app, sessionId, lines);
           });
           link.send({ type: 'stored', gatherMs: gatherMs(roundsLeft.size) });

@@ -22,12 +22,12 @@ export function issueResetLink(context: Context, personId: string): Promise<OneT
     const credential = await tx.credential.update({ where: { id }, data: { updatedAt: new Date() } });
     const summary = `Made a password reset link for ${person.name}`;
     await audit(tx, { actor, action: 'person.reset_link_made', summary, details: { personId } });
-    const key = { secret: app.secret, credential, issuerPassword: (await findCredential(tx, actor.id)).password };
+    const key = { secret: app.secret, credential, maker: await findCredential(tx, actor.id) };
     return makeResetLink(app.settings.url, { personId, issuer: actor.id }, key);
   });
 }
 
-/** A link lasts only as long as its maker is an owner and keeps their password. */
+/** A link lasts only as long as its maker stays an owner and keeps their password. */
 export async function findReset({ db, secret }: App, token: string): Promise<PersonalCredential & { madeBy: string }> {
   const { personId, issuer } = partiesOf(token);
   const credential = await db.credential.findFirst({ where: { userId: personId }, include: { person: true } });
@@ -36,8 +36,7 @@ export async function findReset({ db, secret }: App, token: string): Promise<Per
     include: { person: true },
   });
   const madeBy = issuer === COMMAND_LINE ? 'the command line' : maker?.person.name;
-  if (!credential || !madeBy || !isValid(token, { secret, credential, issuerPassword: maker?.password }))
-    throw spentLink();
+  if (!credential || !madeBy || !isValid(token, { secret, credential, maker })) throw spentLink();
   return { ...credential, madeBy };
 }
 

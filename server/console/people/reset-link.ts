@@ -16,8 +16,8 @@ interface Parties {
 export interface SigningKey {
   secret: string;
   credential: { password: string | null; updatedAt: Date };
-  /** The hash of its maker's password, so that links made from a stolen sign-in end with that password. */
-  issuerPassword?: string | null;
+  /** Its maker's credential. A link ends with that password, in case it was stolen, and with any later demotion. */
+  maker?: { password: string | null; person: { demotedAt: Date | null } } | null;
 }
 
 export function makeResetLink(url: string, { personId, issuer }: Parties, key: SigningKey): OneTimeLink {
@@ -37,7 +37,8 @@ export function isValid(token: string, key: SigningKey): boolean {
   return sha256(token) === sha256(signed(claims, key)) && Number(claims[2]) > Date.now();
 }
 
-function signed(claims: string[], { secret, credential, issuerPassword }: SigningKey): string {
-  const signature = sign(secret, ['reset link', claims, credential.password, credential.updatedAt, issuerPassword]);
+function signed(claims: string[], { secret, credential, maker }: SigningKey): string {
+  const makerState = [maker?.password, maker?.person.demotedAt];
+  const signature = sign(secret, ['reset link', claims, credential.password, credential.updatedAt, makerState]);
   return [...claims, signature].join('.');
 }

@@ -10,6 +10,7 @@ import type { Page } from '../http/schemas';
 import { withSessionLock } from '../sessions/lock';
 import { stopNow } from '../sessions/stop';
 import { asOwner } from './as-owner';
+import { endOwnership, endOwnersWork } from './former-owners';
 import type { PersonView } from './schemas';
 
 /** Everyone may see who is on the team. `removed` names those whom history still mentions. */
@@ -33,9 +34,9 @@ export async function findPerson(tx: Tx, id: string): Promise<Person> {
 }
 
 export async function changeRole(context: Context, id: string, role: Role): Promise<void> {
-  await asOwner(context, async (tx) => {
+  const demoted = await asOwner(context, async (tx) => {
     const person = await findPerson(tx, id);
-    if (person.role === role) return;
+    if (person.role === role) return false;
     await endOwnership(tx, person);
     await tx.person.update({ where: { id }, data: { role } });
     await audit(tx, {
@@ -44,8 +45,16 @@ export async function changeRole(context: Context, id: string, role: Role): Prom
       summary: `Made ${person.name} ${role === 'owner' ? 'an owner' : 'a member'}`,
       details: { personId: id, role },
     });
+    return person.role === 'owner';
   });
   context.app.browsers.disconnect(id);
+  if (!demoted) return;
+  await endOwnersWork(context.app, id).catch((error: unknown) => {
+    throw new Refusal(
+      'unavailable',
+      `They are a member now, but a dry run of theirs may still run. Stop it in Sessions. ${messageOf(error)}`,
+    );
+  });
 }
 
 export async function removePerson(context: Context, id: string): Promise<void> {
@@ -70,7 +79,7 @@ export async function removePerson(context: Context, id: string): Promise<void> 
   });
   app.browsers.disconnect(id);
   app.live.publish([queryKeys.catalog]);
-  await retire(app, id).catch((error: unknown) => {
+  await Promise.all([retire(app, id), endOwnersWork(app, id)]).catch((error: unknown) => {
     throw new Refusal(
       'unavailable',
       `They can no longer sign in, but their sessions may still run. Restart the console to finish. ${messageOf(error)}`,
@@ -94,13 +103,4 @@ async function retire(app: App, id: string): Promise<void> {
     app.supervisor.run('retireAccount', { personId: id }),
   );
   await app.db.person.update({ where: { id }, data: { retiredAt: new Date() } });
-}
-
-/** Their open invites go too, or a former owner could use one to come back. */
-async function endOwnership(tx: Tx, { id, name, role }: Person): Promise<void> {
-  if (role !== 'owner') return;
-  if ((await tx.person.count({ where: { role, removedAt: null } })) === 1) {
-    throw new Refusal('conflict', `${name} is the last owner. Make someone else an owner first.`);
-  }
-  await tx.invite.deleteMany({ where: { createdById: id } });
 }

@@ -10,7 +10,7 @@ import { withCheckoutLock } from '../workspace/audited-jobs';
 import { checkoutOf } from '../workspace/checkout';
 import { findSession } from './find';
 import { withSessionLock } from './lock';
-import { stopNow } from './stop';
+import { stopNow, tryToStop } from './stop';
 
 /** What deleting the session would lose, in words. */
 export async function listUnsavedWork(context: Context, id: string): Promise<{ items: string[]; next: null }> {
@@ -33,10 +33,12 @@ export async function deleteSession(context: Context, id: string, force: boolean
 
   await withCheckoutLock(app, id, () =>
     withSessionLock(id, async () => {
-      const wasRunning = await stopNow(app, id, `Stopped by ${actor.name}.`);
+      const reason = `Stopped by ${actor.name}.`;
+      const outcome = await tryToStop(app, id, reason);
       const session = await find();
-      if (wasRunning) await refuseLoss(session);
+      if (outcome !== 'not_running') await refuseLoss(session);
       await freeCheckout(app, session);
+      if (outcome === 'waiting_for_room') await stopNow(app, id, reason);
       await trimEventsOf(app.db, id);
       await app.db.$transaction(async (tx) => {
         await tx.session.delete({ where: { id }, select: { id: true } });

@@ -26,7 +26,7 @@ export async function launchSession({ app, actor }: Context, input: NewSession):
     await app.db.$transaction(async (tx) => {
       const project = await tx.project.findUnique({ where: { id: projectId } });
       if (!project) throw invalid({ path: 'projectId', message: 'There is no such project' });
-      const run = await admitRun(app, tx, { personId: actor.id, projectId, readOnlyDb }, secret);
+      const run = await admitRun(app, tx, { personId: actor.id, projectId, readOnlyDb, dryRun }, secret);
       const title = preview(givenName ?? prompt?.trim() ?? '', NAME_LENGTH, storedValues)
         .split('\n')[0]
         ?.trim();

@@ -6,6 +6,7 @@ import { invalid, Refusal } from '../../errors';
 import { installedVersion } from '../../protocol/installed-agents';
 import type { Launch } from '../../protocol/launch';
 import { sha256 } from '../../secrets';
+import { authorize } from '../access/authorize';
 import type { App } from '../app';
 import type { Tx } from '../database/client';
 import { changeSession } from '../keepers/change-session';
@@ -40,7 +41,7 @@ export function checkCanStart({ supervisor, layout }: App, agent: string): void 
 export async function admitRun(
   app: App,
   tx: Tx,
-  who: Pick<Session, 'personId' | 'projectId' | 'readOnlyDb'> & { firstPort?: number | null },
+  who: Pick<Session, 'personId' | 'projectId' | 'readOnlyDb'> & { firstPort?: number | null; dryRun?: boolean },
   secret: string,
 ): Promise<Pick<Session, 'revision' | 'snapshotHash' | 'keeperSecretHash' | 'firstPort'>> {
   const limit = app.settings.sessionsPerPerson;
@@ -50,9 +51,10 @@ export async function admitRun(
       `One person can run ${limit} sessions at once (AGENT_GUARD_MAX_SESSIONS). Stop one first.`,
     );
   }
-  if (!(await tx.person.findUnique({ where: { id: who.personId, removedAt: null }, select: { id: true } }))) {
-    throw new Refusal('forbidden', "This session's person has been removed.");
-  }
+  const person = await tx.person.findUnique({ where: { id: who.personId, removedAt: null } });
+  if (!person) throw new Refusal('forbidden', "This session's person has been removed.");
+  // They may have been demoted since their request was let in.
+  if (who.dryRun) authorize({ ...person, via: 'browser' }, 'sessions.launchDryRun');
   const snapshot = await freezePolicy(tx, who);
   const content = `${JSON.stringify(snapshot, null, 2)}\n`;
   const hash = sha256(content);

@@ -14,7 +14,7 @@ export async function readStatus({ app }: Context): Promise<ConsoleStatus> {
       ...(supervisor.abilities ? [] : [NO_ROOT]),
       ...(bavail * bsize < NEARLY_FULL_BYTES
         ? [
-            'The data disk is full. Running sessions are still guarded, but their activity and requests cannot be stored until you free some space.',
+            'The data disk is full. Running sessions are still guarded, but their activity and requests cannot be stored until you delete a session or free some space.',
           ]
         : []),
     ],
