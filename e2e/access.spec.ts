@@ -14,7 +14,7 @@ import { expect, test } from './support/test';
 const ELSEWHERE = 'http://elsewhere.example';
 
 /** These follow the other tables, a moment later. */
-const ROLLED_UP = ['RollUp', 'TrafficDay', 'RuleDay', 'RuleRecord', 'NudgeGiven', 'LibrarySize'];
+const ROLLED_UP = ['RollUp', 'TrafficDay', 'RuleDay', 'RuleRecord', 'RemovedRule', 'NudgeGiven', 'LibrarySize'];
 
 /** All that is stored, but for statistics and when tokens were last used. */
 function stored(app: TestConsole) {

@@ -145,6 +145,10 @@ test('after an expiry, requests are refused at once until someone returns', asyn
   await expect
     .poll(async () => (await session.events('approval_closed')).map(({ outcome }) => outcome))
     .toEqual(['expired', 'refused', 'expired']);
+
+  expect(await mia.inbox()).toMatchObject([{ kind: 'unanswered' }]);
+  await page.goto(`/sessions/${session.id}`);
+  await expect.poll(() => mia.inbox()).toEqual([]);
 });
 
 test('several requests wait at once, and Escape withdraws a held call', async ({ app, open }) => {

@@ -77,11 +77,13 @@ test('hostile text stays text in pages, notifications and the webhook, which out
 }) => {
   const { owner } = app;
   const delivered: { text: string }[] = [];
+  const tries: number[] = [];
   let status = 200;
   const slack = createServer(async (request, response) => {
     const message = (await json(request)) as { text: string };
+    tries.push(Date.now());
     if (status === 200) delivered.push(message);
-    response.writeHead(status).end(request.url);
+    response.writeHead(status, { 'retry-after': '8' }).end(request.url);
   });
   await once(slack.listen(0, '127.0.0.1').unref(), 'listening');
   const secret = 'T0/B0/sesame-0123456789';
@@ -111,7 +113,9 @@ test('hostile text stays text in pages, notifications and the webhook, which out
   const projectId = await app.addProject('<!channel> & `co`');
   const session = await owner.launch({ projectId, prompt: command });
   const { id } = await session.waitForRequest();
-  await expect(page.getByText('It answered with status 503.')).toBeVisible();
+  await expect(page.getByRole('dialog')).toContainText('It answered with status 503.');
+  const warning = page.getByText('The team webhook is failing.');
+  await expect(warning).toBeVisible();
   const shown = () => page.evaluate(() => (window as any).shown.join());
   await expect.poll(shown).toContain('Approval needed');
   expect(await shown()).not.toContain('deploy');
@@ -119,6 +123,8 @@ test('hostile text stays text in pages, notifications and the webhook, which out
   await app.killConsole();
   status = 200;
   await expect.poll(() => delivered.length, { timeout: 90_000 }).toBe(1);
+  expect(tries[2] - tries[1]).toBeGreaterThanOrEqual(8000);
+  await expect(warning).toHaveCount(0);
   const link = `<http://agent-guard.localhost:${app.port}/inbox?item=${id}|Approval needed>`;
   expect(delivered[0].text).toBe(`${link} in a session of \`Olivia Owner\` on \`&lt;!channel&gt; &amp; 'co'\``);
 

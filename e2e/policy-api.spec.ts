@@ -82,7 +82,7 @@ test('a regex that hangs is refused, and the console answers meanwhile', async (
   expect(answers).toBeGreaterThan(20);
 });
 
-test('a dispute is audited, marks its block, and closes when its rule changes', async ({ app }) => {
+test('a dispute is audited, marks its block, and closes when its call passes', async ({ app }) => {
   const { owner } = app;
   const save = async (...rules: object[]) =>
     owner.put('/api/guardrails', { revision: (await owner.get('/api/guardrails')).revision, rules });
@@ -98,10 +98,25 @@ test('a dispute is audited, marks its block, and closes when its rule changes', 
   expect(await max.inbox()).toMatchObject([{ kind: 'block', reported: true }]);
   expect((await owner.get('/api/audit?action=call.disputed')).items).toMatchObject([{ actorName: 'Max Member' }]);
 
+  await session.type('shipit later\r');
+  const other = (await eventually('the second block', async () =>
+    (await max.inbox()).find(({ count }) => count === 2),
+  )) as any;
+  await max.post('/api/mistakes/dispute', { sessionId: session.id, callId: other.callId, ruleId: rule.id });
+
   const kinds = async () => (await owner.inbox()).map(({ kind }) => kind);
-  await save(rule, { id: 'another', any: ['^other'] });
-  expect(await kinds()).toEqual(['dispute', 'block']);
+  await save({ ...rule, message: 'Not yet.' });
+  expect(await kinds()).toEqual(['dispute', 'dispute', 'block']);
   await save({ ...rule, unless: ['^shipit$'] });
+  const [left] = await owner.inbox();
+  expect(await owner.inbox()).toMatchObject([{ kind: 'dispute', callId: other.callId }, { kind: 'block' }]);
+  expect(await owner.inbox('done')).toMatchObject([{ kind: 'dispute', callId, closedBy: 'Olivia Owner' }]);
+
+  await Promise.all([1, 2].map(() => owner.post(`/api/inbox/${left?.id}/acknowledge`)));
   expect(await kinds()).toEqual(['block']);
-  expect(await owner.inbox('done')).toMatchObject([{ kind: 'dispute', closedBy: 'Olivia Owner' }]);
+  expect(await max.inbox()).toMatchObject([
+    { kind: 'dispute_answered', callId: other.callId, passes: false },
+    { kind: 'dispute_answered', callId, passes: true, by: 'Olivia Owner' },
+    { kind: 'block' },
+  ]);
 });

@@ -110,11 +110,61 @@ test('a rule is suggested, monitors, is backtested, nudges once, goes quiet and 
     await confirmSave(page);
     await expect(row).toHaveCount(0);
     expect((await owner.get('/api/guardrails')).rules).toEqual([]);
+    await expect.poll(() => owner.get('/api/suggestions')).toMatchObject({ state: 'done', items: [] });
     await page.getByRole('tab', { name: 'Library size' }).click();
     await expect(page.getByText('1 fewer')).toBeVisible();
   } finally {
     await model.close();
   }
+});
+
+test('advice starts afresh with a change, and a removed rule is suggested only by later failures', async ({
+  app,
+  open,
+}) => {
+  const { owner } = app;
+  const suggested = async () => {
+    const { items } = await eventually('the search', async () => {
+      const view = await owner.get('/api/suggestions');
+      return view.state === 'done' && view;
+    });
+    return items.map(({ rule }) => rule);
+  };
+  const logged = (hook_event_name: string, timestamp: number) =>
+    repeat(6, (n) => {
+      const call = { tool: 'Bash', command: 'deployctl up', tool_use_id: `${timestamp}-${n}`, timestamp };
+      return `${JSON.stringify({ ...call, hook_event_name, error: 'deployctl: command not found' })}\n`;
+    }).join('');
+  const start = logged('PreToolUse', 1e12);
+  const whole = start + logged('PostToolUseFailure', 1e12);
+  expect(await upload(owner, start)).toMatchObject({ added: 6, completed: 0 });
+  expect(await upload(owner, whole)).toMatchObject({ added: 0, completed: 6 });
+  for (const copy of [start, whole]) expect(await upload(owner, copy)).toMatchObject({ added: 0, completed: 0 });
+
+  const [found] = await suggested();
+  const rule = { ...found, id: 'renamed', meta: { added: '2026-03-04' } };
+  await save(owner, 'guardrails', { rules: [rule] });
+  const session = await runLines(
+    owner,
+    await app.addProject(),
+    repeat(5, () => 'deployctl up'),
+  );
+  expect((await healthOf(owner, rule.id)).advice.kind).toBe('promote');
+  await save(owner, 'guardrails', { rules: [{ ...rule, unless: ['up'], examples: {} }] });
+  // It still runs the rule as it was.
+  await session.type('deployctl up\r');
+  await expect
+    .poll(() => healthOf(owner, rule.id))
+    .toMatchObject({ hits: 6, advice: { kind: 'keep', tooLittle: true } });
+  const page = await open(owner, '/rule-health');
+  await button(page, rule.id).click();
+  await expect(page.getByRole('dialog')).toContainText('2026-03-04');
+
+  await save(owner, 'guardrails', { rules: [rule] });
+  await save(owner, 'guardrails', { rules: [] });
+  expect(await suggested()).toEqual([]);
+  await upload(owner, logged('PostToolUseFailure', Date.now() + 1000));
+  expect(await suggested()).toMatchObject([{ id: found.id }]);
 });
 
 test('Rule health stays live while someone else reads it too', async ({ app, open }) => {

@@ -13,6 +13,13 @@ import { RelativeTime } from '@/components/ui/time';
 import type { InboxItem } from '@/server/console/inbox/schemas';
 import { OUTCOMES } from './outcomes';
 
+const COLOURS: Partial<Record<InboxItem['kind'], string>> = {
+  approval: 'text-guard',
+  block: 'text-guard',
+  unanswered: 'text-guard',
+  dispute_answered: 'text-accent',
+};
+
 interface ItemFrameProps extends Omit<ComponentProps<'article'>, 'title'> {
   item: InboxItem;
   icon: LucideIcon;
@@ -26,7 +33,7 @@ export function ItemFrame({ item, icon: Icon, title, clock, children, ...props }
   const { id, kind, status, count, session, closedAt, closedBy } = item;
   const open = status === 'open';
   const outcome = OUTCOMES[status];
-  const colour = kind === 'approval' || kind === 'block' || kind === 'unanswered' ? 'text-guard' : 'text-danger';
+  const colour = COLOURS[kind] ?? 'text-danger';
   const sessionPage = `/sessions/${item.sessionId}`;
   const isOnSessionPage = usePathname() === sessionPage;
   const name = <Untrusted>{session.name}</Untrusted>;

@@ -21,6 +21,7 @@ type Notice = Exclude<InboxItem, { kind: 'approval' }>;
 const ICONS: Record<Notice['kind'], LucideIcon> = {
   block: ShieldAlert,
   dispute: Flag,
+  dispute_answered: Flag,
   guard_error: TriangleAlert,
   guard_silent: ShieldOff,
   interrupted: Unplug,
@@ -79,6 +80,17 @@ function Explanation({ item }: { item: Notice }): ReactNode {
             className="empty:hidden"
             facts={{ 'Their note': item.reason && <Untrusted>{item.reason}</Untrusted>, 'Closed because': item.note }}
           />
+        </>
+      );
+    case 'dispute_answered':
+      return (
+        <>
+          <CallInput call={item.call} />
+          <p>
+            {item.passes
+              ? `${item.by} saved rules under which this call passes. A running session keeps its old rules until you restart it.`
+              : `${item.by} closed your report on ${item.hit.ruleId}. The rule may still act on this call.`}
+          </p>
         </>
       );
     case 'guard_error':

@@ -87,7 +87,7 @@ function WebhookForm(): ReactNode {
     <Form form={form} className="gap-3 border-t pt-4">
       <Field
         label="Team webhook"
-        hint="Slack, or anything that takes its format. It gets a link to each new item, and no command text. The address is stored encrypted and never shown again."
+        hint="Slack, Microsoft Teams, Discord, or anything that takes Slack’s format. It gets a link to each new item, and no command text. The address is stored encrypted and never shown again."
         error={form.field('url').error ?? form.error?.message}
       >
         <div className="flex gap-2">

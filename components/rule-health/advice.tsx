@@ -51,7 +51,8 @@ export function AdviceButton({ rule, draft, onEdit, size = 'sm' }: AdviceButtonP
     );
   }
   const drafted = draft.rules.find((each) => each.id === id);
-  if (!drafted || drafted.enabled === false || drafted.action !== rule.action) return <InDraft />;
+  // With nothing unsaved, the figures are from before a save, and new ones are on their way.
+  if (!drafted || drafted.enabled === false || drafted.action !== rule.action) return draft.unsaved && <InDraft />;
   let [label, onClick] = ['Edit rule', onEdit];
   if (kind === 'remove') [label, onClick] = ['Remove', () => draft.removeRule(id)];
   if (action)

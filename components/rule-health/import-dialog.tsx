@@ -95,10 +95,11 @@ export function ImportDialog({ onClose, onImported }: { onClose(): void; onImpor
 }
 
 function describe(report: ImportReport): string {
-  const { calls, added } = report;
+  const { calls, added, completed } = report;
   return [
     calls === 0 ? 'It holds no tool calls.' : `${counted(added, 'call')} added.`,
     calls > added && `${counted(calls - added, 'call was', 'calls were')} there already.`,
+    completed > 0 && `${counted(completed, 'missing result was', 'missing results were')} filled in.`,
     ...warningsAbout(report),
   ]
     .filter(Boolean)

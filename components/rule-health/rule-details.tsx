@@ -1,6 +1,6 @@
 import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
-import { counted, percent } from '@/common/text';
+import { counted, dateOf, percent } from '@/common/text';
 import type { GuardrailsDraft } from '@/components/policy/guardrails/draft';
 import { ActionBadge } from '@/components/ui/badge';
 import { Button, ButtonLink } from '@/components/ui/button';
@@ -55,7 +55,7 @@ export function RuleDetails({ rule, from, draft, onEdit, onClose }: DetailsProps
           Action: <ActionBadge action={rule.action} />,
           Id: <Code>{id}</Code>,
           Pack: rule.pack,
-          Added: <RelativeTime time={rule.added} />,
+          Added: dateOf(new Date(rule.added)),
           Hits: hits.toLocaleString('en'),
           'Last hit': rule.lastHitAt ? <RelativeTime time={rule.lastHitAt} /> : 'Never',
           'Calls that then failed': ran > 0 && `${failed} of ${ran} (${percent(failed, ran)})`,

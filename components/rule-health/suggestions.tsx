@@ -24,7 +24,8 @@ interface SuggestionsProps {
 
 export function Suggestions({ view: { items, calls, state }, draft, onImport }: SuggestionsProps): ReactNode {
   const [withDismissed, setWithDismissed] = useState(false);
-  const shown = items.filter(({ dismissed }) => withDismissed || !dismissed);
+  const saved = new Set(draft.saved.data?.rules.map(({ id }) => id));
+  const shown = items.filter(({ rule, dismissed }) => !saved.has(rule.id) && (withDismissed || !dismissed));
   const dismissed = items.filter((item) => item.dismissed).length;
   const empty = (
     <EmptyState

@@ -48,7 +48,7 @@ export function exceptionsFor(mistake: Mistake, rules: ExpandedRule[]): Exceptio
 function except(rule: ExpandedRule, { call, world, subjects = [] }: Mistake): RuleException | string {
   const byHand = 'Change the rule itself in the editor.';
   const example = exampleOf(rule, call);
-  if (call.truncated && (example ?? String(call.input.command)).endsWith('…')) {
+  if (isCutShort(rule, call)) {
     return `Only the start of this call was recorded, so no exact exception can be made. ${byHand}`;
   }
   const scenes: Scene[] = [[call, world]];
@@ -79,6 +79,11 @@ function except(rule: ExpandedRule, { call, world, subjects = [] }: Mistake): Ru
     return `An exception would also let through one of the examples that ${rule.id} exists for: ${lost}\n${byHand}`;
   }
   return { ruleId: rule.id, unless, example };
+}
+
+/** Whether only the start of what the rule reads was recorded. */
+export function isCutShort(rule: ExpandedRule, call: Mistake['call']): boolean {
+  return Boolean(call.truncated) && (exampleOf(rule, call) ?? String(call.input.command)).endsWith('…');
 }
 
 /** An example is the value of the rule's field. A file tool's call has none for a check, which reads commands. */

@@ -37,6 +37,7 @@ export class Requests {
     private readonly waitMs: number,
   ) {
     const attended = (): void => {
+      if (this.#unattended) reporter.report({ type: 'attended' });
       this.#unattended = false;
     };
     link.on('connected', () => link.send({ type: 'holding', requestIds: [...this.#holds.keys()] }));

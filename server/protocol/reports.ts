@@ -111,6 +111,8 @@ export const reportSchema = z.discriminatedUnion('type', [
   resultReportSchema,
   z.object({ type: z.literal('request'), request: requestSchema }),
   z.object({ type: z.literal('request_closed'), requestId: z.uuid(), outcome: z.enum(REQUEST_OUTCOMES) }),
+  /** Someone is back after a request expired, so requests wait for an answer again. */
+  z.object({ type: z.literal('attended') }),
   z.object({ type: z.literal('guard_error'), message: z.string(), ruleId: z.string().optional() }),
   z.object({
     type: z.literal('unchecked'),

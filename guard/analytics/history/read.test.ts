@@ -135,6 +135,21 @@ test('equal calls stay apart, and keep their keys in a longer or re-saved copy',
   expect((await read(`\ufeff${log}${log}`.replaceAll('\n', '\r\n'))).keys.slice(0, 4)).toEqual(keys);
 });
 
+test.each(['claude', 'codex'])(
+  'wherever a %s transcript is cut, its calls keep their keys, and no result is guessed',
+  async (name) => {
+    const all = fixture(name).toString().split('\n');
+    const whole = await read(fixture(name));
+    for (let cut = 1; cut < all.length; cut++) {
+      const { keys, calls } = await read(all.slice(0, cut).join('\n'));
+      for (const [index, key] of keys.entries()) {
+        expect(whole.keys).toContain(key);
+        expect(['unknown', whole.calls[whole.keys.indexOf(key)]?.outcome]).toContain(calls[index]?.outcome);
+      }
+    }
+  },
+);
+
 test('nothing leaves unredacted', async () => {
   const [token, stored] = [`ghp_${'a1B2'.repeat(9)}`, 'plain-looking-value'];
   const line = {

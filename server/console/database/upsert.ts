@@ -6,6 +6,7 @@ const ROWS_AT_ONCE = 500;
 /** SQL for a column's new value. */
 type Merge = (stored: string, fresh: string) => string;
 export const sum: Merge = (stored, fresh) => `${stored} + ${fresh}`;
+export const replace: Merge = (_stored, fresh) => fresh;
 export const later: Merge = (stored, fresh) => `CASE WHEN ${stored} > ${fresh} THEN ${stored} ELSE ${fresh} END`;
 
 /** Prisma can only upsert one row at a time. This SQL suits both SQLite and PostgreSQL. */

@@ -18,6 +18,8 @@ import { startJob } from './start-job';
 /** About a hundred calls: few statements, and none that holds up other requests. */
 const CHARACTERS_AT_ONCE = 32_000;
 
+type Stored = Pick<ImportReport, 'added' | 'completed'>;
+
 /** The file passes through to a child process, and only what that has redacted comes back to be stored. */
 export async function importHistory(
   context: Context,
@@ -27,16 +29,17 @@ export async function importHistory(
   const { app, actor } = context;
   authorize(actor, 'insights.change');
   const { child, result } = startJob('read', { secrets: await secretsOf(app, actor.id) });
-  const storing = storeCalls(app.db, child.stdout as Readable).then(async (added) => {
+  const storing = storeCalls(app.db, child.stdout as Readable).then(async (stored) => {
+    const { added, completed } = stored;
     // Whatever was stored is audited, even of an upload that was cut short.
-    const summary = `Imported ${counted(added, 'call')} from ${name}`;
-    const details = { ...(await result.catch(() => ({}))), added };
-    if (added > 0)
+    const summary = `Imported ${counted(added, 'call')}${completed > 0 ? ` and ${counted(completed, 'result')}` : ''} from ${name}`;
+    const details = { ...(await result.catch(() => ({}))), ...stored };
+    if (added + completed > 0)
       await app.db.$transaction((tx) => audit(tx, { actor, action: 'history.imported', summary, details }));
-    return added;
+    return stored;
   });
   try {
-    const [counts, added] = await Promise.all([
+    const [counts, stored] = await Promise.all([
       result,
       storing,
       pipeline(whileOwner(context, file), child.stdin as Writable).catch((error: unknown) => {
@@ -46,7 +49,7 @@ export async function importHistory(
     ]);
     const fault = historyFault(counts);
     if (fault) throw new Refusal('invalid', fault);
-    return { ...counts, added };
+    return { ...counts, ...stored };
   } finally {
     child.kill();
     app.suggestions.outdate();
@@ -54,22 +57,23 @@ export async function importHistory(
   }
 }
 
-async function storeCalls(db: Db, output: Readable): Promise<number> {
-  let added = 0;
+async function storeCalls(db: Db, output: Readable): Promise<Stored> {
+  const stored = { added: 0, completed: 0 };
   let text = '';
   for await (const chunk of output.setEncoding('utf8')) {
     text += chunk;
     if (text.length < CHARACTERS_AT_ONCE) continue;
     const end = text.lastIndexOf('\n') + 1;
-    added += await insert(db, text.slice(0, end));
+    await insert(db, text.slice(0, end), stored);
     text = text.slice(end);
     await setImmediate();
   }
-  return added + (await insert(db, text));
+  await insert(db, text, stored);
+  return stored;
 }
 
 /** What follows the last line break was cut short. */
-async function insert(db: Db, text: string): Promise<number> {
+async function insert(db: Db, text: string, stored: Stored): Promise<void> {
   const now = new Date();
   const rows = text
     .split('\n')
@@ -78,9 +82,15 @@ async function insert(db: Db, text: string): Promise<number> {
       const gap = line.indexOf(' ');
       return Prisma.sql`(${line.slice(0, gap)}, ${now}, ${line.slice(gap + 1)})`;
     });
-  if (rows.length === 0) return 0;
-  return db.$executeRaw`
-    INSERT INTO "ImportedCall" ("key", "importedAt", "call") VALUES ${Prisma.join(rows)} ON CONFLICT DO NOTHING`;
+  if (rows.length === 0) return;
+  const insertion = Prisma.sql`INSERT INTO "ImportedCall" ("key", "importedAt", "call") VALUES ${Prisma.join(rows)}`;
+  const added = await db.$executeRaw`${insertion} ON CONFLICT DO NOTHING`;
+  stored.added += added;
+  if (added === rows.length) return;
+  // An earlier copy of the file may have ended between a call and its result.
+  stored.completed += await db.$executeRaw`
+    ${insertion} ON CONFLICT ("key") DO UPDATE SET "call" = excluded."call"
+    WHERE "ImportedCall"."call" ->> 'outcome' = 'unknown' AND excluded."call" ->> 'outcome' <> 'unknown'`;
 }
 
 export async function countImported({ app, actor }: Context): Promise<{ calls: number; retentionDays: number }> {

@@ -4,6 +4,7 @@ import type { BacktestReport, LineCounts, Suggestion } from '@/common/analytics'
 import { Backtest, type Comparison } from '@/guard/analytics/backtest';
 import { HistoryReader } from '@/guard/analytics/history/read';
 import { Clusters } from '@/guard/analytics/suggestions/clusters';
+import { type RemovedRule, settledBy } from '@/guard/analytics/suggestions/removed';
 import { suggest } from '@/guard/analytics/suggestions/suggest';
 import { compilePolicy } from '@/guard/engine';
 import { effectiveRules, isInScope } from '../policy/effective';
@@ -40,15 +41,18 @@ export const JOBS = {
   async suggest({
     source,
     policy,
+    removed,
   }: {
     source: Source;
     policy: Policy;
+    removed: RemovedRule[];
   }): Promise<{ found: Suggestion[]; calls: number }> {
     const clusters = new Clusters();
+    const isSettled = settledBy(removed);
     let calls = 0;
-    await visitPastCalls(source, (call) => {
+    await visitPastCalls(source, (call, { world }) => {
       calls += 1;
-      clusters.add(call);
+      if (!isSettled(call, world)) clusters.add(call);
     });
     return { found: suggest(clusters, compilePolicy({ rules: effectiveRules(policy) }), new Date()), calls };
   },

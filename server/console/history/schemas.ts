@@ -11,4 +11,6 @@ export const importQuerySchema = z.object({ name: z.string().trim().max(200).opt
 export interface ImportReport extends LineCounts {
   /** The calls that were not there already. */
   added: number;
+  /** The calls that were there without a result, and now have one. */
+  completed: number;
 }

@@ -7,6 +7,8 @@ import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { inBatches, ROWS_AT_ONCE } from '../database/batches';
 import { cursorAt, olderThan } from '../database/pages';
+import { Batch } from '../keepers/batch';
+import { answerDispute } from './disputes';
 import { findItem, subjectOf } from './items';
 import { type AcknowledgeAllInput, INBOX_RANKS, type NoticeCounts } from './schemas';
 
@@ -27,7 +29,11 @@ export async function acknowledge(context: Context, id: string): Promise<void> {
 function groupsOf(actor: Actor): [Group, Filter][] {
   const own: [Group, Filter] = ['own', { personId: actor.id, kind: { not: 'dispute' } }];
   if (!can(actor, 'sessions.readAll')) return [own];
-  return [own, ['others', { personId: { not: actor.id }, kind: { not: 'dispute' } }], ['reports', { kind: 'dispute' }]];
+  return [
+    own,
+    ['others', { personId: { not: actor.id }, kind: { notIn: ['dispute', 'dispute_answered'] } }],
+    ['reports', { kind: 'dispute' }],
+  ];
 }
 
 export async function countNotices({ app, actor }: Context): Promise<NoticeCounts> {
@@ -68,6 +74,10 @@ async function closeBatch({ app, actor }: Context, where: Filter): Promise<{ id:
       take: ROWS_AT_ONCE,
       select: { id: true, kind: true, sessionId: true, updatedAt: true },
     });
+    for (const { id, sessionId } of found.filter(({ kind }) => kind === 'dispute')) {
+      const session = await tx.session.findUniqueOrThrow({ where: { id: sessionId } });
+      await answerDispute(new Batch(tx, session), id, { by: actor.name, passes: false });
+    }
     await tx.inboxItem.updateMany({
       where: { id: { in: found.map(({ id }) => id) } },
       data: { status: 'acknowledged', closedAt: new Date(), closedBy: actor.name },
@@ -77,6 +87,6 @@ async function closeBatch({ app, actor }: Context, where: Filter): Promise<{ id:
   for (const { kind, sessionId } of items) {
     if (kind === 'unanswered') app.keepers.get(sessionId)?.send({ type: 'person_returned' });
   }
-  if (items.length > 0) app.live.publish([queryKeys.inbox]);
+  if (items.length > 0) app.live.publish([queryKeys.inbox, queryKeys.ruleHealth]);
   return items;
 }

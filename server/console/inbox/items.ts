@@ -34,10 +34,11 @@ export function subjectOf({ personId, decidedBy }: Row): Subject {
 
 /**
  * A member sees their own sessions' items, and the requests that any member may decide.
+ * An owner sees all but the answers to other people's disputes.
  * The filters do not overlap, and each has indexes, which their union cannot use.
  */
 export function visibleTo(actor: Actor): Prisma.InboxItemWhereInput[] {
-  if (can(actor, 'sessions.readAll')) return [{}];
+  if (can(actor, 'sessions.readAll')) return [{ NOT: { kind: 'dispute_answered', personId: { not: actor.id } } }];
   return [
     { personId: actor.id, kind: { not: 'dispute' } },
     { decidedBy: 'members', personId: { not: actor.id } },

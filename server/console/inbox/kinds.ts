@@ -28,7 +28,15 @@ const itemSchema = z.discriminatedUnion('kind', [
     reported: z.boolean().optional(),
   }),
   /** A member says that a rule was wrong. Only owners see it. */
-  z.object({ kind: z.literal('dispute'), ...judgedCall, reason: z.string().optional() }),
+  z.object({
+    kind: z.literal('dispute'),
+    ...judgedCall,
+    /** Taken from a rule's event, which also names the call. */
+    hit: recordedHitSchema.extend({ tool: z.string().optional(), summary: z.string().optional() }),
+    reason: z.string().optional(),
+  }),
+  /** Only the session's person sees it. Unless the call `passes`, an owner closed the dispute by hand. */
+  z.object({ kind: z.literal('dispute_answered'), ...judgedCall, by: z.string(), passes: z.boolean() }),
 ]);
 
 export type ItemContent = z.infer<typeof itemSchema>;

@@ -4,7 +4,7 @@ import { toJson } from '../database/json';
 import type { Batch } from '../keepers/batch';
 import { INBOX_RANKS, type InboxData, type InboxKind } from './schemas';
 
-type Extra = Pick<Prisma.InboxItemUncheckedCreateInput, 'id' | 'decidedBy' | 'expiresAt'>;
+type Extra = Pick<Prisma.InboxItemUncheckedCreateInput, 'id' | 'decidedBy' | 'expiresAt' | 'announced'>;
 
 export async function addItem<Kind extends InboxKind>(
   batch: Batch,

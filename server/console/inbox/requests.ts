@@ -5,7 +5,7 @@ import type { Batch } from '../keepers/batch';
 import { parseEvent } from '../sessions/event-types';
 import { storedRequestSchema } from './kinds';
 import { addItem, raiseNotice } from './raise';
-import type { InboxData } from './schemas';
+import { INBOX_RANKS, type InboxData } from './schemas';
 
 export function requestOf(item: InboxItem): InboxData['approval'] {
   return storedRequestSchema.parse(item.data);
@@ -19,7 +19,7 @@ export async function storeRequest(
   const { call, hits, callId } = data;
   await addItem(batch, at, 'approval', requestId, data, { id: requestId, decidedBy, expiresAt: new Date(expiresAt) });
   batch.addEvent('approval_requested', at, { requestId, tool: call.tool, summary: call.summary, hits }, callId);
-  batch.set({ step: `Waiting for approval: ${call.summary}` });
+  batch.set({ heldCall: call.summary, step: null });
 }
 
 export async function storeRequestClosed(
@@ -32,6 +32,14 @@ export async function storeRequestClosed(
   await closeRequest(batch, at, item, outcome);
   if (outcome === 'expired' || outcome === 'refused')
     await raiseNotice(batch, at, 'unanswered', '', { summary: requestOf(item).call.summary });
+}
+
+export async function storeAttended(batch: Batch, at: Date): Promise<void> {
+  await batch.tx.inboxItem.updateMany({
+    where: { sessionId: batch.session.id, kind: 'unanswered', closedAt: null },
+    data: { status: 'acknowledged', closedAt: at },
+  });
+  batch.updates.push(queryKeys.inbox);
 }
 
 /** The keeper's word is final: if a request ran out just before an approval reached it, the call did not run. */
@@ -54,8 +62,12 @@ async function closeRequest(batch: Batch, at: Date, item: InboxItem, outcome: Re
     { requestId: item.id, tool: call.tool, summary: call.summary, ruleIds, outcome, ...who },
     callId,
   );
-  if (batch.session.step === `Waiting for approval: ${call.summary}`)
-    batch.set({ step: outcome === 'approved' ? call.summary : null });
+  if (outcome === 'approved') batch.set({ step: call.summary });
+  const waiting = await batch.tx.inboxItem.findFirst({
+    where: { sessionId: batch.session.id, status: 'open', rank: INBOX_RANKS.approval },
+    orderBy: { updatedAt: 'desc' },
+  });
+  batch.set({ heldCall: waiting && requestOf(waiting).call.summary });
 }
 
 /** For a session that has ended: every request that its keeper never closed, even one approved at the last moment. */

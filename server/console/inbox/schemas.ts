@@ -14,6 +14,7 @@ export const INBOX_RANKS: Record<InboxKind, number> = {
   interrupted: 1,
   unanswered: 1,
   dispute: 1,
+  dispute_answered: 1,
   block: 2,
 };
 

@@ -2,7 +2,7 @@ import { readMessage } from '../../protocol/keeper';
 import { type JournalEntry, journalEntrySchema, type Screen } from '../../protocol/reports';
 import type { App } from '../app';
 import { raiseNotice } from '../inbox/raise';
-import { storeRequest, storeRequestClosed } from '../inbox/requests';
+import { storeAttended, storeRequest, storeRequestClosed } from '../inbox/requests';
 import type { Batch } from './batch';
 import { storeCall, storeResult, storeUnchecked } from './calls';
 import { changeSession } from './change-session';
@@ -59,6 +59,8 @@ async function store(batch: Batch, { at: time, report }: JournalEntry): Promise<
       return storeRequest(batch, at, report.request);
     case 'request_closed':
       return storeRequestClosed(batch, at, report);
+    case 'attended':
+      return storeAttended(batch, at);
     case 'guard_error':
       batch.addEvent('guard_error', at, { message: report.message, ruleId: report.ruleId });
       return raiseNotice(batch, at, 'guard_error', report.ruleId ?? '', {

@@ -3,11 +3,11 @@ import { Refusal } from '../../errors';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
-import { closeDisputes } from '../inbox/disputes';
+import { closePassingDisputes } from '../mistakes/passing-disputes';
 import { loadCatalog } from './catalog';
 import { currentPolicy, currentRevision, partAt, toRevisionView } from './revisions';
 import type { Part, Policy, Saved } from './schemas';
-import { changeTest, describeSave, summarise } from './summary';
+import { describeSave, summarise } from './summary';
 import { faultsIn, parsePart, refuseFaults } from './validate';
 
 const TITLES: Record<Part, string> = { guardrails: 'Guardrails', approvals: 'Tool approvals' };
@@ -40,12 +40,16 @@ export async function savePart<P extends Part>(
       summary: `Saved ${TITLES[part]} as revision ${revision}. ${summary}`,
       details: { part, revision, ...details },
     });
-    await closeDisputes(tx, actor.name, changeTest(policy, next));
     return tx.policyRevision.create({
       data: { revision, part, summary, content: JSON.stringify(content), authorId: actor.id, authorName: actor.name },
       omit: { content: true },
     });
   });
-  app.live.publish([queryKeys.policy, queryKeys.sessions, queryKeys.everySession, queryKeys.inbox]);
+  app.suggestions.forget('rules' in content ? content.rules : []);
+  app.live.publish([queryKeys.policy, queryKeys.sessions, queryKeys.everySession, queryKeys.history]);
+  // The save stands either way, and the next one looks at every open dispute again.
+  await closePassingDisputes(app, actor.name).catch((err: unknown) =>
+    app.log.error({ err }, 'disputes could not be judged'),
+  );
   return Object.assign({ revision: saved.revision, saved: toRevisionView(saved) }, content);
 }

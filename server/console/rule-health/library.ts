@@ -1,9 +1,17 @@
+import type { RemovedRule } from '@/guard/analytics/suggestions/removed';
+import { ruleSchema } from '@/guard/rules/schemas';
 import type { Tx } from '../database/client';
-import { upsert } from '../database/upsert';
+import { jsonText } from '../database/json';
+import { replace, upsert } from '../database/upsert';
 import { effectiveRules } from '../policy/effective';
 import { partAt } from '../policy/revisions';
+import type { Policy } from '../policy/schemas';
+import { changeTest } from '../policy/summary';
 
-/** Notes which rules the revision after `done` had in force. Returns its number, if there is one. */
+const REMEMBERED_REMOVALS = 200;
+const ruleCodec = jsonText(ruleSchema);
+
+/** Notes which rules the revision after `done` added, changed and removed. Returns its number, if there is one. */
 export async function recordNextRevision(tx: Tx, done: number): Promise<number | undefined> {
   const next =
     done < 0
@@ -15,17 +23,35 @@ export async function recordNextRevision(tx: Tx, done: number): Promise<number |
         });
   if (!next) return undefined;
   const { revision, savedAt: at } = next;
-  const rules = effectiveRules({
-    guardrails: (await partAt(tx, 'guardrails', revision)).content,
-    approvals: (await partAt(tx, 'approvals', revision)).content,
-  });
+  const [previous, policy] = [await policyAt(tx, Math.max(done, 0)), await policyAt(tx, revision)];
+  const rules = effectiveRules(policy);
   const builtIn = rules.filter(({ pack }) => pack).length;
   await tx.librarySize.create({ data: { revision, at, own: rules.length - builtIn, builtIn } });
 
-  const records = await tx.ruleRecord.findMany({ where: { inForceSince: { not: null } }, select: { ruleId: true } });
-  const [before, after] = [new Set(records.map(({ ruleId }) => ruleId)), new Set(rules.map(({ id }) => id))];
-  const changed = [...before, ...after].filter((id) => before.has(id) !== after.has(id));
-  const rows = changed.map((id) => [id, after.has(id) ? at : null]);
-  await upsert(tx, 'RuleRecord', ['ruleId'], { inForceSince: (_, fresh) => fresh }, rows);
+  const records = await tx.ruleRecord.findMany({ where: { inForceSince: { not: null } } });
+  const before = new Map(records.map((record) => [record.ruleId, record.addedAt ?? record.inForceSince]));
+  const after = new Set(rules.map(({ id }) => id));
+  const hasChanged = changeTest(previous, policy);
+  const rows = [...new Set([...before.keys(), ...after])]
+    .filter((id) => before.has(id) !== after.has(id) || hasChanged(id))
+    .map((id) => (after.has(id) ? [id, at, revision, before.get(id) ?? null] : [id, null, revision, null]));
+  await upsert(tx, 'RuleRecord', ['ruleId'], { inForceSince: replace, changedIn: replace, addedAt: replace }, rows);
+
+  const removed = effectiveRules(previous)
+    .filter(({ id }) => !after.has(id))
+    .map((rule) => [rule.id, JSON.stringify(rule), at]);
+  await upsert(tx, 'RemovedRule', ['ruleId'], { rule: replace, removedAt: replace }, removed);
   return revision;
+}
+
+export async function removedRules(tx: Tx): Promise<RemovedRule[]> {
+  const rows = await tx.removedRule.findMany({ orderBy: { removedAt: 'desc' }, take: REMEMBERED_REMOVALS });
+  return rows.map(({ rule, removedAt }) => ({ rule: ruleCodec.decode(rule), removedAt: removedAt.getTime() }));
+}
+
+async function policyAt(tx: Tx, revision: number): Promise<Policy> {
+  return {
+    guardrails: (await partAt(tx, 'guardrails', revision)).content,
+    approvals: (await partAt(tx, 'approvals', revision)).content,
+  };
 }

@@ -5,7 +5,7 @@ import { COUNTERS } from '@/common/analytics';
 import { dayOf, Tally } from '@/guard/analytics/tally';
 import type { Event, Prisma } from '@/prisma/client/client';
 import type { Db, Tx } from '../database/client';
-import { later, sum, upsert } from '../database/upsert';
+import { later, replace, sum, upsert } from '../database/upsert';
 import { type EventContent, parseEvent } from '../sessions/event-types';
 import { recordNextRevision } from './library';
 
@@ -48,14 +48,35 @@ async function rollUpBatch(tx: Tx): Promise<'all' | 'more'> {
   const wasAwaited = awaitedSchema.parse(cursor.awaited);
   const earlier = wasAwaited.length > 0 ? await read({ id: { in: wasAwaited } }) : [];
   const fresh = await read({ id: { gt: cursor.eventId } });
-  const tally = new Tally(await nudgesGiven(tx, fresh));
-  for (const event of fresh) count(tally, event);
-  const awaited = [...earlier, ...fresh].filter((event) => !countOutcome(tally, event)).map(({ id }) => id);
+  const revisions = await revisionsOf(tx, [...earlier, ...fresh]);
+  const awaited: number[] = [];
+  for (const revision of new Set(revisions.values())) {
+    const ranUnder = ({ sessionId }: TypedEvent): boolean => revisions.get(sessionId) === revision;
+    awaited.push(...(await countEvents(tx, revision, earlier.filter(ranUnder), fresh.filter(ranUnder))));
+  }
   if (fresh.length === 0 && awaited.length === wasAwaited.length) return 'all';
 
-  await store(tx, tally, fresh);
+  awaited.sort((a, b) => a - b);
   await tx.rollUp.updateMany({ data: { eventId: fresh.at(-1)?.id, awaited: awaited.slice(-MAX_AWAITED) } });
   return fresh.length === EVENTS_AT_ONCE ? 'more' : 'all';
+}
+
+/** By session. One that is still running keeps an old revision's rules, which say nothing of the new one's. */
+async function revisionsOf(tx: Tx, events: TypedEvent[]): Promise<Map<string, number>> {
+  if (events.length === 0) return new Map();
+  const ids = [...new Set(events.map(({ sessionId }) => sessionId))];
+  const sessions = await tx.session.findMany({ where: { id: { in: ids } }, select: { id: true, revision: true } });
+  const known = new Map(sessions.map(({ id, revision }) => [id, revision]));
+  return new Map(ids.map((id) => [id, known.get(id) ?? 0]));
+}
+
+/** Returns the ids of the calls whose outcome is still to come. */
+async function countEvents(tx: Tx, revision: number, earlier: TypedEvent[], fresh: TypedEvent[]): Promise<number[]> {
+  const tally = new Tally(await nudgesGiven(tx, fresh));
+  for (const event of fresh) count(tally, event);
+  const awaited = [...earlier, ...fresh].filter((event) => !countOutcome(tally, event));
+  await store(tx, revision, tally, fresh);
+  return awaited.map(({ id }) => id);
 }
 
 async function nudgesGiven(tx: Tx, events: TypedEvent[]): Promise<Tally['given']> {
@@ -94,22 +115,23 @@ function countOutcome(tally: Tally, event: TypedEvent): boolean {
   return true;
 }
 
-async function store(tx: Tx, tally: Tally, events: TypedEvent[]): Promise<void> {
+async function store(tx: Tx, revision: number, tally: Tally, events: TypedEvent[]): Promise<void> {
   const traffic = new Map<number, number>();
   for (const { type, at } of events) {
     const day = dayOf(at.getTime());
     if (type === 'tool_call') traffic.set(day, (traffic.get(day) ?? 0) + 1);
   }
-  await upsert(tx, 'TrafficDay', ['day'], { calls: sum }, [...traffic]);
+  const days = [...traffic].map(([day, calls]) => [day, revision, calls]);
+  await upsert(tx, 'TrafficDay', ['day', 'revision'], { calls: sum }, days);
   await upsert(
     tx,
     'RuleDay',
-    ['day', 'ruleId'],
+    ['day', 'ruleId', 'revision'],
     Object.fromEntries(COUNTERS.map((counter) => [counter, sum])),
-    tally.days.map((row) => [row.day, row.ruleId, ...COUNTERS.map((counter) => row[counter])]),
+    tally.days.map((row) => [row.day, row.ruleId, revision, ...COUNTERS.map((counter) => row[counter])]),
   );
   const lastHits = [...tally.lastHits].map(([ruleId, at]) => [ruleId, new Date(at)]);
   await upsert(tx, 'RuleRecord', ['ruleId'], { lastHitAt: later }, lastHits);
   const given = tally.given.map(({ session, ruleId, repeated }) => [session, ruleId, repeated]);
-  await upsert(tx, 'NudgeGiven', ['sessionId', 'ruleId'], { repeated: (_, fresh) => fresh }, given);
+  await upsert(tx, 'NudgeGiven', ['sessionId', 'ruleId'], { repeated: replace }, given);
 }

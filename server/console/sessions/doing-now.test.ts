@@ -6,6 +6,7 @@ const blocked = {
   state: 'working',
   step: 'rm -rf ~',
   stepAt: new Date(0),
+  heldCall: null,
   blockText: 'rm -rf ~',
   blockedAt: new Date(0),
   guardSilent: false,
@@ -21,6 +22,12 @@ test('a block gives way to the next step, but not within 15 seconds', () => {
   const movedOn = { ...blocked, step: 'npm test', stepAt: new Date(1000) };
   expect(doingNow(movedOn, 14_999)).toMatchObject({ tone: 'amber', until: new Date(15_000).toISOString() });
   expect(doingNow(movedOn, 15_000)).toEqual({ text: 'npm test', tone: 'plain' });
+});
+
+test('a held call is shown for as long as it waits, whatever else the agent does', () => {
+  const held = { ...blocked, state: 'needs_you', blockedAt: null, heldCall: 'deploy', step: 'ls' } as const;
+  expect(doingNow(held).text).toBe('Waiting for approval: deploy');
+  expect(doingNow({ ...held, state: 'working', step: 'Installing jq' }).text).toBe('Installing jq');
 });
 
 test('an idle session names what it waits for', () => {

@@ -8,7 +8,7 @@ const BLOCK_SHOWN_MS = 15_000;
 
 type Facts = Pick<
   Session,
-  'agent' | 'state' | 'step' | 'stepAt' | 'blockText' | 'blockedAt' | 'guardSilent' | 'ending' | 'endedAt'
+  'agent' | 'state' | 'step' | 'stepAt' | 'heldCall' | 'blockText' | 'blockedAt' | 'guardSilent' | 'ending' | 'endedAt'
 >;
 
 export function doingNow(session: Facts, now: number = Date.now()): DoingNow {
@@ -27,6 +27,8 @@ export function doingNow(session: Facts, now: number = Date.now()): DoingNow {
       };
     }
   }
+  if (state === 'needs_you' && session.heldCall !== null)
+    return { text: `Waiting for approval: ${session.heldCall}`, tone: 'plain' };
   if (state === 'idle')
     return { text: `Waiting for a ${findManifest(session.agent)?.takes ?? 'prompt'}`, tone: 'plain' };
   return { text: step ?? (state === 'starting' ? 'Starting' : 'Thinking'), tone: 'plain' };

@@ -1,11 +1,13 @@
 import { statfs } from 'node:fs/promises';
 import type { Context } from '../app';
+import { webhookProblems } from '../inbox/webhook/settings';
 import { NO_ROOT } from '../supervisor';
 import type { ConsoleStatus } from './schemas';
 
 const NEARLY_FULL_BYTES = 20 * 1024 * 1024;
 
-export async function readStatus({ app }: Context): Promise<ConsoleStatus> {
+export async function readStatus(context: Context): Promise<ConsoleStatus> {
+  const { app } = context;
   const { db, supervisor, layout } = app;
   const { bavail, bsize } = await statfs(layout.console);
   const select = { id: true };
@@ -17,6 +19,7 @@ export async function readStatus({ app }: Context): Promise<ConsoleStatus> {
             'The data disk is full. Running sessions are still guarded, but their activity and requests cannot be stored until you delete a session or free some space.',
           ]
         : []),
+      ...(await webhookProblems(context)),
     ],
     canLaunch: supervisor.abilities !== undefined,
     namespaces: supervisor.abilities?.namespaces ?? false,

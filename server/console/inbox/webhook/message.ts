@@ -1,28 +1,33 @@
 import { headlineOf } from '@/common/inbox-headline';
 import type { InboxItem } from '../schemas';
+import type { Format, Line } from './formats';
 
-export interface SlackMessage {
-  text: string;
-  unfurl_links: false;
-}
+/** Gives the body to post in a format. */
+export type Message = (format: Format) => object;
 
-/** Slack reads `<…>` as a link or a mention even in code, and `*`, `_` and `@` only outside it. */
-function literal(text: string): string {
-  const escaped = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-  return `\`${escaped.replaceAll('`', "'").replace(/\p{Cc}/gu, ' ')}\``;
+/** Names as many of `items` as fit, and counts the rest of `total`. */
+export function announcement(items: InboxItem[], total: number, consoleUrl: string): Message {
+  return ({ body, maxLength }) => {
+    for (let named = items.length; ; named--) {
+      const lines = items.slice(0, named).map((item) => lineOf(item, consoleUrl));
+      if (total > named) lines.push([{ label: `And ${total - named} more`, url: `${consoleUrl}/inbox` }]);
+      if (named <= 1 || JSON.stringify(body(lines)).length <= maxLength) return body(lines);
+    }
+  };
 }
 
 /** Holds nothing that an agent wrote, nor the session's name, which may be the start of a command. */
-export function announcement(items: InboxItem[], more: number, consoleUrl: string): SlackMessage {
-  const lines = items.map((item) => {
-    const where = item.projectName ? ` on ${literal(item.projectName)}` : '';
-    const dryRun = item.session.dryRun ? ' (dry run)' : '';
-    return `<${consoleUrl}/inbox?item=${item.id}|${headlineOf(item)}> in a session of ${literal(item.personName)}${where}${dryRun}`;
-  });
-  if (more > 0) lines.push(`<${consoleUrl}/inbox|And ${more} more>`);
-  return { text: lines.join('\n'), unfurl_links: false };
+function lineOf(item: InboxItem, consoleUrl: string): Line {
+  return [
+    { label: headlineOf(item), url: `${consoleUrl}/inbox?item=${item.id}` },
+    { text: ' in a session of ' },
+    { name: item.personName },
+    ...(item.projectName ? [{ text: ' on ' }, { name: item.projectName }] : []),
+    ...(item.session.dryRun ? [{ text: ' (dry run)' }] : []),
+  ];
 }
 
-export function testMessage(by: string, consoleUrl: string): SlackMessage {
-  return { text: `${literal(by)} sent this test from <${consoleUrl}/inbox|Agent Guard>.`, unfurl_links: false };
+export function testMessage(by: string, consoleUrl: string): Message {
+  const link = { label: 'Agent Guard', url: `${consoleUrl}/inbox` };
+  return ({ body }) => body([[{ name: by }, { text: ' sent this test from ' }, link, { text: '.' }]]);
 }

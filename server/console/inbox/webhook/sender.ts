@@ -5,7 +5,8 @@ import { inBatches, ROWS_AT_ONCE } from '../../database/batches';
 import type { Db } from '../../database/client';
 import { unseal } from '../../vault/seal';
 import { toItem, WITH_SESSION } from '../items';
-import { announcement, type SlackMessage } from './message';
+import { formatFor } from './formats';
+import { announcement, type Message } from './message';
 
 export const SEALED_AS = ['webhook'];
 /** Slack takes one message a second, so what arrives within that goes together. */
@@ -25,7 +26,7 @@ export async function announce(app: App): Promise<void> {
     include: WITH_SESSION,
   });
   const items = named.map((row) => toItem(app, row));
-  const error = await send(app, webhook, announcement(items, ids.length - named.length, app.settings.url));
+  const error = await send(app, webhook, announcement(items, ids.length, app.settings.url));
   if (!error) await markAnnounced(app.db, ids);
 }
 
@@ -47,19 +48,21 @@ function markAnnounced(db: Db, ids: string[]): Promise<{ count: number }> {
   return db.inboxItem.updateMany({ where: { id: { in: ids } }, data: { announced: true } });
 }
 
-function retryTime({ failures, triedAt }: Webhook): number {
-  return failures > 0 && triedAt ? triedAt.getTime() + Math.min(PACE_MS * 2 ** failures, MAX_RETRY_MS) : 0;
+function retryTime({ failures, triedAt, retryAt }: Webhook): number {
+  if (failures === 0 || !triedAt) return 0;
+  return Math.max(triedAt.getTime() + Math.min(PACE_MS * 2 ** failures, MAX_RETRY_MS), retryAt?.getTime() ?? 0);
 }
 
 /** Records how it went, and returns why it failed. */
-export async function send(app: App, { id, sealedUrl }: Webhook, message: SlackMessage): Promise<string | null> {
+export async function send(app: App, { id, sealedUrl }: Webhook, message: Message): Promise<string | null> {
   // Most installs have no webhook, and need not load an HTTP client.
   const { post } = await import('./post');
-  const error = await post(unseal(app.secret, SEALED_AS, sealedUrl), message);
+  const url = unseal(app.secret, SEALED_AS, sealedUrl);
+  const { error, retryAt = null } = await post(url, message(formatFor(url)));
   await app.db.webhook.updateMany({
     where: { id },
-    data: { error, triedAt: new Date(), failures: error ? { increment: 1 } : 0 },
+    data: { error, retryAt, triedAt: new Date(), failures: error ? { increment: 1 } : 0 },
   });
-  app.live.publish([queryKeys.webhook]);
+  app.live.publish([queryKeys.webhook, queryKeys.status]);
   return error;
 }
