@@ -2,7 +2,7 @@ import { ACTIONS } from '@/common/actions';
 import { messageOf } from './errors';
 import { editsInPatch } from './patch';
 import { type CompiledRule, compileFile } from './rules/compile';
-import { mayMatch } from './rules/pattern';
+import { type CommandPattern, mayMatch } from './rules/pattern';
 import { runSearches, SEARCH_BUDGET_MS, type Search } from './rules/search';
 import { describeFault } from './rules/shape';
 import { findingSubjects, type Subject, textSubjects, WHOLE_CALL } from './rules/subjects';
@@ -54,7 +54,7 @@ export function judge(call: ToolCall, policy: Policy, world: World): Verdict {
   }
   if (suspicions.length === 0) return verdictOf([], errors);
   const deadline = processorTime() + SEARCH_BUDGET_MS;
-  const fired = narrow(narrow(suspicions, 'any', deadline, errors), 'unless', deadline, errors);
+  const fired = narrow(narrow(suspicions, 'any', world, deadline, errors), 'unless', world, deadline, errors);
   return verdictOf(fired.map(hitOf), errors);
 }
 
@@ -76,7 +76,7 @@ function subjectFinder(call: ToolCall, world: World): (rule: CompiledRule) => Su
     if (rule.inspect) return findingSubjects(rule.inspect(read(), world), rule.source.norm);
     let subjects = known.get(rule.view);
     if (!subjects) {
-      subjects = textSubjects(rule.source, call, read);
+      subjects = textSubjects(rule.source, call, world, read);
       known.set(rule.view, subjects);
     }
     return rule.any.length === 0 && subjects.length === 0 ? [WHOLE_CALL] : subjects;
@@ -93,7 +93,13 @@ function isWorthSearching({ any }: CompiledRule, subjects: Subject[]): boolean {
 }
 
 /** Keeps the subjects that `any` matches, or drops those that `unless` does. A regex that is given up matches none. */
-function narrow(suspicions: Suspicion[], field: Search['field'], deadline: number, errors: GuardError[]): Suspicion[] {
+function narrow(
+  suspicions: Suspicion[],
+  field: Search['field'],
+  world: World,
+  deadline: number,
+  errors: GuardError[],
+): Suspicion[] {
   const searches: Search[] = [];
   const results = suspicions.map(({ rule, subjects }) => {
     const found = new Set<Subject>();
@@ -102,7 +108,9 @@ function narrow(suspicions: Suspicion[], field: Search['field'], deadline: numbe
       const giveUp = (reason: string): void => {
         errors.push({ ruleId: rule.source.id, message: `The regex ${pattern.source} ${reason}, so it was skipped` });
       };
-      if (likely.length > 0) searches.push({ pattern, field, subjects: likely, found, giveUp });
+      if (likely.length === 0) continue;
+      if ('regex' in pattern) searches.push({ pattern, field, subjects: likely, found, giveUp });
+      else for (const subject of commandsFound(pattern, likely, world, giveUp)) found.add(subject);
     }
     return { rule, subjects, found };
   });
@@ -113,6 +121,22 @@ function narrow(suspicions: Suspicion[], field: Search['field'], deadline: numbe
       subjects: subjects.filter((subject) => rule[field].length === 0 || found.has(subject) === (field === 'any')),
     }))
     .filter(({ subjects }) => subjects.length > 0);
+}
+
+function commandsFound(
+  pattern: CommandPattern,
+  subjects: Subject[],
+  world: World,
+  giveUp: Search['giveUp'],
+): Subject[] {
+  const reading = subjects[0]?.origin?.reading;
+  try {
+    const commands = reading && pattern.find(reading, world);
+    return subjects.filter(({ origin }) => origin && commands?.has(origin.command));
+  } catch (error) {
+    giveUp(`failed (${messageOf(error)})`);
+    return [];
+  }
 }
 
 function hitOf({ rule: { source }, subjects }: Suspicion): Hit {

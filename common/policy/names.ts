@@ -16,6 +16,21 @@ export const MAIN_FIELDS: ReadonlyMap<string, string> = new Map([
   ['WebSearch', 'query'],
 ]);
 
+/** Takes a server's name or one tool's, as people write them: `slack`, `mcp__slack`, `mcp__slack__post_message`. */
+export function mcpToolGlob(typed: string): string {
+  const name = typed
+    .trim()
+    .replace(/^mcp__/, '')
+    .replace(/__$/, '')
+    .replace(/\s+/g, '_');
+  return `mcp__${name.includes('__') ? name : `${name}__*`}`;
+}
+
+/** What stands between `mcp__` and `__*`. */
+export function mcpServerOf(tool: string): string | undefined {
+  return /^mcp__([^|]+)__\*$/.exec(tool)?.[1];
+}
+
 export function toolName({ name, tool, pattern }: ApprovedTool): string {
   return name ?? (pattern ? `${tool} ${pattern}` : tool).slice(0, 180);
 }

@@ -1,4 +1,7 @@
 // The regexes that most rules need, written and read back as plain words.
+// Saved rules hold these very shapes, and guard/rules/typed reads the words back too.
+
+import { literal } from '../text';
 
 export const PHRASE_KINDS = {
   starts: 'starts with',
@@ -17,8 +20,10 @@ const WORD_END = String.raw`(?!\S)`;
 const OPTIONS = String.raw`(?: -\S+(?: [^-\s]\S*)?)*`;
 const LATER = '(?=.* ';
 
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+/** If any of its quotes matter to a shell, all stay, since the guard reads the text again as a command. */
+function withoutIdleQuotes(text: string): string {
+  const bare = text.replace(/(["'])([\w.,:/@%+=-]+)\1/g, '$2');
+  return /["']/.test(bare) ? text : bare;
 }
 
 /** `onCommands` is for `"match": "commands"`, whose text is unquoted and starts with the program's bare name. */
@@ -27,8 +32,8 @@ export function toRegex({ kind, text }: Phrase, onCommands: boolean): string {
   if (kind === 'regex') return text;
   if (kind === 'contains') return literal(text);
   if (!onCommands) return `^${literal(text.trim())}`;
-  const [path = '', ...rest] = text.replace(/["']/g, '').trim().split(/\s+/);
-  const program = literal(path.replace(/^.*\/(?=.)/, ''));
+  const [path = '', ...rest] = withoutIdleQuotes(text).trim().split(/\s+/);
+  const program = literal(path.replace(/^[^=<>()"';&|]*\/(?=.)/, ''));
   const words = rest.map(literal);
   if (kind === 'words') return `^${program}${WORD_END}${words.map((word) => `${LATER}${word}${WORD_END})`).join('')}`;
   const hasSubcommand = /^\w/.test(words[0] ?? '');

@@ -7,10 +7,10 @@ import { MASK } from '../audit/redact';
 import { compilePolicy, judge } from '../engine';
 import { EXAMPLE_WORLD, exampleCall, judgeAsExample } from '../rules/examples';
 import { packRules } from '../rules/expand';
+import { PATH_FIELD, portablePath } from '../rules/locations';
 import { mayMatch } from '../rules/pattern';
 import type { ExpandedRule } from '../rules/schemas';
 import { fieldSubjects, textSubjects } from '../rules/subjects';
-import { readCall } from '../shell';
 import type { Hit, ToolCall } from '../types';
 import type { World } from '../world';
 
@@ -47,7 +47,8 @@ export function exceptionsFor(mistake: Mistake, rules: ExpandedRule[]): Exceptio
 
 function except(rule: ExpandedRule, { call, world, subjects = [] }: Mistake): RuleException | string {
   const byHand = 'Change the rule itself in the editor.';
-  const example = exampleOf(rule, call);
+  const value = exampleOf(rule, call);
+  const example = value && portable(rule, value, [call, world]);
   if (isCutShort(rule, call)) {
     return `Only the start of this call was recorded, so no exact exception can be made. ${byHand}`;
   }
@@ -92,6 +93,10 @@ function exampleOf({ field = 'command' }: ExpandedRule, call: ToolCall): string 
   return fieldSubjects(call, field)[0]?.spellings[0];
 }
 
+function portable({ field = 'command' }: ExpandedRule, value: string, [call, world]: Scene): string {
+  return PATH_FIELD.test(field) ? portablePath(value, call.cwd, world) : value;
+}
+
 function hitOf(rule: ExpandedRule, unless: string[], [call, world]: Scene): Hit | undefined {
   const { rules } = compilePolicy({ rules: [{ ...rule, unless: [...(rule.unless ?? []), ...unless] }] });
   return judgeAsExample(call, rules, world).hits[0];
@@ -102,9 +107,10 @@ function subjectsOf(rule: ExpandedRule, scene: Scene): string[] {
   const [call, world] = scene;
   if (rule.check) return hitOf(rule, [], scene)?.findings.map(({ subject }) => subject) ?? [];
   const any = compilePolicy({ rules: [rule] }).rules[0]?.any ?? [];
-  return textSubjects({ ...rule, norm: false }, call, () => readCall(call, world))
+  return textSubjects({ ...rule, norm: false }, call, world)
     .filter(({ lowerCase }) => rule.norm || any.length === 0 || any.some((pattern) => mayMatch(pattern, lowerCase)))
-    .flatMap(({ spellings }) => spellings.slice(0, 1));
+    .flatMap(({ spellings }) => spellings.slice(0, 1))
+    .map((text) => portable(rule, text, scene));
 }
 
 function patternFor(text: string): string {

@@ -3,7 +3,6 @@ import { editsInPatch } from '../patch';
 import type { CompiledRule } from '../rules/compile';
 import { mayMatch } from '../rules/pattern';
 import { textSubjects } from '../rules/subjects';
-import { readCall } from '../shell';
 import type { ToolCall } from '../types';
 import type { World } from '../world';
 
@@ -36,7 +35,7 @@ export class Shortlist {
     if (editsInPatch(call).length > 0) return this.rules;
     return this.#always.concat(
       ...this.#views.map(({ rules, words }) => {
-        const subjects = textSubjects(rules[0]?.source ?? {}, call, () => readCall(call, world));
+        const subjects = textSubjects(rules[0]?.source ?? {}, call, world);
         const text = subjects.map(({ lowerCase }) => lowerCase).join('\n');
         return words.test(text) ? rules.filter(({ any }) => any.some((pattern) => mayMatch(pattern, text))) : [];
       }),

@@ -12,6 +12,7 @@ import { PACKS } from './packs';
 import { compilePattern, type Pattern } from './pattern';
 import { type ExpandedRule, type Fault, type Rule, ruleSchema, rulesFileSchema } from './schemas';
 import { faultsOf, shapeFaults } from './shape';
+import { typedPattern } from './typed/match';
 
 export interface CompiledRule {
   source: ExpandedRule;
@@ -105,9 +106,11 @@ function toolMistake(glob: string): string | undefined {
 }
 
 function compilePatterns(rule: ExpandedRule, field: 'any' | 'unless', fault: Report): Pattern[] {
-  return (rule[field] ?? []).flatMap((source, index) => {
+  return (rule[field] ?? []).flatMap((source, index): Pattern[] => {
     try {
-      return [compilePattern(source, rule.flags === 'i')];
+      const regex = compilePattern(source, rule.flags === 'i');
+      const typed = rule.match === 'commands' && !rule.check && typedPattern(source, rule, field);
+      return typed ? [regex, typed] : [regex];
     } catch (error) {
       fault(`${field}.${index}`, `Not a valid regex: ${messageOf(error)}`);
       return [];
@@ -127,11 +130,20 @@ function compileCheck(rule: ExpandedRule, fault: Report): CompiledRule['inspect'
 }
 
 function compileTarget({ tool = '*', subagent }: ExpandedRule): CompiledRule['appliesTo'] {
-  const isTool = compileGlob(tool);
+  const isTool = tool.startsWith('mcp__') ? compileMcpGlob(tool) : compileGlob(tool);
   const isSubagent = subagent === undefined ? undefined : compileGlob(subagent);
   return (call) =>
     (isTool(call.tool) || (call.nativeTool !== undefined && isTool(call.nativeTool))) &&
     (!isSubagent || (call.subagent !== undefined && isSubagent(call.subagent)));
+}
+
+/** Each CLI respells a server's name in its own way: `my.docs-v2` may arrive as `my_docs-v2` or `my_docs_v2`. */
+function compileMcpGlob(glob: string): (name: string) => boolean {
+  const fold = (name: string): string => name.toLowerCase().replace(/[-.:/ ](?![^[]*\])/g, '_');
+  // As in Claude Code's permissions, a server's name alone stands for all its tools.
+  const whole = glob.split('|').map((each) => (/^mcp__(?:(?!__)[\w.-])+$/.test(each) ? `${each}__*` : each));
+  const [matches, matchesFolded] = [compileGlob(glob), compileGlob(fold(whole.join('|')))];
+  return (name) => matches(name) || (name.startsWith('mcp__') && matchesFolded(fold(name)));
 }
 
 function compileGlob(glob: string): (name: string) => boolean {

@@ -1,4 +1,5 @@
 import { type CompiledRule, compileFile } from './compile';
+import { deadEnds } from './dead-ends';
 import { exampleCall, judgeAsExample } from './examples';
 import type { Fault } from './schemas';
 
@@ -6,7 +7,14 @@ import type { Fault } from './schemas';
 export function findFaults(file: unknown): Fault[] {
   const { rules, faults } = compileFile(file);
   const own = rules.filter(({ index }) => index !== undefined);
-  return [...faults.map(({ path, message }) => ({ path, message })), ...own.flatMap(exampleFaults)];
+  return [
+    ...faults.map(({ path, message }) => ({ path, message })),
+    ...own.flatMap((rule) => [...deadEndFaults(rule), ...exampleFaults(rule)]),
+  ];
+}
+
+function deadEndFaults({ source, index }: CompiledRule): Fault[] {
+  return deadEnds(source).map(({ path, message }) => ({ path: `rules.${index}.${path}`, message }));
 }
 
 function exampleFaults(rule: CompiledRule): Fault[] {

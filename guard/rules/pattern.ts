@@ -1,17 +1,34 @@
 import { type AlternativeNode, parse } from 'oniguruma-parser/parser';
 import { toRegExp } from 'oniguruma-to-es';
+import type { Command, Reading } from '../shell';
+import type { World } from '../world';
 
-/** A rule's regex, ready to run. */
-export interface Pattern {
+interface Prefiltered {
   source: string;
-  /** Global, so that a search can go on from `lastIndex`. */
-  regex: RegExp;
   /** A text can match only if, in lower case, it holds one word from each of these lists. */
   needs: string[][];
 }
 
+/** A rule's regex, ready to run. */
+export interface RegexPattern extends Prefiltered {
+  /** Global, so that a search can go on from `lastIndex`. */
+  regex: RegExp;
+  /** It says what a text is not, as `^(?!/tmp/)` does, so one more spelling would always match. */
+  negates: boolean;
+}
+
+/** A command that was typed into a form. */
+export interface CommandPattern extends Prefiltered {
+  find(reading: Reading, world: World): Set<Command>;
+}
+
+export type Pattern = RegexPattern | CommandPattern;
+
+/** A negative lookaround, other than one that only marks the edge of a word. */
+const NEGATION = /\(\?<?!(?!\\[Sw]\))/;
+
 /** Takes Python's or JavaScript's spelling, and throws on a regex that is neither. */
-export function compilePattern(source: string, ignoreCase: boolean): Pattern {
+export function compilePattern(source: string, ignoreCase: boolean): RegexPattern {
   const multiline = /^\(\?[a-z]*m[a-z]*\)/.test(source);
   // A leading `.*` changes no answer, but it makes a search quadratic and moves the start of its match.
   const pattern = toOniguruma(source.replace(/^\.\*(?=[\w\\[(])/, ''), multiline);
@@ -19,7 +36,7 @@ export function compilePattern(source: string, ignoreCase: boolean): Pattern {
   const options = { flags: ignoreCase ? 'iW' : 'W', rules: { singleline: !multiline, captureGroup: true } };
   const regex = toRegExp(pattern, { ...options, global: true, target: 'ES2018' });
   const tree = parse(pattern, { ...options, skipPropertyNameValidation: true, skipLookbehindValidation: true });
-  return { source, regex, needs: wordsNeeded(tree.body) };
+  return { source, regex, negates: NEGATION.test(source), needs: wordsNeeded(tree.body) };
 }
 
 /** Rules out most texts without running the regex, and so without the cost of a time limit. */

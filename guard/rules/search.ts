@@ -1,12 +1,12 @@
 import { createContext, Script } from 'node:vm';
 import { messageOf } from '../errors';
 import { processorTime } from '../running-time';
-import type { Pattern } from './pattern';
+import type { RegexPattern } from './pattern';
 import type { Subject } from './subjects';
 
 /** One regex over the subjects that it may match. */
 export interface Search {
-  pattern: Pattern;
+  pattern: RegexPattern;
   field: 'any' | 'unless';
   subjects: Subject[];
   /** Receives those that it does match. */
@@ -45,15 +45,23 @@ export function runSearches(searches: Search[], deadline: number): void {
   }
 }
 
-function run({ pattern: { regex }, field, subjects, found }: Search): void {
+function run({ pattern, field, subjects, found }: Search): void {
+  const { regex } = pattern;
   for (const subject of subjects) {
     const { code, spellings } = subject;
     const matches =
       field === 'any' && code
         ? startsOutside(regex, code.text, code.quoted)
         : spellings.some((text) => startsOutside(regex, text, []));
-    if (matches) found.add(subject);
+    if (matches || matchesAlias(pattern, subject)) found.add(subject);
   }
+}
+
+function matchesAlias({ regex, source, negates }: RegexPattern, { aliases = [] }: Subject): boolean {
+  // Any path can be written to start with `./`, `../` or `~/`, which must not make `^\.` match them all.
+  const isMeant = (alias: string): boolean =>
+    source.replaceAll('\\', '').includes(/^(?:\.\.?|~)\//.exec(alias)?.[0] ?? '');
+  return !negates && aliases.some((alias) => isMeant(alias) && startsOutside(regex, alias, [[1, alias.length + 1]]));
 }
 
 /** Whether a match starts outside all the ranges, which are in order. */

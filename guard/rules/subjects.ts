@@ -1,6 +1,9 @@
 import { compactJson, isRecord, sortedJson } from '../json';
-import type { Command, Reading } from '../shell';
+import { type Command, type Reading, readCall, shown } from '../shell';
+import { launchedBy } from '../shell/launchers';
 import type { Finding, ToolCall } from '../types';
+import type { World } from '../world';
+import { absolutePath, PATH_FIELD, shortAddresses, shortPaths } from './locations';
 import type { Rule } from './schemas';
 
 /** One thing that a rule may fire on: a field, a command or a finding. */
@@ -11,12 +14,20 @@ export interface Subject {
   lowerCase: string;
   /** For a command, what `any` is matched against. No match may start inside a `quoted` range. */
   code?: { text: string; quoted: [start: number, end: number][] };
+  /** Other ways to write it, such as a path from the workspace. A match must start where one does. */
+  aliases?: string[];
+  /** The command that it is, and the call that holds it. */
+  origin?: { command: Command; reading: Reading };
   finding?: Finding;
 }
 
 function subjectOf(spellings: string[], norm: boolean | undefined): Subject {
   const folded = norm ? spellings.map(fold) : spellings;
   return { spellings: folded, lowerCase: folded.join('\n').toLowerCase() };
+}
+
+function withAliases(subject: Subject, aliases: string[]): Subject {
+  return { ...subject, aliases, lowerCase: `${subject.lowerCase}\n${aliases.join('\n').toLowerCase()}` };
 }
 
 function fold(text: string): string {
@@ -34,9 +45,20 @@ export function findingSubjects(findings: Finding[], norm?: boolean): Subject[] 
 export function textSubjects(
   { match, field = 'command', norm }: Pick<Rule, 'match' | 'field' | 'norm'>,
   call: ToolCall,
-  read: () => Reading,
+  world: World,
+  read = (): Reading => readCall(call, world),
 ): Subject[] {
-  return match === 'commands' ? commandSubjects(read(), norm) : fieldSubjects(call, field, norm);
+  if (match === 'commands') return commandSubjects(read(), norm);
+  const value = call.input[field];
+  if (typeof value !== 'string' || !/\S/.test(value)) return fieldSubjects(call, field, norm);
+  // An MCP server's paths need not be this machine's.
+  if (PATH_FIELD.test(field) && !call.tool.startsWith('mcp_')) {
+    const file = absolutePath(value, call.cwd, world);
+    return [withAliases(subjectOf([file], norm), shortPaths(file, world))];
+  }
+  // One fetch of Gemini CLI's may have several addresses, a line each.
+  if (field === 'url') return value.split('\n').map((url) => withAliases(subjectOf([url], norm), shortAddresses(url)));
+  return fieldSubjects(call, field, norm);
 }
 
 export function fieldSubjects(call: ToolCall, field: string, norm?: boolean): Subject[] {
@@ -50,14 +72,19 @@ export function fieldSubjects(call: ToolCall, field: string, norm?: boolean): Su
   return [subjectOf([compactJson(value), sortedJson(value)], norm)];
 }
 
-function commandSubjects({ call, commands, previews, wrappers, unreadable }: Reading, norm?: boolean): Subject[] {
+function commandSubjects(reading: Reading, norm?: boolean): Subject[] {
+  const { call, commands, previews, wrappers, unreadable } = reading;
   const written = String(call.input.command);
   const subject = (command: Command, code: Required<Subject>['code']): Subject => {
     const { spellings, lowerCase } = subjectOf([command.text], norm);
     const text = norm ? fold(code.text) : code.text;
     // Leaving a message out joins words that the whole command keeps apart.
     const both = text === spellings[0] ? lowerCase : `${lowerCase}\n${text.toLowerCase()}`;
-    return { spellings, lowerCase: both, code: { text, quoted: code.quoted } };
+    const plain = { spellings, lowerCase: both, code: { text, quoted: code.quoted }, origin: { command, reading } };
+    const launched = launchedBy(command);
+    if (!launched) return plain;
+    const start = launched.kind === 'file' ? [] : [command.name, 'run'];
+    return withAliases(plain, [shown([...start, launched.name, ...launched.args].join(' '))]);
   };
   return [
     ...commands.concat(previews).map((command) => subject(command, codeOf(command, written))),

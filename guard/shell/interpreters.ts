@@ -7,10 +7,10 @@ import { type Frame, fileKey, programName, type Shell } from './state';
 import { startsUnknown, unknownParts } from './unknown';
 import { enter } from './unwrap';
 
-const SHELLS = 'sh bash zsh dash ksh ash';
+export const SHELLS = 'sh bash zsh dash ksh ash';
 
 /** `code` lists the options whose value is a program. */
-const LANGUAGES = byName<{ code: string; valued: string }>({
+export const LANGUAGES = byName<{ code: string; valued: string }>({
   'python pypy': { code: '-c', valued: '-c -m -W -X' },
   'node bun tsx ts-node': {
     code: '-e --eval -p --print -pe',

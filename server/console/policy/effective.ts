@@ -1,5 +1,13 @@
 import { asRulesFile } from '@/common/policy/expand';
-import { INSTALLS_PACK, MAIN_FIELDS, SYSTEM_INSTALL, toolName, toolRuleId } from '@/common/policy/names';
+import {
+  INSTALLS_PACK,
+  MAIN_FIELDS,
+  mcpServerOf,
+  mcpToolGlob,
+  SYSTEM_INSTALL,
+  toolName,
+  toolRuleId,
+} from '@/common/policy/names';
 import { expandRules, packRules } from '@/guard/rules/expand';
 import type { ExpandedRule, Scope } from '@/guard/rules/schemas';
 import type { ApprovedTool, Policy } from './schemas';
@@ -33,11 +41,12 @@ export function effectiveRules({ guardrails, approvals }: Policy, target?: Scope
 export function toolRule(approved: ApprovedTool): ExpandedRule {
   const { tool, pattern, field = MAIN_FIELDS.get(tool) ?? 'command', decidedBy, scope } = approved;
   const title = toolName(approved);
+  const server = mcpServerOf(tool);
   const readsCommands = tool === 'Bash' && field === 'command';
   return {
     id: toolRuleId(approved),
     action: 'ask',
-    tool,
+    tool: server?.startsWith('mcp__') ? mcpToolGlob(server) : tool,
     ...(pattern && { any: [pattern], ...(readsCommands ? { match: 'commands' } : { field }) }),
     decidedBy,
     scope,

@@ -1,0 +1,114 @@
+// Finds a typed command in a call, however the call spells it.
+
+import { toPhrase } from '@/common/policy/phrases';
+import { type Command, type Reading, shown } from '../../shell';
+import { baseName, resolvePath } from '../../shell/paths';
+import { programName } from '../../shell/state';
+import { hasUnknown } from '../../shell/unknown';
+import type { World } from '../../world';
+import type { CommandPattern } from '../pattern';
+import type { ExpandedRule } from '../schemas';
+import { type Invocation, invocationsOf, programFamily } from './invocation';
+import { ANY_PROGRAM, readTyped, type Step, TYPED_WORLD } from './read';
+import { holdsWords, type SameWord, startsExactly } from './words';
+
+interface Strictness {
+  /** For an exception, which must spare no more than it says. */
+  exact: boolean;
+  /** `npm run build` is not `pnpm build`, and `python x.py` is not `./x.py`. */
+  keepsRunner: boolean;
+  /** `bin/deploy` is not `deploy`. */
+  keepsPath: boolean;
+  anyOrder: boolean;
+  ignoreCase: boolean;
+}
+
+/** Their arguments are settings and things to do, in any order. */
+const TAKES_TARGETS = /^(?:make|gradle|mvn|rake)$/;
+
+/**
+ * The forms store a typed command as a regex, which sees one command at a time and one spelling of it.
+ * Where a regex stands for plain text, this also looks for what that text would run.
+ */
+export function typedPattern(source: string, rule: ExpandedRule, field: 'any' | 'unless'): CommandPattern | undefined {
+  const phrase = toPhrase(source, true);
+  const isCommand = phrase.kind === 'starts' || phrase.kind === 'words';
+  const { kind, text } = isCommand ? phrase : toPhrase(source, false);
+  const strictness: Strictness = {
+    exact: field === 'unless',
+    // A nudge or a deny names a better path, which may well be another runner.
+    keepsRunner: !isCommand || field === 'unless' || rule.action === 'nudge' || rule.action === 'deny',
+    keepsPath: !isCommand,
+    anyOrder: kind === 'words',
+    ignoreCase: rule.flags === 'i',
+  };
+  const typed = kind === 'regex' ? undefined : readTyped(text, strictness.keepsRunner);
+  const last = typed?.steps.at(-1);
+  if (!typed || !last || (typed.isPlain && !isCommand)) return undefined;
+
+  const name = shown(programFamily(last.invocation.program)).toLowerCase();
+  return {
+    source,
+    needs:
+      last.program === ANY_PROGRAM
+        ? []
+        : name
+            .split(/\s+/)
+            .reverse()
+            .map((word) => [word]),
+    find(reading: Reading, world: World): Set<Command> {
+      const commands = [...reading.commands, ...reading.previews, ...reading.wrappers];
+      const runs = (step: Step) => (command: Command) => isStep(step, command, world, strictness);
+      const hasTheRest =
+        typed.steps.slice(0, -1).every((step) => commands.some(runs(step))) &&
+        typed.redirects.every(({ kind, path }) =>
+          reading.effects.some((effect) => effect.kind === kind && effect.path.endsWith(tailOf(path))),
+        );
+      return new Set(hasTheRest ? commands.filter(runs(last)) : []);
+    },
+  };
+}
+
+function isStep(step: Step, command: Command, world: World, strictness: Strictness): boolean {
+  const { exact, keepsRunner, keepsPath, anyOrder, ignoreCase } = strictness;
+  const fold = (text: string): string => (ignoreCase ? text.toLowerCase() : text).replace(/\s+/g, ' ');
+  const same: SameWord = (typedWord, word) => {
+    const typed = inWorld(typedWord, world);
+    if (fold(shown(typed)) === fold(shown(word))) return true;
+    if (exact) return false;
+    // `$ENV` was typed for any value, and quoted text for its start.
+    if (hasUnknown(typed) || (/\s/.test(typed) && fold(word).startsWith(fold(typed)))) return true;
+    return /[./]/.test(typed + word) && resolvePath(command.cwd, typed) === resolvePath(command.cwd, word);
+  };
+  const sameProgram = (typed: string, program: string): boolean =>
+    fold(shown(typed)) === fold(shown(program)) || (!keepsRunner && programFamily(typed) === programName(program));
+  const matches = (typed: Invocation, { program, words, folder }: Invocation): boolean => {
+    if (typed.program !== ANY_PROGRAM && !sameProgram(typed.program, program)) return false;
+    if (!`${folder}/`.includes(`${tailOf(typed.folder)}/`) && (exact || !hasUnknown(folder))) return false;
+    if (exact && !anyOrder) return startsExactly(typed.words, words, same);
+    return holdsWords(typed.words, words, same, anyOrder || TAKES_TARGETS.test(program));
+  };
+  const hasVariable = ([name, typed]: Step['variables'][number]): boolean => {
+    const settings = TAKES_TARGETS.test(command.name) ? command.args : [];
+    const argument = settings.findLast((arg) => arg.startsWith(`${name}=`))?.slice(name.length + 1);
+    const value = argument ?? command.variables.get(name) ?? world.env[name];
+    return value !== undefined && (same(typed, value) || (!exact && hasUnknown(value)));
+  };
+
+  return (
+    invocationsOf(command).some((invocation) => matches(step.invocation, invocation)) &&
+    (!keepsRunner || !step.launches || sameProgram(baseName(step.program), baseName(command.program))) &&
+    (!keepsPath || !step.program.includes('/') || command.program.endsWith(inWorld(step.program, world))) &&
+    step.via.every((wrapper) => command.via.includes(wrapper)) &&
+    step.variables.every(hasVariable)
+  );
+}
+
+function inWorld(typed: string, { home, workspace }: World): string {
+  return typed.replaceAll(TYPED_WORLD.home, () => home).replaceAll(TYPED_WORLD.workspace, () => workspace);
+}
+
+/** The part of a path that was typed, such as `/infra`. On another machine, paths start from `~` or `.`. */
+function tailOf(path: string): string {
+  return hasUnknown(path) ? '' : `/${path}`.replace(/^\/+(?:~\w*|\.)(?=\/|$)|^\/(?=\/)/, '').replace(/\/$/, '');
+}
