@@ -16,8 +16,9 @@ export const MAIN_FIELDS: ReadonlyMap<string, string> = new Map([
   ['WebSearch', 'query'],
 ]);
 
-/** Takes a server's name or one tool's, as people write them: `slack`, `mcp__slack`, `mcp__slack__post_message`. */
+/** From a server or tool as people write it: `slack`, `mcp__slack`, `mcp__slack__post_message`, or a list. */
 export function mcpToolGlob(typed: string): string {
+  if (/[,|]/.test(typed)) return (typed.match(/[^,|]*[^,|\s]/g) ?? []).map(mcpToolGlob).join('|');
   const name = typed
     .trim()
     .replace(/^mcp__/, '')

@@ -60,6 +60,12 @@ test('a file tool gets an exception, without an example', () => {
   expect(fired(read('.env'))).toContain('secret-read');
 });
 
+test("an exception to a file rule names the path from the workspace, and so holds in the next session's too", () => {
+  const call = { tool: 'Write', input: { file_path: `${world.workspace}/db/1.sql` }, cwd: world.workspace };
+  const { exceptions } = excepting(call, 'db', [{ id: 'db', action: 'deny', field: 'file_path', any: ['^db/'] }]);
+  expect(exceptions).toEqual([{ ruleId: 'db', unless: ['^db/1\\.sql$'], example: 'db/1.sql' }]);
+});
+
 test('only the commands at fault are named, and every rule that stops the call gives way', () => {
   const rules: Rule[] = [
     { id: 'one', action: 'deny', match: 'commands', any: ['^ship'] },
@@ -106,6 +112,7 @@ test.for<[Omit<ToolCall, 'cwd'>, Partial<Rule>]>([
     { tool: 'Edit', input: { file_path: '/a/b.ts' } },
     { tool: 'Edit', field: 'file_path', any: ['^/a/b\\.ts'] },
   ],
+  [{ tool: 'Edit', input: { file_path: `${EXAMPLE_WORLD.workspace}/src/b.ts` } }, { any: ['src/b\\.ts'] }],
   [{ tool: 'mcp__db__drop', input: {} }, { tool: 'mcp__db__drop' }],
 ])('a rule made from %j monitors it', ([given, expected]) => {
   const call = { ...given, cwd: EXAMPLE_WORLD.workspace };

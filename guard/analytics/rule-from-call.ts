@@ -17,7 +17,15 @@ export function ruleFromCall(call: ToolCall, now: Date): Rule {
   }
   const field = ['command', 'file_path', 'url', 'query'].find((name) => typeof call.input[name] === 'string');
   if (!field) return named(call.tool);
-  const value = String(call.input[field]);
+  const given = String(call.input[field]);
+  // Each session has a workspace of its own, so a whole path in one would never come again.
+  const isInFolder = field === 'file_path' && given.startsWith(`${call.cwd}/`);
+  const value = isInFolder ? given.slice(call.cwd.length + 1) : given;
   const start = value.slice(0, 200);
-  return { ...named(start.slice(0, 60)), field, any: [`^${literal(start)}`], examples: { should_fire: [value] } };
+  return {
+    ...named(start.slice(0, 60)),
+    field,
+    any: [(isInFolder ? '' : '^') + literal(start)],
+    examples: { should_fire: [value] },
+  };
 }

@@ -63,7 +63,7 @@ function scriptFile({ name, program, args, sources: [source] }: Command): Launch
 }
 
 function launched(kind: Launched['kind'], [target, ...args]: string[], options: string[]): Launched | undefined {
-  if (!target) return undefined;
+  if (!target || startsUnknown(baseName(target))) return undefined;
   return {
     kind,
     name: baseName(target),

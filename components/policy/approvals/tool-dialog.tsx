@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { MAIN_FIELDS, toolName, toolRuleId } from '@/common/policy/names';
+import { MAIN_FIELDS, mcpServerOf, mcpToolGlob, toolName, toolRuleId } from '@/common/policy/names';
 import { toPhrase } from '@/common/policy/phrases';
 import { FormDialog } from '@/components/forms/form';
 import { Segmented } from '@/components/ui/choice';
@@ -21,21 +21,18 @@ const KINDS = [
 ] as const;
 type Kind = (typeof KINDS)[number]['value'];
 
-function serverOf(tool: string): string | undefined {
-  return tool.match(/^mcp__(.+)__\*$/)?.[1];
-}
-
 function kindOf({ tool, pattern, field }: ApprovedTool): Kind {
   if (field) return 'other';
   if (tool === 'WebFetch' || (tool === 'Bash' && pattern)) return tool;
-  return serverOf(tool) ? 'mcp' : 'other';
+  return /^mcp__[^|]+$/.test(tool) ? 'mcp' : 'other';
 }
 
 function suggestName(entry: ApprovedTool, kind: Kind): string {
   const words = entry.pattern && toPhrase(entry.pattern, kind === 'Bash').text.trim();
+  const server = mcpServerOf(entry.tool);
   const names = {
     Bash: words,
-    mcp: serverOf(entry.tool) && `MCP server ${serverOf(entry.tool)}`,
+    mcp: server ? `MCP server ${server}` : entry.tool,
     WebFetch: words ? `Fetching ${words}` : 'Web fetches',
     other: toolName(entry),
   };
@@ -57,6 +54,7 @@ export function ToolDialog({ tool, approvals, catalog, onDone, onClose }: ToolDi
     accept,
   );
   const [kind, setKind] = useState<Kind>(tool ? kindOf(tool) : 'Bash');
+  const [server, setServer] = useState(kind === 'mcp' ? (mcpServerOf(entry.tool) ?? entry.tool) : '');
   const { merged, isSettled, notice } = useEntryMerge({
     spec: APPROVALS,
     content: approvals,
@@ -85,8 +83,14 @@ export function ToolDialog({ tool, approvals, catalog, onDone, onClose }: ToolDi
     return true;
   }
 
+  function nameServer(typed: string): void {
+    setServer(typed);
+    set({ tool: typed.trim() && mcpToolGlob(typed) });
+  }
+
   function choose(next: Kind): void {
     setKind(next);
+    setServer('');
     set({ tool: MAIN_FIELDS.has(next) ? next : '', pattern: undefined, field: undefined });
   }
 
@@ -102,15 +106,10 @@ export function ToolDialog({ tool, approvals, catalog, onDone, onClose }: ToolDi
       {kind === 'mcp' && (
         <Field
           label="Server"
-          hint="As it is named in the agent’s settings. * is every server."
+          hint="As the agent’s settings name it, or one tool, such as mcp__slack__post_message. * is every server."
           error={faults.get('tool')}
         >
-          <Input
-            mono
-            placeholder="github"
-            value={serverOf(entry.tool) ?? ''}
-            onChange={({ target }) => set({ tool: target.value && `mcp__${target.value}__*` })}
-          />
+          <Input mono placeholder="github" value={server} onChange={({ target }) => nameServer(target.value)} />
         </Field>
       )}
       {kind === 'other' && (
@@ -140,7 +139,7 @@ export function ToolDialog({ tool, approvals, catalog, onDone, onClose }: ToolDi
           optional={kind !== 'Bash'}
           hint={
             kind === 'Bash'
-              ? 'Such as git push or deploy.sh, from any folder and behind sudo or &&.'
+              ? 'As you would type it, such as git push or ENV=prod deploy.sh. Other spellings of it ask too.'
               : 'Left empty, every call needs approval.'
           }
           error={faults.get('pattern')}

@@ -28,8 +28,18 @@ export function ConflictDialog<Content>(props: ConflictProps<Content>): ReactNod
   const [choices, setChoices] = useState(new Map<string, Side>());
   const base = unsaved.base.content;
   const choiceFor = (key: string): Side => choices.get(key) ?? 'mine';
-  const { items, clashes } = merge(toItems(base), toItems(unsaved.content), toItems(theirs), choiceFor);
+  const groups = draft.spec.groups?.(catalog) ?? [];
+  const sides = { mine: toItems(unsaved.content), theirs: toItems(theirs) };
+  const { items, clashes } = merge(toItems(base), sides.mine, sides.theirs, choiceFor, groups);
   const changes = { mine: compare(base, unsaved.content, catalog), theirs: compare(base, theirs, catalog) };
+
+  function changeOf(side: Side, key: string): Change | undefined {
+    const group = groups.find((each) => each.key === key);
+    if (!group) return changes[side].find((change) => change.key === key);
+    const changed = changes[side].filter((change) => group.members.includes(change.key)).map(({ title }) => title);
+    const after = sides[side].has(key) ? { Pack: 'On', Changed: changed.join('\n') } : { Pack: 'Off' };
+    return { key, title: group.title, after, weaker: [] };
+  }
 
   function combine(): void {
     draft.replace(fromItems(items), 'Your draft now holds both sets of changes.');
@@ -57,8 +67,8 @@ export function ConflictDialog<Content>(props: ConflictProps<Content>): ReactNod
           {clashes.map((key) => (
             <Clash
               key={key}
-              mine={changes.mine.find((change) => change.key === key)}
-              theirs={changes.theirs.find((change) => change.key === key)}
+              mine={changeOf('mine', key)}
+              theirs={changeOf('theirs', key)}
               choice={choices.get(key)}
               onChoose={(side) => setChoices(new Map(choices).set(key, side))}
             />

@@ -31,6 +31,23 @@ test('deleting what the other side changed is a clash', () => {
   expect(merged({ a: { x: 1 } }, {}, { a: { x: 2 } })).toEqual([{}, ['a']]);
 });
 
+test('switching off a pack whose rule the other side changed is one clash, and leaves no override alone', () => {
+  const groups = [{ key: 'pack', title: 'Pack', members: ['a', 'b'] }];
+  const [base, changed, off] = [{ pack: 1, a: 1 }, { pack: 1, a: 1, b: 1 }, { own: 1 }].map(items);
+  for (const [mine, theirs, on] of [
+    [changed, off, 'mine'],
+    [off, changed, 'theirs'],
+  ] as const) {
+    for (const side of ['mine', 'theirs'] as const) {
+      expect(merge(base!, mine!, theirs!, () => side, groups)).toEqual({
+        items: items(side === on ? { pack: 1, a: 1, b: 1, own: 1 } : { own: 1 }),
+        clashes: ['pack'],
+      });
+    }
+  }
+  expect(merge(base!, base!, off!, () => 'mine', groups)).toEqual({ items: off, clashes: [] });
+});
+
 test('against a side that changed nothing, the other stands whole', () => {
   const content = fc.dictionary(fc.constantFrom('a', 'b', 'c'), fc.jsonValue({ maxDepth: 2 })).map(items);
   fc.assert(

@@ -4,6 +4,13 @@ import { isObject, same } from '@/common/same';
 export type Items = Map<string, unknown>;
 export type Side = 'mine' | 'theirs';
 
+/** An item that others cannot stand without, as a pack is for the overrides of its rules. */
+export interface Group {
+  key: string;
+  title: string;
+  members: string[];
+}
+
 export function sameItems(a: Items, b: Items): boolean {
   return a.size === b.size && [...a].every(([key, value]) => same(value, b.get(key)));
 }
@@ -14,17 +21,29 @@ export function merge(
   mine: Items,
   theirs: Items,
   choose: (key: string) => Side,
+  groups: Group[] = [],
 ): { items: Items; clashes: string[] } {
   const items: Items = new Map();
-  const clashes = new Set<string>();
+  const contested = groups.filter((group) => isContested(group, base, mine, theirs));
+  const clashes = new Set(contested.map(({ key }) => key));
   for (const key of new Set([...theirs.keys(), ...mine.keys()])) {
-    const value = mergeValue(base.get(key), mine.get(key), theirs.get(key), () => {
-      clashes.add(key);
-      return choose(key);
-    });
+    const group = contested.find((each) => each.key === key || each.members.includes(key));
+    const value = group
+      ? { mine, theirs }[choose(group.key)].get(key)
+      : mergeValue(base.get(key), mine.get(key), theirs.get(key), () => {
+          clashes.add(key);
+          return choose(key);
+        });
     if (value !== undefined) items.set(key, value);
   }
   return { items, clashes: [...clashes] };
+}
+
+/** One side removed it, and the other changed one of its members. Then one side's group stands whole. */
+function isContested({ key, members }: Group, base: Items, mine: Items, theirs: Items): boolean {
+  if (!base.has(key) || mine.has(key) === theirs.has(key)) return false;
+  const kept = mine.has(key) ? mine : theirs;
+  return members.some((member) => kept.has(member) && !same(kept.get(member), base.get(member)));
 }
 
 function mergeValue(base: unknown, mine: unknown, theirs: unknown, clash: () => Side): unknown {

@@ -1,7 +1,7 @@
 import type { Change } from '@/common/policy/changes';
 import type { Fault } from '@/guard/rules/schemas';
 import type { Catalog, Part, Saved } from '@/server/console/policy/schemas';
-import type { Items } from './merge';
+import type { Group, Items } from './merge';
 
 /** All that drafts, review, conflicts and history need to know of a page. */
 export interface PartSpec<Content> {
@@ -12,6 +12,7 @@ export interface PartSpec<Content> {
   check(content: Content): Promise<{ faults: Fault[] }>;
   toItems(content: Content): Items;
   fromItems(items: Items): Content;
+  groups?(catalog: Catalog): Group[];
   /** Keys are those of `toItems`. */
   compare(before: Content, after: Content, catalog: Catalog): Change[];
   /** The name of what a fault's path points into. */

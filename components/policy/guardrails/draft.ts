@@ -3,6 +3,7 @@ import { compareGuardrails } from '@/common/policy/changes';
 import { withoutEntry, withRule } from '@/common/policy/edits';
 import { builtInRules, expandGuardrails } from '@/common/policy/expand';
 import { titleOf } from '@/common/policy/labels';
+import { INSTALLS_PACK } from '@/common/policy/names';
 import { api, call } from '@/components/api/client';
 import type { ExpandedRule, Rule } from '@/guard/rules/schemas';
 import type { Catalog, Guardrails, Saved } from '@/server/console/policy/schemas';
@@ -22,6 +23,10 @@ export const GUARDRAILS: PartSpec<Guardrails> = {
       ...content.rules.map((rule): [string, unknown] => [`rule:${rule.id}`, rule]),
     ]),
   fromItems: (items) => ({ extends: itemsUnder(items, 'pack:'), rules: itemsUnder(items, 'rule:') }),
+  groups: ({ packs }) =>
+    packs.flatMap(({ name, title, rules }) =>
+      name === INSTALLS_PACK ? [] : { key: `pack:${name}`, title, members: rules.map(({ id }) => `rule:${id}`) },
+    ),
   compare: compareGuardrails,
   nameAt({ rules }, path) {
     const rule = rules[Number(path.match(/^rules\.(\d+)/)?.[1])];

@@ -152,6 +152,11 @@ function omissionsOf(rule: ExpandedRule, looksAt: LooksAt, isIdTaken: boolean): 
     ['meta.why', !rule.meta?.why?.trim(), 'Say why the rule exists'],
     ['id', isIdTaken, 'Another rule has this id'],
     ['tool', lacksPattern && looksAt === 'tool' && !rule.tool, 'Name the tool'],
+    [
+      'field',
+      looksAt === 'tool' && !lacksPattern && !rule.field && /^mcp_/.test(rule.tool ?? ''),
+      'Name the argument that the patterns are for',
+    ],
     ['any', lacksPattern && looksAt !== 'tool', 'Say what the rule should fire on'],
     ['message', nudgeLength(rule) >= NUDGE_LIMIT, `Keep a nudge under ${NUDGE_LIMIT} characters`],
   ];

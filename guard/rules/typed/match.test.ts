@@ -98,6 +98,7 @@ test.each<[string, string[], string[]]>([
     ],
     ['cd infra && terraform plan', 'cd infra', 'cd infra2 && terraform apply', 'terraform apply'],
   ],
+  ['cd work && make', ['make -C work'], ['make']],
   ['npm test && npm publish', ['npm run test; npm publish --tag next'], ['npm test']],
   [
     'git push --force',

@@ -2,7 +2,7 @@
 
 import { toPhrase } from '@/common/policy/phrases';
 import { type Command, type Reading, shown } from '../../shell';
-import { baseName, resolvePath } from '../../shell/paths';
+import { baseName, isWithin, resolvePath } from '../../shell/paths';
 import { programName } from '../../shell/state';
 import { hasUnknown } from '../../shell/unknown';
 import type { World } from '../../world';
@@ -62,7 +62,7 @@ export function typedPattern(source: string, rule: ExpandedRule, field: 'any' | 
       const hasTheRest =
         typed.steps.slice(0, -1).every((step) => commands.some(runs(step))) &&
         typed.redirects.every(({ kind, path }) =>
-          reading.effects.some((effect) => effect.kind === kind && effect.path.endsWith(tailOf(path))),
+          reading.effects.some((effect) => effect.kind === kind && `/${effect.path}`.endsWith(tailOf(path))),
         );
       return new Set(hasTheRest ? commands.filter(runs(last)) : []);
     },
@@ -84,7 +84,7 @@ function isStep(step: Step, command: Command, world: World, strictness: Strictne
     fold(shown(typed)) === fold(shown(program)) || (!keepsRunner && programFamily(typed) === programName(program));
   const matches = (typed: Invocation, { program, words, folder }: Invocation): boolean => {
     if (typed.program !== ANY_PROGRAM && !sameProgram(typed.program, program)) return false;
-    if (!`${folder}/`.includes(`${tailOf(typed.folder)}/`) && (exact || !hasUnknown(folder))) return false;
+    if (!isInFolder(folder, typed.folder, world) && (exact || !hasUnknown(folder))) return false;
     if (exact && !anyOrder) return startsExactly(typed.words, words, same);
     return holdsWords(typed.words, words, same, anyOrder || TAKES_TARGETS.test(program));
   };
@@ -97,11 +97,20 @@ function isStep(step: Step, command: Command, world: World, strictness: Strictne
 
   return (
     invocationsOf(command).some((invocation) => matches(step.invocation, invocation)) &&
-    (!keepsRunner || !step.launches || sameProgram(baseName(step.program), baseName(command.program))) &&
+    (!keepsRunner ||
+      !step.launches ||
+      hasUnknown(step.program) ||
+      sameProgram(baseName(step.program), baseName(command.program))) &&
     (!keepsPath || !step.program.includes('/') || command.program.endsWith(inWorld(step.program, world))) &&
     step.via.every((wrapper) => command.via.includes(wrapper)) &&
     step.variables.every(hasVariable)
   );
+}
+
+/** `cd infra` may have been typed from any folder of the project, but names none above it. */
+function isInFolder(folder: string, typed: string, { workspace }: World): boolean {
+  const isInProject = isWithin(typed, TYPED_WORLD.workspace) && isWithin(folder, workspace);
+  return `/${isInProject ? folder.slice(workspace.length) : folder}/`.includes(`${tailOf(typed)}/`);
 }
 
 function inWorld(typed: string, { home, workspace }: World): string {

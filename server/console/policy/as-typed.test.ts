@@ -76,6 +76,7 @@ const command = fc
       './deploy.sh',
       'bash ops/deploy.sh',
       'git',
+      'bash',
       'npm run',
       'yarn',
       'python3 -m',
