@@ -204,7 +204,7 @@ test('removal signs out, stops sessions and locks the account, and keeps files a
   const script = new Client(app.url, {
     authorization: `Bearer ${(await max.post('/api/tokens', { name: 'CI' })).token}`,
   });
-  await max.put('/api/account/variables/MY_KEY', { value: 'a stored value' });
+  for (const value of ['an old value', 'a stored value']) await max.put('/api/account/variables/MY_KEY', { value });
   const session = await max.launch({ projectId, prompt: 'echo kept > ~/notes.txt && echo wrote-$((1+1))' });
   await session.waitForScreen('wrote-2');
   const account = (await session.view()).account as string;
@@ -228,7 +228,9 @@ test('removal signs out, stops sessions and locks the account, and keeps files a
   expect(JSON.stringify(ended)).toContain('Max Member');
   expect((await app.owner.request('POST', `${session.path}/resume`, {})).status).toBe(403);
   expect(expiryOf(account)).toBe('1');
-  expect(inDatabase(app, (db) => db.prepare('SELECT name FROM StoredValue').all())).toEqual([]);
+  expect(
+    inDatabase(app, (db) => db.prepare('SELECT name FROM StoredValue UNION SELECT name FROM RetiredSecret').all()),
+  ).toEqual([]);
   expect(readFileSync(path.join(app.data, 'homes', account, 'notes.txt'), 'utf8')).toBe('kept\n');
   expect(audited(app)).toContain('Olivia Owner: Removed Max Member');
 

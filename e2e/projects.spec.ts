@@ -110,7 +110,7 @@ test.describe('on accounts alone', () => {
     const onDisk = spawnSync('grep', ['-rlF', '-f', '-', path.join(app.data, 'homes', account!)], { input: GIT_TOKEN });
     expect(String(onDisk.stdout).trim()).toBe(path.join(workspace!, 'a.txt'));
     expect((await mia.request('POST', `${session.path}/push`, {})).body.error.message).toContain(
-      'a.txt holds a stored key',
+      'a.txt holds the variable MINE',
     );
     await server.close();
   });

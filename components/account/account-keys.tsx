@@ -12,7 +12,8 @@ import { QueryState } from '@/components/ui/query-state';
 import type { GitAuthor } from '@/server/console/account/schemas';
 import { removeGitToken, storeGitToken, useGit, useVariables } from './hooks';
 import { OWN_VARIABLE, SignInsSection } from './sign-ins';
-import { StoredValues, type ValueKind } from './stored-values';
+import { StoredValues } from './stored-values';
+import type { ValueKind } from './value-kind';
 
 const GIT_TOKEN: ValueKind = {
   noun: 'git token',
@@ -33,7 +34,7 @@ export function AccountKeys(): ReactNode {
         {(items) => (
           <StoredValues
             title="Variables"
-            description="They reach your sessions and nobody else’s, and are masked in Activity."
+            description="They reach your sessions and nobody else’s. Secrets are masked in Activity."
             kind={OWN_VARIABLE}
             items={items}
           />

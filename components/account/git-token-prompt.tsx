@@ -23,7 +23,7 @@ export function GitTokenPrompt({ repository, problem, onSaved }: GitTokenPromptP
   const form = useForm({
     defaultValues: { token: '' },
     async send({ token }): Promise<void> {
-      await storeGitToken(repository, token);
+      await storeGitToken(repository, { value: token });
       form.reset();
       await onSaved();
     },

@@ -4,7 +4,7 @@ import { queryKeys } from '@/common/query-keys';
 import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
 import type { AgentSignIn, GitView } from '@/server/console/account/schemas';
-import type { StoredName } from '@/server/console/vault/schemas';
+import type { NewValue, Secrecy, StoredName } from '@/server/console/vault/schemas';
 
 const { variables, git, agents } = api.account;
 
@@ -12,8 +12,12 @@ export function useVariables(): UseQueryResult<StoredName[]> {
   return useQuery({ queryKey: queryKeys.variables, queryFn: async () => (await call(variables.$get())).items });
 }
 
-export function storeVariable(name: string, value: string): Promise<unknown> {
-  return call(variables[':name'].$put({ param: { name: encodeURIComponent(name) }, json: { value } }));
+export function storeVariable(name: string, json: NewValue): Promise<unknown> {
+  return call(variables[':name'].$put({ param: { name: encodeURIComponent(name) }, json }));
+}
+
+export function markVariable(name: string, json: Secrecy): Promise<unknown> {
+  return call(variables[':name'].$patch({ param: { name }, json }));
 }
 
 export function removeVariable(name: string): Promise<unknown> {
@@ -24,8 +28,8 @@ export function useGit(): UseQueryResult<GitView> {
   return useQuery({ queryKey: queryKeys.git, queryFn: () => call(git.$get()) });
 }
 
-export function storeGitToken(server: string, token: string): Promise<unknown> {
-  return call(git.tokens.$post({ json: { server, token } }));
+export function storeGitToken(server: string, { value, replaces }: NewValue): Promise<unknown> {
+  return call(git.tokens.$post({ json: { server, token: value, replaces } }));
 }
 
 export function removeGitToken(origin: string): Promise<unknown> {

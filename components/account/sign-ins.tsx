@@ -10,10 +10,16 @@ import { Section } from '@/components/ui/page';
 import { QueryState } from '@/components/ui/query-state';
 import { toast } from '@/components/ui/toast';
 import type { AgentSignIn } from '@/server/console/account/schemas';
-import { removeVariable, storeVariable, useSignIns, useSignInTerminal, useVariables } from './hooks';
-import { VARIABLE_WORDS, ValueDialog, type ValueKind } from './stored-values';
+import { markVariable, removeVariable, storeVariable, useSignIns, useSignInTerminal, useVariables } from './hooks';
+import { ValueDialog } from './value-dialog';
+import { VARIABLE_WORDS, type ValueKind } from './value-kind';
 
-export const OWN_VARIABLE: ValueKind = { ...VARIABLE_WORDS, store: storeVariable, remove: removeVariable };
+export const OWN_VARIABLE: ValueKind = {
+  ...VARIABLE_WORDS,
+  store: storeVariable,
+  mark: markVariable,
+  remove: removeVariable,
+};
 
 export function SignInsSection(): ReactNode {
   const signIns = useSignIns();
@@ -89,6 +95,7 @@ function TerminalButton({ agent }: { agent: AgentSignIn }): ReactNode {
 
 function KeyButton({ agent }: { agent: AgentSignIn }): ReactNode {
   const [storing, setStoring] = useState(false);
+  const stored = useVariables().data;
   const title = `Store a key for ${agent.name}`;
   return (
     <>
@@ -96,7 +103,15 @@ function KeyButton({ agent }: { agent: AgentSignIn }): ReactNode {
         Store a key
       </Button>
       {storing && (
-        <ValueDialog kind={OWN_VARIABLE} title={title} choices={agent.variables} onClose={() => setStoring(false)} />
+        <ValueDialog
+          kind={OWN_VARIABLE}
+          title={title}
+          choices={agent.variables.map((choice) => ({
+            ...choice,
+            stored: stored?.find(({ name }) => name === choice.name),
+          }))}
+          onClose={() => setStoring(false)}
+        />
       )}
     </>
   );

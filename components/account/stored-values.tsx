@@ -1,41 +1,17 @@
 'use client';
 
-import { Plus, Trash2 } from 'lucide-react';
+import { Eye, EyeOff, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useAction } from '@/components/api/action';
-import { faultAt } from '@/components/api/client';
-import { SelectField, TextField } from '@/components/forms/fields';
-import { FormDialog } from '@/components/forms/form';
-import { useForm } from '@/components/forms/use-form';
+import { Badge } from '@/components/ui/badge';
 import { Button, IconButton } from '@/components/ui/button';
 import { List, Row, RowText } from '@/components/ui/card';
 import { ConfirmDialog } from '@/components/ui/dialog';
-import { Field } from '@/components/ui/field';
-import { Textarea } from '@/components/ui/input';
 import { Section } from '@/components/ui/page';
 import { RelativeTime } from '@/components/ui/time';
-import { toast } from '@/components/ui/toast';
 import type { StoredName } from '@/server/console/vault/schemas';
-import { SecretInput } from './secret-input';
-
-/** One kind of write-only value: how it is asked for, stored and removed. */
-export interface ValueKind {
-  noun: string;
-  nameLabel: string;
-  namePlaceholder: string;
-  valueLabel: string;
-  valueHint?: string;
-  multiline?: boolean;
-  store(name: string, value: string): Promise<unknown>;
-  remove(name: string): Promise<unknown>;
-}
-
-export const VARIABLE_WORDS = {
-  noun: 'variable',
-  nameLabel: 'Name',
-  namePlaceholder: 'NPM_TOKEN',
-  valueLabel: 'Value',
-};
+import { ValueDialog } from './value-dialog';
+import type { ValueKind } from './value-kind';
 
 interface StoredValuesProps {
   title: string;
@@ -64,20 +40,49 @@ export function StoredValues({ title, description, kind, items }: StoredValuesPr
   );
 }
 
-function ValueRow({ kind, item: { name, updatedAt } }: { kind: ValueKind; item: StoredName }): ReactNode {
-  const [doing, setDoing] = useState<'replace' | 'remove'>();
+interface ValueProps {
+  kind: ValueKind;
+  item: StoredName;
+}
+
+function ValueRow({ kind, item }: ValueProps): ReactNode {
+  const { name, updatedAt, secret, value } = item;
+  const [doing, setDoing] = useState<'change' | 'mark' | 'remove'>();
   const close = (): void => setDoing(undefined);
   const remove = useAction({ mutationFn: () => kind.remove(name), onSuccess: close });
+  const verb = value === undefined ? 'Replace' : 'Edit';
   return (
     <Row>
-      <RowText title={<span className="font-mono text-xs leading-5">{name}</span>}>
-        Stored <RelativeTime time={updatedAt} />
+      <RowText
+        title={
+          <>
+            <span className="truncate font-mono text-xs leading-5">{name}</span>
+            {kind.mark && <Badge>{secret ? 'Secret' : 'Plain'}</Badge>}
+          </>
+        }
+      >
+        {value === undefined || kind.multiline ? (
+          <>
+            Stored <RelativeTime time={updatedAt} />
+          </>
+        ) : (
+          <span className="block truncate font-mono text-xs leading-5">{value}</span>
+        )}
       </RowText>
-      <Button size="sm" aria-label={`Replace ${name}`} onClick={() => setDoing('replace')}>
-        Replace
+      <Button size="sm" aria-label={`${verb} ${name}`} onClick={() => setDoing('change')}>
+        {verb}
       </Button>
+      {kind.mark && (
+        <IconButton
+          size="sm"
+          icon={secret ? Eye : EyeOff}
+          label={`Make ${name} ${secret ? 'a plain setting' : 'a secret'}`}
+          onClick={() => setDoing('mark')}
+        />
+      )}
       <IconButton size="sm" icon={Trash2} label={`Remove ${name}`} onClick={() => setDoing('remove')} />
-      {doing === 'replace' && <ValueDialog kind={kind} title={`Replace ${name}`} name={name} onClose={close} />}
+      {doing === 'change' && <ValueDialog kind={kind} title={`${verb} ${name}`} item={item} onClose={close} />}
+      {doing === 'mark' && <SecrecyDialog kind={kind} item={item} onClose={close} />}
       <ConfirmDialog
         open={doing === 'remove'}
         title={`Remove ${name}?`}
@@ -93,65 +98,28 @@ function ValueRow({ kind, item: { name, updatedAt } }: { kind: ValueKind; item: 
   );
 }
 
-interface ValueDialogProps {
-  kind: ValueKind;
-  title?: string;
-  /** Fixes the name. */
-  name?: string;
-  /** Offers these names in place of a text box. */
-  choices?: { name: string; label: string }[];
-  onClose: () => void;
-}
-
-export function ValueDialog({
-  kind,
-  title = `Add a ${kind.noun}`,
-  name,
-  choices,
-  onClose,
-}: ValueDialogProps): ReactNode {
-  const form = useForm({
-    defaultValues: { name: name ?? choices?.[0]?.name ?? '', value: '' },
-    send: ({ name, value }) => kind.store(name.trim(), value),
-    onSuccess() {
-      toast.success('Stored. It reaches sessions that start from now on.');
-      onClose();
-    },
+function SecrecyDialog({ kind, item, onClose }: ValueProps & { onClose: () => void }): ReactNode {
+  // As it was when the dialog opened, so that a value stored since is not shown by mistake.
+  const [{ name, secret, updatedAt }] = useState(item);
+  const mark = useAction({
+    mutationFn: async () => kind.mark?.(name, { secret: !secret, replaces: { updatedAt } }),
+    onSuccess: onClose,
   });
   return (
-    <FormDialog
-      title={title}
-      description="It is stored encrypted, and never shown again."
-      size={kind.multiline ? 'md' : 'sm'}
-      submitLabel="Store"
-      form={form}
+    <ConfirmDialog
+      open
+      title={`Make ${name} ${secret ? 'a plain setting' : 'a secret'}?`}
+      description={
+        secret
+          ? 'Its value will show here, in Activity and in Changes, and work that holds it can be pushed.'
+          : 'Its value will be masked from now on, and work that holds it cannot be pushed. What is already recorded stays as it is.'
+      }
+      confirmLabel={secret ? 'Make plain' : 'Make secret'}
+      danger={secret}
+      onConfirm={() => mark.mutate()}
+      loading={mark.isPending}
+      error={mark.error}
       onClose={onClose}
-    >
-      {choices && (
-        <SelectField label="Kind" {...form.field('name')}>
-          {choices.map(({ name, label }) => (
-            <option key={name} value={name}>
-              {label} ({name})
-            </option>
-          ))}
-        </SelectField>
-      )}
-      {!name && !choices && (
-        <TextField
-          label={kind.nameLabel}
-          mono
-          pattern=".*[^\.\s].*"
-          placeholder={kind.namePlaceholder}
-          {...form.field('name')}
-        />
-      )}
-      <Field label={kind.valueLabel} hint={kind.valueHint} error={faultAt(form.request.error, 'value')}>
-        {kind.multiline ? (
-          <Textarea mono required rows={8} {...form.register('value')} />
-        ) : (
-          <SecretInput required {...form.register('value')} />
-        )}
-      </Field>
-    </FormDialog>
+    />
   );
 }

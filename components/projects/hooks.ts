@@ -1,6 +1,6 @@
 import { type UseMutationResult, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { queryKeys } from '@/common/query-keys';
-import type { ValueKind } from '@/components/account/stored-values';
+import type { ValueKind } from '@/components/account/value-kind';
 import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
 import type {
@@ -54,11 +54,12 @@ export function saveSetUpCommand(id: string, json: SetUpCommandChange): Promise<
   return call(one['set-up'].$put({ param: { id }, json }));
 }
 
-export function projectValues(id: string, kind: 'variables' | 'files'): Pick<ValueKind, 'store' | 'remove'> {
+export function projectValues(id: string, kind: 'variables' | 'files'): Pick<ValueKind, 'store' | 'mark' | 'remove'> {
   const route = one[kind][':name'];
   const param = (name: string): { id: string; name: string } => ({ id, name: encodeURIComponent(name) });
   return {
-    store: (name, value) => call(route.$put({ param: param(name), json: { value } })),
+    store: (name, json) => call(route.$put({ param: param(name), json })),
+    mark: (name, json) => call(route.$patch({ param: param(name), json })),
     remove: (name) => call(route.$delete({ param: param(name) })),
   };
 }

@@ -3,7 +3,8 @@
 
 import { type ReactNode, useState } from 'react';
 import { queryKeys } from '@/common/query-keys';
-import { StoredValues, VARIABLE_WORDS } from '@/components/account/stored-values';
+import { StoredValues } from '@/components/account/stored-values';
+import { VARIABLE_WORDS } from '@/components/account/value-kind';
 import { TextareaField } from '@/components/forms/fields';
 import { Form, Submit } from '@/components/forms/form';
 import { useSavedForm } from '@/components/forms/use-saved-form';

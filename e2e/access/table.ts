@@ -88,6 +88,7 @@ export const ROUTES: Record<string, Row> = {
 
   'GET /account/variables': { who: SIGNED_IN },
   'PUT /account/variables/:name': { who: BROWSERS, params: named('MY_KEY'), body: value },
+  'PATCH /account/variables/:name': { who: BROWSERS, params: named('MY_KEY'), body: { secret: true } },
   'DELETE /account/variables/:name': { who: BROWSERS, params: named('MY_KEY') },
   'GET /account/git': { who: SIGNED_IN },
   'PUT /account/git/author': { who: BROWSERS, body: newcomer },
@@ -125,8 +126,10 @@ export const ROUTES: Record<string, Row> = {
   'GET /projects/:id/set-up': { who: OWNER },
   'PUT /projects/:id/set-up': { who: OWNER, body: { command: 'true' } },
   'PUT /projects/:id/variables/:name': { who: OWNER, params: named('OUR_KEY'), body: value },
+  'PATCH /projects/:id/variables/:name': { who: OWNER, params: named('OUR_KEY'), body: { secret: true } },
   'DELETE /projects/:id/variables/:name': { who: OWNER, params: named('OUR_KEY') },
   'PUT /projects/:id/files/:name': { who: OWNER, params: named('.env'), body: value },
+  'PATCH /projects/:id/files/:name': { who: OWNER, params: named('.env'), body: { secret: true } },
   'DELETE /projects/:id/files/:name': { who: OWNER, params: named('.env') },
 
   'GET /sessions': { who: SIGNED_IN, query: 'limit=5&group=running' },

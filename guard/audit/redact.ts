@@ -1,19 +1,26 @@
 import { isRecord } from '../json';
+import { findKnown } from '../secrets/known';
 import { isSecretField } from '../secrets/names';
 import { MASK, maskShapes } from '../secrets/shapes';
 
 export { MASK };
 
-/** Shorter known values, such as `1` or `true`, would mask ordinary text. */
-export const MIN_KNOWN_LENGTH = 6;
 const MAX_DEPTH = 64;
 
-/** Masks exactly these texts. Source code is full of what only looks like a secret. */
+/** Masks only these secrets. Source code is full of what only looks like one. */
 export function maskKnown(text: string, knownSecrets: readonly string[]): string {
-  return knownSecrets
-    .filter((secret) => secret.length >= MIN_KNOWN_LENGTH)
-    .sort((a, b) => b.length - a.length)
-    .reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
+  return maskSpans(text, findKnown(text, knownSecrets));
+}
+
+/** The spans are in the order of the text. Those that overlap become one mask. */
+export function maskSpans(text: string, spans: { start: number; end: number }[]): string {
+  let masked = '';
+  let done = 0;
+  for (const { start, end } of spans) {
+    if (start >= done) masked += text.slice(done, start) + MASK;
+    done = Math.max(done, end);
+  }
+  return masked + text.slice(done);
 }
 
 /** Masks what looks like a secret, and every one of `knownSecrets`. */

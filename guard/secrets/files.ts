@@ -5,7 +5,7 @@ import { baseName, hasWildcard, isWithin, matcher } from '../shell/paths';
 import { replaceUnknown } from '../shell/unknown';
 
 const TEMPLATE = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|defaults?|schema|stub|j2|enc|gpg|age)(?:\.|$)/i;
-const SOURCE_CODE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|md|rst|html|pub)$/;
+const SOURCE_CODE = /\.(?:[cm]?[jt]sx?|py|php|rb|go|rs|md|rst|html|pub)$/;
 const ENV_FILE = /^\.env(?:rc|[._-].*)?$|^[^.].*\.env$|^\.dev\.vars$/;
 const KEY_FILE = /^id_(?:rsa|dsa|ecdsa|ed25519)|^ssh_host_\w+_key$|\.(?:key|p12|pfx|ppk|jks|keystore)$|\.pem$/;
 const PUBLIC_PEM = /cert|chain|pub|\bca\b|crt|csr|bundle|dhparam|root/i;
@@ -49,6 +49,10 @@ function isAccountSecret(path: string, recursive: boolean): boolean {
   if (recursive && wordsOf(CREDENTIAL_FOLDERS).has(path)) return true;
   const matches = matcher(path);
   return [...wordsOf(IN_HOME)].some((file) => isWithin(path, file) || matches(file));
+}
+
+export function isSourceCode(name: string): boolean {
+  return SOURCE_CODE.test(name);
 }
 
 export function isEnvFile(name: string): boolean {

@@ -23,3 +23,8 @@ test('the end of a secret that has partly scrolled off is masked', () => {
   const screen = recorder.screen({ text, ansi: text, cols: 20, rows: 2 }, `gone\n${KEY.slice(0, 10)}\n${text}`);
   expect(screen).toMatchObject({ text: '[redacted]\nnext', ansi: '[redacted]\r\nnext' });
 });
+
+test('a short password that a shell has quoted is masked across rows', () => {
+  const text = String.raw`+ psql 'it'\''s$a`.concat(`\n  -pw' shop`);
+  expect(new Recorder(["it's$a-pw"], []).screenText(text)).toBe("+ psql '[redacted]' shop");
+});

@@ -1,17 +1,25 @@
 import { KEPT, recordCall, recordWholeCall } from '@/guard/audit/record';
-import { MASK, preview, redact } from '@/guard/audit/redact';
+import { maskSpans, preview, redact } from '@/guard/audit/redact';
 import type { ExpandedRule } from '@/guard/rules/schemas';
+import { findKnown } from '@/guard/secrets/known';
 import type { Hit, ToolCall } from '@/guard/types';
 import type { RecordedCall, RecordedHit, Screen } from '../protocol/reports';
 
 const KEPT_FINDINGS = 5;
+/** What comes between two rows: the end of one, and the frame and indent of the next. */
+const LAYOUT = /[\s\u2500-\u257f]+/g;
 
 /** Turns what the keeper sees into what may be stored: redacted first, then cut to size. */
 export class Recorder {
   constructor(
-    private readonly secrets: string[],
+    private secrets: string[],
     private readonly rules: ExpandedRule[],
   ) {}
+
+  /** What is stored has changed while the session runs. */
+  setSecrets(secrets: string[]): void {
+    this.secrets = secrets;
+  }
 
   text(text: string, length: number = KEPT.command): string {
     return preview(text, length, this.secrets);
@@ -47,10 +55,7 @@ export class Recorder {
 
   /** A CLI wraps long lines itself, so a stored value may be spread over several rows. */
   screenText(text: string): string {
-    const joined = this.secrets
-      .filter(isKeyLike)
-      .reduce((masked, secret) => masked.replace(acrossRows(secret), MASK), text);
-    return redact(joined, this.secrets);
+    return redact(maskAcrossRows(text, this.secrets), this.secrets);
   }
 
   /**
@@ -65,12 +70,20 @@ export class Recorder {
   }
 }
 
-function isKeyLike(secret: string): boolean {
-  return /^[!-~]{12,1000}$/.test(secret);
-}
-
-/** Between any two characters may come the end of a row, and the frame and indent of the next. */
-function acrossRows(secret: string): RegExp {
-  const characters = [...secret].map((character) => `\\x${character.charCodeAt(0).toString(16)}`);
-  return new RegExp(characters.join('[\\s\\u2500-\\u257f]{0,600}'), 'g');
+/** Searches the screen with its layout taken out. Within one row, only an exact match counts. */
+function maskAcrossRows(screen: string, secrets: string[]): string {
+  const squeeze = (text: string): string => text.replace(LAYOUT, '');
+  const found = findKnown(squeeze(screen), secrets.map(squeeze));
+  if (found.length === 0) return screen;
+  const places = Array.from(
+    screen.replace(LAYOUT, (gap) => ' '.repeat(gap.length)).matchAll(/\S/g),
+    ({ index }) => index,
+  );
+  const spans = found
+    .map(({ start, end }) => ({ start: places[start] ?? 0, end: (places[end - 1] ?? 0) + 1 }))
+    .filter(({ start, end }) => screen.slice(start, end).includes('\n'));
+  return maskSpans(
+    screen,
+    [...spans, ...findKnown(screen, secrets)].sort((a, b) => a.start - b.start),
+  );
 }

@@ -72,6 +72,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   serveViewers(terminal, link, recorder);
   reportScreens(terminal, reporter, recorder);
   reporter.report({ type: 'started', account: start.account.name, namespaces: start.namespaces });
+  link.on('secrets', ({ secrets }) => recorder.setSecrets(secrets));
   link.on('allow', ({ fingerprint }) => waivers.allowDespiteDeny(fingerprint));
   link.on('clear_waivers', () => waivers.clear());
   link.on('input', ({ data }) => {

@@ -65,13 +65,22 @@ export type AccountJobName = keyof typeof ACCOUNT_JOBS;
 export type AccountJobInput<Name extends AccountJobName> = z.infer<(typeof ACCOUNT_JOBS)[Name]['input']>;
 export type AccountJobResult<Name extends AccountJobName> = z.infer<(typeof ACCOUNT_JOBS)[Name]['result']>;
 
+const storedSecretSchema = z.object({
+  text: z.string(),
+  /** For a refusal: "the variable NPM_TOKEN". */
+  source: z.string(),
+  /** Masked, but no reason to refuse work. */
+  doubtful: z.boolean().optional(),
+});
+export type StoredSecret = z.infer<typeof storedSecretSchema>;
+
 /** The console parses it before sending, so that the job's process need not load zod. */
 export const accountJobSchema = z.object({
   name: z.keyof(z.object(ACCOUNT_JOBS)),
   input: z.unknown(),
   git: gitAccessSchema,
   variables: variablesSchema,
-  secrets: z.array(z.string()),
+  secrets: z.array(storedSecretSchema),
 });
 export type AccountJob = z.infer<typeof accountJobSchema>;
 

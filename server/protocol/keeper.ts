@@ -49,6 +49,8 @@ export const toKeeperSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('installed'), requestId: z.string(), outcome: z.string() }),
   z.object({ type: z.literal('allow'), fingerprint: z.string() }),
   z.object({ type: z.literal('clear_waivers') }),
+  /** Takes the place of the launch's list. */
+  z.object({ type: z.literal('secrets'), secrets: z.array(z.string()) }),
   z.object({ type: z.literal('person_returned') }),
   z.object({ type: z.literal('stop'), reason: z.string() }),
 ]);

@@ -54,13 +54,13 @@ test('a patch applies byte for byte, without secret files, and is refused if it 
   expect(server.git('hash-object', 'bin', 'latin')).toBe(await sh('git hash-object bin latin'));
 
   await sh(`echo "key = ${STORED_KEY}" >> a.txt`);
-  await expect(job('patch')).rejects.toThrow('a.txt holds a stored key');
+  await expect(job('patch')).rejects.toThrow('a.txt holds the variable API_KEY');
 });
 
 test('Commit and push leaves secret files behind, runs no hook, and never forces', async () => {
   const { sh, job, server } = await openDesk(TRACKED, FILES);
   await expect(job('push')).rejects.toThrow('nothing to push');
-  await sh(`echo new > new.txt; git add -f .env; git remote set-url origin /nowhere
+  await sh(`echo My Shop > new.txt; git add -f .env; git remote set-url origin /nowhere
     for hook in pre-commit pre-push; do printf '#!/bin/sh\\nexit 1' > .git/hooks/$hook; chmod +x .git/hooks/$hook; done`);
 
   const { commit } = await job('push');
@@ -92,9 +92,10 @@ test.each([
     'secret file settings.ini',
   ],
   ['copied', 'cp .env backup', 'secret file backup'],
-  ['a key in the code', `echo "const key = '${STORED_KEY}'" >> b.txt`, 'b.txt holds a stored key'],
-  ['a key in a binary file', `printf '\\0${STORED_KEY}' > dump`, 'holds a stored key'],
-  ['a key in a message', `git commit -q --allow-empty -m 'Use ${GIT_TOKEN}'`, 'a commit holds a stored key'],
+  ['a key in the code', `echo "const key = '${STORED_KEY}'" >> b.txt`, 'b.txt holds the variable API_KEY'],
+  ['a short password, quoted', `printf %q "it's\\$a-pw" >> b.txt`, 'b.txt holds the variable DB_PASSWORD'],
+  ['a key in a binary file', `printf '\\0${STORED_KEY}' > dump`, 'holds the variable API_KEY'],
+  ['a key in a message', `git commit -q --allow-empty -m 'Use ${GIT_TOKEN}'`, 'a commit holds the git token'],
   [
     'a conflict',
     'echo 1 > a.txt; git stash -q; echo 2 > a.txt; git commit -qam x; git stash pop || true',

@@ -32,7 +32,10 @@ export async function performAccountJob(
     return { result: await perform(handlersFor(job, environment), job.name, job.input) };
   } catch (error) {
     return {
-      failure: redact(messageOf(error), job.secrets).slice(0, 2000),
+      failure: redact(
+        messageOf(error),
+        job.secrets.map(({ text }) => text),
+      ).slice(0, 2000),
       needsToken: error instanceof TokenNeeded,
     };
   }

@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { MIN_KNOWN_LENGTH } from '@/guard/audit/redact';
+import { findKnown } from '@/guard/secrets/known';
 import { fieldsOf, lineIfAny, lineOf } from './git';
 import type { Work } from './work';
 
-/** A shorter stored value, or a server's bare address, may well be in honest code. It does not hold up a push. */
-const KEY = /^(?!\w+:\/\/[\w.:-]+\/?$).{16,}$/s;
+const IF_PLAIN = 'If it is no secret, make it a plain setting where it is stored.';
 
-/** Refuses commits that would take a secret file or a stored key to the server, even if a later one removes it. */
+/** Refuses commits that would take a secret file or a stored secret to the server, even if a later one removes it. */
 export async function refuseLeakingCommits(work: Work, tip: string): Promise<void> {
   const { repo, baseCommit, isSecret } = work;
   const { git } = repo;
@@ -20,28 +19,18 @@ export async function refuseLeakingCommits(work: Work, tip: string): Promise<voi
       `Nothing was pushed: the commits would hold the secret file ${file}. Have the agent take it out of every commit, then push again.`,
     );
   }
-  const keys = work.secrets.filter((secret) => KEY.test(secret));
-  if (keys.length === 0) return;
-  const holder = await holderOf(
-    work,
-    keys,
-    await git([...log, '-p', '--text', '--unified=0', '--format=%B', ...unpushed]),
-  );
-  if (holder) {
+  if (work.secrets.length === 0) return;
+  const leak = await leakIn(work, await git([...log, '-p', '--text', '--unified=0', '--format=%B', ...unpushed]));
+  if (leak) {
     throw new Error(
-      `Nothing was pushed: ${holder} holds a stored key or variable. Have the agent take it out, of its commits too, then push again.`,
+      `Nothing was pushed: ${leak}. Have the agent take it out, of its commits too, then push again. ${IF_PLAIN}`,
     );
   }
 }
 
 export async function refuseLeakingPatch(work: Work, patch: string): Promise<void> {
-  const holder = await holderOf(
-    work,
-    work.secrets.filter((secret) => secret.length >= MIN_KNOWN_LENGTH),
-    patch,
-  );
-  if (holder)
-    throw new Error(`No patch was made: ${holder} holds a stored key or variable. Have the agent take it out.`);
+  const leak = await leakIn(work, patch);
+  if (leak) throw new Error(`No patch was made: ${leak}. Have the agent take it out. ${IF_PLAIN}`);
 }
 
 async function copyOfProjectFile({ repo, projectFiles }: Work, commits: string[]): Promise<string | undefined> {
@@ -52,16 +41,25 @@ async function copyOfProjectFile({ repo, projectFiles }: Work, commits: string[]
   return objects.find((object) => ids.some((id) => object.startsWith(`${id} `)))?.replace(/^\w+ /, '');
 }
 
-/** Names the file in a patch that holds one of the values. One that the repository had at the start is no secret. */
-async function holderOf({ repo, baseCommit }: Work, values: string[], patch: string): Promise<string | undefined> {
-  for (const value of values.filter((candidate) => !candidate.includes('\n') && patch.includes(candidate))) {
-    const known = await lineIfAny(repo.git(['grep', '-qF', '-f', '-', baseCommit], { input: value }));
-    if (known !== undefined) continue;
-    const before = patch.slice(0, patch.indexOf(value));
-    return (
-      before.slice(before.lastIndexOf('\n+++ ')).match(/^\n\+\+\+ "?b\/(.*?)"?\t?\n(?:[-+@ \\].*\n)*[-+ ].*$/)?.[1] ??
-      'a commit'
-    );
+/** Says which file of a patch holds which secret. One that the repository had at the start is no secret. */
+async function leakIn({ repo, baseCommit, secrets }: Work, patch: string): Promise<string | undefined> {
+  const refused = secrets.filter(({ text, doubtful }) => !doubtful && !text.includes('\n'));
+  const inRepository = new Set<string>();
+  for (const { secret, start, end } of findKnown(
+    patch,
+    refused.map(({ text }) => text),
+  )) {
+    if (inRepository.has(secret)) continue;
+    const input = `${secret}\n${patch.slice(start, end)}`;
+    if ((await lineIfAny(repo.git(['grep', '-qF', '-f', '-', baseCommit], { input }))) === undefined)
+      return `${fileAt(patch, start)} holds ${refused.find(({ text }) => text === secret)?.source}`;
+    inRepository.add(secret);
   }
   return undefined;
+}
+
+function fileAt(patch: string, index: number): string {
+  const before = patch.slice(0, index);
+  const part = before.slice(before.lastIndexOf('\n+++ '));
+  return part.match(/^\n\+\+\+ "?b\/(.*?)"?\t?\n(?:[-+@ \\].*\n)*[-+ ].*$/)?.[1] ?? 'a commit';
 }

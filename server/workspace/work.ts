@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { CHECKOUT_LIMITS } from '@/common/limits';
 import { maskKnown } from '@/guard/audit/redact';
-import type { AccountJobInput, AccountJobResult, InCheckout } from '../protocol/account-jobs';
+import type { AccountJobInput, AccountJobResult, InCheckout, StoredSecret } from '../protocol/account-jobs';
 import { type Censor, describeDiff } from './diff';
 import { asFields, fieldsOf, lineOf, resolve, withScratchIndex, withVariables } from './git';
 import { projectFiles, secretFileTest } from './secret-files';
@@ -15,16 +15,17 @@ export interface Work extends Censor {
   repo: SessionRepo;
   baseCommit: string;
   projectFiles: string[];
-  secrets: string[];
+  secrets: StoredSecret[];
 }
 
-export async function openWork(repo: SessionRepo, checkout: InCheckout, secrets: string[]): Promise<Work> {
+export async function openWork(repo: SessionRepo, checkout: InCheckout, secrets: StoredSecret[]): Promise<Work> {
   repo.requireCheckout();
+  const texts = secrets.map(({ text }) => text);
   return {
     ...{ repo, secrets, baseCommit: checkout.baseCommit },
     projectFiles: projectFiles(repo, checkout),
     isSecret: await secretFileTest(repo, checkout),
-    mask: (text) => maskKnown(text, secrets),
+    mask: (text) => maskKnown(text, texts),
   };
 }
 

@@ -7,15 +7,15 @@ import { audit } from '../audit/write';
 import { refuseIfStale } from '../http/stale';
 import { findPerson } from '../people/team';
 import { isRemote } from '../projects/schemas';
-import { listNames } from '../vault/vault';
+import { listValues } from '../vault/values';
 import { gitAuthorOf } from '../workspace/session-secrets';
-import { setOwnValue } from './own-values';
-import type { GitAuthorChange, GitView } from './schemas';
+import { changeOwnValue } from './own-values';
+import type { GitAuthorChange, GitView, NewGitToken } from './schemas';
 
 export async function readGit({ app, actor }: Context): Promise<GitView> {
   return {
     author: gitAuthorOf(await findPerson(app.db, actor.id)),
-    tokens: await listNames(app.db, actor.id, 'git_token'),
+    tokens: await listValues(app, actor.id, 'git_token'),
   };
 }
 
@@ -29,11 +29,11 @@ export async function setGitAuthor({ app, actor }: Context, { name, email, repla
   app.live.publish([queryKeys.account], actor.id);
 }
 
-export function setGitToken(context: Context, server: string, token: string): Promise<void> {
+export function setGitToken(context: Context, { server, token, replaces }: NewGitToken): Promise<void> {
   if (!isRemote(server)) throw invalid({ path: 'server', message: 'Must be a host name, such as github.com' });
-  return setOwnValue(context, 'git_token', webAddressOf(server).origin, token);
+  return changeOwnValue(context, 'git_token', webAddressOf(server).origin, { type: 'store', value: token, replaces });
 }
 
 export function removeGitToken(context: Context, origin: string): Promise<void> {
-  return setOwnValue(context, 'git_token', origin);
+  return changeOwnValue(context, 'git_token', origin, { type: 'remove' });
 }

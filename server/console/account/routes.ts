@@ -1,19 +1,23 @@
 import { Hono } from 'hono';
 import { json, query, type SignedIn } from '../http/input';
-import { variableValueSchema } from '../vault/schemas';
+import { newVariableSchema, secrecySchema } from '../vault/schemas';
 import { listSignIns, openSignInTerminal } from './agent-sign-ins';
 import { readGit, removeGitToken, setGitAuthor, setGitToken } from './git';
 import { gitAuthorSchema, gitTokenSchema, signInQuerySchema, signInSchema } from './schemas';
-import { listVariables, removeVariable, setVariable } from './variables';
+import { changeVariable, listVariables } from './variables';
 
 export const accountRoutes = new Hono<SignedIn>()
   .get('/account/variables', async (c) => c.json(await listVariables(c.var)))
-  .put('/account/variables/:name', json(variableValueSchema), async (c) => {
-    await setVariable(c.var, c.req.param('name'), c.req.valid('json').value);
+  .put('/account/variables/:name', json(newVariableSchema), async (c) => {
+    await changeVariable(c.var, c.req.param('name'), { type: 'store', ...c.req.valid('json') });
+    return c.json({ ok: true });
+  })
+  .patch('/account/variables/:name', json(secrecySchema), async (c) => {
+    await changeVariable(c.var, c.req.param('name'), { type: 'mark', ...c.req.valid('json') });
     return c.json({ ok: true });
   })
   .delete('/account/variables/:name', async (c) => {
-    await removeVariable(c.var, c.req.param('name'));
+    await changeVariable(c.var, c.req.param('name'), { type: 'remove' });
     return c.json({ ok: true });
   })
   .get('/account/git', async (c) => c.json(await readGit(c.var)))
@@ -22,8 +26,7 @@ export const accountRoutes = new Hono<SignedIn>()
     return c.json({ ok: true });
   })
   .post('/account/git/tokens', json(gitTokenSchema), async (c) => {
-    const { server, token } = c.req.valid('json');
-    await setGitToken(c.var, server, token);
+    await setGitToken(c.var, c.req.valid('json'));
     return c.json({ ok: true });
   })
   .delete('/account/git/tokens/:origin', async (c) => {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { lineSchema, replacesSchema } from '../http/schemas';
-import type { StoredName } from '../vault/schemas';
+import { replacedValueSchema, type StoredName } from '../vault/schemas';
 
 export const gitTokenSchema = z.object({
   /** A host name, or any address on the server. */
@@ -15,7 +15,9 @@ export const gitTokenSchema = z.object({
     .min(1, 'Required')
     .max(4000)
     .regex(/^[!-~]*$/, 'Must be the token alone, with no spaces'),
+  replaces: replacedValueSchema,
 });
+export type NewGitToken = z.infer<typeof gitTokenSchema>;
 
 const withoutBrackets = (text: z.ZodString): z.ZodString => text.regex(/^[^<>]*$/, 'Git does not allow < or > here');
 

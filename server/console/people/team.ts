@@ -9,6 +9,7 @@ import type { Tx } from '../database/client';
 import type { Page } from '../http/schemas';
 import { withSessionLock } from '../sessions/lock';
 import { stopNow } from '../sessions/stop';
+import { eraseValues } from '../vault/vault';
 import { asOwner } from './as-owner';
 import { endOwnership, endOwnersWork } from './former-owners';
 import type { PersonView } from './schemas';
@@ -73,7 +74,7 @@ export async function removePerson(context: Context, id: string): Promise<void> 
         tokens: { deleteMany: {} },
       },
     });
-    await tx.storedValue.deleteMany({ where: { ownerId: id } });
+    await eraseValues(tx, id);
     const details = { personId: id, email: person.email };
     await audit(tx, { actor, action: 'person.removed', summary: `Removed ${person.name}`, details });
   });

@@ -7,6 +7,7 @@ import type { Context } from '../app';
 import { audit } from '../audit/write';
 import type { Tx } from '../database/client';
 import type { Page } from '../http/schemas';
+import { eraseValues } from '../vault/vault';
 import type { NewProject, ProjectSource, ProjectView } from './schemas';
 
 export async function listProjects({ app }: Context): Promise<Page<ProjectView>> {
@@ -66,7 +67,7 @@ export async function removeProject({ app, actor }: Context, id: string): Promis
     const project = await findProject(tx, id);
     if (await tx.session.findFirst({ where: { projectId: id }, select: { id: true } }))
       throw new Refusal('conflict', "Delete this project's sessions first.");
-    await tx.storedValue.deleteMany({ where: { ownerId: id } });
+    await eraseValues(tx, id);
     await audit(tx, {
       actor,
       action: 'project.removed',

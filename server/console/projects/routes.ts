@@ -1,10 +1,10 @@
 import { Hono } from 'hono';
 import { json, type SignedIn } from '../http/input';
-import { variableValueSchema } from '../vault/schemas';
+import { newVariableSchema, secrecySchema } from '../vault/schemas';
 import { testProject, testRepository } from './access';
 import { addProject, listProjects, removeProject } from './projects';
-import { fileContentSchema, newProjectSchema, remoteSchema, setUpCommandSchema } from './schemas';
-import { readSetUp, removeProjectValue, setProjectValue, setSetUpCommand } from './set-up';
+import { newFileSchema, newProjectSchema, remoteSchema, setUpCommandSchema } from './schemas';
+import { changeProjectValue, readSetUp, setSetUpCommand } from './set-up';
 
 export const projectRoutes = new Hono<SignedIn>()
   .get('/projects', async (c) => c.json(await listProjects(c.var)))
@@ -22,19 +22,27 @@ export const projectRoutes = new Hono<SignedIn>()
     await setSetUpCommand(c.var, c.req.param('id'), c.req.valid('json'));
     return c.json({ ok: true });
   })
-  .put('/projects/:id/variables/:name', json(variableValueSchema), async (c) => {
-    await setProjectValue(c.var, { ...c.req.param(), kind: 'variable' }, c.req.valid('json').value);
+  .put('/projects/:id/variables/:name', json(newVariableSchema), async (c) => {
+    await changeProjectValue(c.var, { ...c.req.param(), kind: 'variable' }, { type: 'store', ...c.req.valid('json') });
+    return c.json({ ok: true });
+  })
+  .patch('/projects/:id/variables/:name', json(secrecySchema), async (c) => {
+    await changeProjectValue(c.var, { ...c.req.param(), kind: 'variable' }, { type: 'mark', ...c.req.valid('json') });
     return c.json({ ok: true });
   })
   .delete('/projects/:id/variables/:name', async (c) => {
-    await removeProjectValue(c.var, { ...c.req.param(), kind: 'variable' });
+    await changeProjectValue(c.var, { ...c.req.param(), kind: 'variable' }, { type: 'remove' });
     return c.json({ ok: true });
   })
-  .put('/projects/:id/files/:name', json(fileContentSchema), async (c) => {
-    await setProjectValue(c.var, { ...c.req.param(), kind: 'file' }, c.req.valid('json').value);
+  .put('/projects/:id/files/:name', json(newFileSchema), async (c) => {
+    await changeProjectValue(c.var, { ...c.req.param(), kind: 'file' }, { type: 'store', ...c.req.valid('json') });
+    return c.json({ ok: true });
+  })
+  .patch('/projects/:id/files/:name', json(secrecySchema), async (c) => {
+    await changeProjectValue(c.var, { ...c.req.param(), kind: 'file' }, { type: 'mark', ...c.req.valid('json') });
     return c.json({ ok: true });
   })
   .delete('/projects/:id/files/:name', async (c) => {
-    await removeProjectValue(c.var, { ...c.req.param(), kind: 'file' });
+    await changeProjectValue(c.var, { ...c.req.param(), kind: 'file' }, { type: 'remove' });
     return c.json({ ok: true });
   });

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { lineSchema, replacesSchema, textSchema } from '../http/schemas';
-import type { StoredName } from '../vault/schemas';
+import { newVariableSchema, type StoredName } from '../vault/schemas';
 
 export type ProjectSource = 'empty' | 'remote' | 'local';
 
@@ -67,7 +67,7 @@ export const filePathSchema = z
     'Must be inside the checkout, and outside .git',
   );
 
-export const fileContentSchema = z.object({ value: textSchema(100).min(1, 'Required') });
+export const newFileSchema = newVariableSchema.extend({ value: textSchema(100).min(1, 'Required') });
 
 export type ProjectValueKind = 'variable' | 'file';
 

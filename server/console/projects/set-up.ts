@@ -7,7 +7,8 @@ import type { Tx } from '../database/client';
 import { parseInput } from '../http/input';
 import { refuseIfStale } from '../http/stale';
 import { variableNameSchema } from '../vault/schemas';
-import { listNames, removeValue, storeValue } from '../vault/vault';
+import { listValues } from '../vault/values';
+import { changeValue, type ValueChange } from '../vault/vault';
 import { findProject } from './projects';
 import { filePathSchema, type ProjectSetUp, type ProjectValueKind, type SetUpCommandChange } from './schemas';
 
@@ -16,8 +17,8 @@ export async function readSetUp({ app, actor }: Context, id: string): Promise<Pr
   const { setUpCommand } = await findProject(app.db, id);
   return {
     command: setUpCommand ?? '',
-    variables: await listNames(app.db, id, 'variable'),
-    files: await listNames(app.db, id, 'file'),
+    variables: await listValues(app, id, 'variable'),
+    files: await listValues(app, id, 'file'),
   };
 }
 
@@ -47,20 +48,15 @@ export interface ProjectValue {
   name: string;
 }
 
-export async function setProjectValue(
+export async function changeProjectValue(
   context: Context,
   { id, kind, name }: ProjectValue,
-  value: string,
+  change: ValueChange,
 ): Promise<void> {
   authorize(context.actor, 'projects.manage');
-  parseInput(z.object({ name: kind === 'file' ? filePathSchema : variableNameSchema }), { name });
-  await storeValue(context, { ownerId: id, kind, name }, value, (tx) => nameOf(tx, id));
-  context.app.live.publish([queryKeys.projects]);
-}
-
-export async function removeProjectValue(context: Context, { id, kind, name }: ProjectValue): Promise<void> {
-  authorize(context.actor, 'projects.manage');
-  await removeValue(context, { ownerId: id, kind, name }, (tx) => nameOf(tx, id));
+  if (change.type === 'store')
+    parseInput(z.object({ name: kind === 'file' ? filePathSchema : variableNameSchema }), { name });
+  await changeValue(context, { ownerId: id, kind, name }, change, (tx) => nameOf(tx, id));
   context.app.live.publish([queryKeys.projects]);
 }
 

@@ -14,6 +14,7 @@ import { MISSED_ROUNDS_ALLOWED } from '../keepers/watchdog';
 import { freezePolicy } from '../policy/freeze';
 import { NO_ROOT } from '../supervisor';
 import { seal, unseal } from '../vault/seal';
+import { textsOf } from '../vault/secrets';
 import { allotPorts } from '../workspace/ports';
 import { loadSessionSecrets } from '../workspace/session-secrets';
 import { finishNow } from './finish';
@@ -113,7 +114,8 @@ async function describeLaunch(
   const { id: sessionId, agent, dryRun, folder, branch } = session;
   const { git, files, variables, secrets } = await loadSessionSecrets(app, session);
   return {
-    ...{ sessionId, secret, agent, snapshot, dryRun, folder, prompt, secrets },
+    ...{ sessionId, secret, agent, snapshot, dryRun, folder, prompt },
+    secrets: textsOf(secrets),
     permissionMode: session.permissionMode as PermissionMode,
     model: session.model ?? undefined,
     resume: session.conversationId ?? undefined,

@@ -4,10 +4,15 @@ import { textSchema } from '../http/schemas';
 
 export type StoredKind = 'variable' | 'file' | 'git_token';
 
+export const NOUNS: Record<StoredKind, string> = { variable: 'variable', file: 'file', git_token: 'git token for' };
+
 /** All that is ever shown of a stored value. */
 export interface StoredName {
   name: string;
   updatedAt: string;
+  secret: boolean;
+  /** Only of a plain setting. */
+  value?: string;
 }
 
 const RESERVED: [why: string, names: RegExp][] = [
@@ -38,5 +43,17 @@ export const variableNameSchema = z
     if (reserved) context.addIssue(`${name} ${reserved[0]}`);
   });
 
-/** Pasted keys often bring a line break with them. */
-export const variableValueSchema = z.object({ value: textSchema(32).trim().min(1, 'Required') });
+/** The value that the caller last read, or null if they saw none. Without it, any value is replaced. */
+export const replacedValueSchema = z.object({ updatedAt: z.iso.datetime() }).nullish();
+
+export const newVariableSchema = z.object({
+  /** Pasted keys often bring a line break with them. */
+  value: textSchema(32).trim().min(1, 'Required'),
+  /** Without it, this is guessed. */
+  secret: z.boolean().optional(),
+  replaces: replacedValueSchema,
+});
+export type NewValue = z.infer<typeof newVariableSchema>;
+
+export const secrecySchema = z.object({ secret: z.boolean(), replaces: replacedValueSchema });
+export type Secrecy = z.infer<typeof secrecySchema>;

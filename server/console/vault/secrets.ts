@@ -1,53 +1,58 @@
-import { hintsAtSecret } from '@/guard/secrets/names';
+import { type FoundSecret, secretsInFile, secretsInVariable } from '@/guard/secrets/contents';
+import type { StoredSecret } from '../../protocol/account-jobs';
+import { sha256 } from '../../secrets';
 import type { App } from '../app';
-import { openValues, type Stored } from './vault';
+import { remember } from '../remember';
+import { openRetired } from './retired';
+import { NOUNS } from './schemas';
+import { type OpenValue, openValues } from './values';
 
-/** Masking these would hide words that someone who approves a command must see. */
-const COMMON_SETTING =
-  /^(production|development|staging|testing|localhost|127\.0\.0\.1|0\.0\.0\.0|(en|dis)abled|verbose)$/i;
-/** A word, a number or a server's bare address. In a file it is a setting, unless its name says otherwise. */
-const PLAIN = /^([a-z]{1,15}|[\d.]{1,15}|\w+:\/\/[\w.:-]+\/?)$/i;
-/** In a variable it is a setting only under such a name. */
-const SETTING_NAME = /(USER|USERNAME|HOST|PORT|DATABASE|_ENV|_MODE|_LEVEL)$/;
-const PLACEHOLDER = /^\$\{\w+\}$/;
-const ASSIGNMENT = /^(?:export +)?["']?([\w./:@-]{1,200}?)["']? *(?:=|: |:(?=")) *(?:"([^"]*)"|'([^']*)'|["']?(.*))/;
-/** A line of a private key, or a file that is only a token. */
-const BARE_SECRET = /^(?![A-Z_\d]+=$)[^\s#]{16,}$/;
-const URL_PASSWORD = /:\/\/[^\s:/]*:([^\s@/]+)@/;
+/** Every look at Changes needs the secrets, and a large file takes a tenth of a second to read. */
+const filesRead = new Map<string, FoundSecret[]>();
+const MAX_FILES_READ = 1000;
 
-/** The texts to mask for these stored values. A file is masked by its values, since it is seldom printed whole. */
-export function secretsIn(...owners: Stored[]): string[] {
-  const secrets = owners
-    .flatMap(({ variable, git_token, file }) => [
-      ...Object.entries(variable)
-        .filter(([name, value]) => !(SETTING_NAME.test(name) && PLAIN.test(value)))
-        .flatMap(([, value]) => [value, ...(value.includes('\n') ? valuesIn(value) : [])]),
-      ...Object.values(git_token),
-      ...Object.values(file).flatMap(valuesIn),
-    ])
-    .flatMap((secret) => [secret, ...(secret.match(URL_PASSWORD)?.slice(1) ?? [])])
-    .filter((secret) => !COMMON_SETTING.test(secret) && !PLACEHOLDER.test(secret));
-  // A value also turns up inside JSON, and as part of an address.
-  const spellings = (secret: string): string[] => [
-    secret,
-    JSON.stringify(secret).slice(1, -1),
-    encodeURIComponent(secret),
+/** The secrets of one person or project, with those that they had before. */
+export function secretsIn(current: OpenValue[], retired: OpenValue[] = []): StoredSecret[] {
+  const plain = new Set(current.filter(({ secret }) => !secret).map(({ value }) => value));
+  const all = [
+    ...current.filter(({ secret }) => secret).flatMap((stored) => describe(stored, 'the')),
+    ...retired
+      .filter(({ value }) => !plain.has(value))
+      .flatMap((stored) => describe(stored, 'an earlier value of the'))
+      .filter(({ text }) => !plain.has(text)),
   ];
-  return [...new Set(secrets.flatMap(spellings))];
+  // Most of a file's secrets are also in its earlier versions. The first of each stays, and a sure one before a doubtful.
+  all.sort((a, b) => Number(a.doubtful ?? false) - Number(b.doubtful ?? false));
+  return [...new Map(all.reverse().map((secret) => [secret.text, secret])).values()];
 }
 
-function valuesIn(text: string): string[] {
-  // JSON may hold all its values on one line.
-  return text.split(/\n|[{,] *(?="[\w-]{1,100}" *:)/).flatMap((untrimmed) => {
-    const line = untrimmed.trim();
-    const [, name = '', doubleQuoted, singleQuoted, bare] = ASSIGNMENT.exec(line) ?? [];
-    const value = doubleQuoted ?? singleQuoted ?? bare?.split(' #')[0]?.trim();
-    if (!value || value === '=') return BARE_SECRET.test(line) ? [line] : [];
-    return hintsAtSecret(name) || !PLAIN.test(value) ? [value] : [];
-  });
+function describe({ kind, name, value }: OpenValue, article: string): StoredSecret[] {
+  const found = kind === 'file' ? readFile(name, value) : secretsInVariable(name, value);
+  const whole = `${article} ${NOUNS[kind]} ${name}`;
+  return found.map(({ text, setting, doubtful }) => ({
+    text,
+    doubtful,
+    // In a file that was misread, what stands in a name's place could be part of a secret.
+    source: kind === 'file' ? `${setting?.match(/^[A-Z][A-Z_]+$/)?.[0] ?? 'a secret'} from ${whole}` : whole,
+  }));
+}
+
+function readFile(name: string, content: string): FoundSecret[] {
+  if (filesRead.size > MAX_FILES_READ) filesRead.clear();
+  return remember(filesRead, sha256(`${name}\0${content}`), () => secretsInFile(name, content));
+}
+
+/** Not inside a transaction. */
+export async function storedSecretsOf(app: App, ...ownerIds: (string | null)[]): Promise<StoredSecret[]> {
+  const owners = ownerIds.map(async (id) => secretsIn(await openValues(app, id), await openRetired(app, id)));
+  return (await Promise.all(owners)).flat();
+}
+
+export function textsOf(secrets: StoredSecret[]): string[] {
+  return [...new Set(secrets.map(({ text }) => text))];
 }
 
 /** What to mask in text that people write about this person's work on this project. Not inside a transaction. */
 export async function secretsOf(app: App, ...ownerIds: (string | null)[]): Promise<string[]> {
-  return secretsIn(...(await Promise.all(ownerIds.map((id) => openValues(app, id)))));
+  return textsOf(await storedSecretsOf(app, ...ownerIds));
 }

@@ -3,7 +3,8 @@ import { AGENTS } from '@/guard/agents';
 import { maskKnown } from '@/guard/audit/redact';
 import { variableNameSchema } from './schemas';
 import { seal, unseal } from './seal';
-import { secretsIn } from './secrets';
+import { secretsIn, textsOf } from './secrets';
+import { guessIsSecret } from './values';
 
 test('a sealed value opens only with its own key, owner and name', () => {
   const sealed = seal('key', ['mia', 'A'], 'välue');
@@ -30,43 +31,33 @@ test.each(
   expect(variableNameSchema.safeParse(name).success).toBe(false);
 });
 
-test("a file's values are masked wherever they turn up, and ordinary settings are not", () => {
-  const secrets = secretsIn({
-    git_token: {},
-    variable: {
-      NODE_ENV: 'production',
-      PGUSER: 'agents',
-      WORD: 'sesame',
-      DATABASE_URL: 'postgres://app:swordfish@db/shop',
-      ODD: 'a "b" c/d',
-    },
-    file: {
-      '.env':
-        'export A="first value"\r\nB=second-value # note\nDB_PASSWORD=letmein\nDRIVER=sqlite\nAPP=http://localhost:3000\nSOME_LONG_EMPTY_NAME=\n',
-      'a.json': '{\n  "id": "third-value",\n  "port": 8080\n}',
-      'one-line.json': '{"user":"fourth-value","pin":"fifth-value"}',
-      '.npmrc': '//registry.example.com/:_authToken=sixth-value',
-      'key.pem': 'MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\nb3BlbnNzaC1rZXktdjEAAAAABG5v==\n',
-    },
-  });
-  const hidden = [
-    'swordfish',
-    'sesame',
-    'first value',
-    'second-value',
-    'letmein',
-    'third-value',
-    'fourth-value',
-    'fifth-value',
-    'sixth-value',
-  ];
-  hidden.push(
-    String.raw`a \"b\" c/d`,
-    'a%20%22b%22%20c%2Fd',
-    'MIIEvQIBADANBgkqhkiG9w0BAQEFAASC',
-    'b3BlbnNzaC1rZXktdjEAAAAABG5v==',
+const variable = (name, value, secret = true) => ({ kind: 'variable' as const, name, value, secret });
+
+test('a secret is masked with the password inside it, and a plain setting is not', () => {
+  const secrets = secretsIn([
+    variable('DATABASE_URL', 'postgres://app:sword%24fish@db/shop'),
+    variable('CHOSEN', 'staging'),
+    variable('AWS_REGION', 'us-east-1', false),
+    { kind: 'file', name: '.env', value: 'TOKEN=in-a-plain-file', secret: false },
+  ]);
+  expect(maskKnown('sword$fish staging us-east-1 in-a-plain-file', textsOf(secrets))).toBe(
+    '[redacted] [redacted] us-east-1 in-a-plain-file',
   );
-  for (const text of hidden) expect(maskKnown(text, secrets), text).toBe('[redacted]');
-  const plain = 'deploy production agents with sqlite at http://localhost:3000, SOME_LONG_EMPTY_NAME=1';
-  expect(maskKnown(plain, secrets)).toBe(plain);
+});
+
+test('an earlier value is named as one, until it is stored as a plain setting', () => {
+  const retired = [variable('A', 'first-value'), variable('B', 'second-value')];
+  expect(secretsIn([variable('C', 'second-value', false)], retired)).toEqual([
+    { text: 'first-value', source: 'an earlier value of the variable A' },
+  ]);
+});
+
+test.each([
+  ['us-east-1', undefined, false],
+  ['us-east-1', true, true],
+  ['acme-assets', undefined, true],
+  ['acme-assets', false, false],
+  ['x9Kq2mZr7Lp4', false, true],
+])('%s over a value whose secrecy was %s', (value, wasSecret, expected) => {
+  expect(guessIsSecret('variable', 'TARGET', value, wasSecret)).toBe(expected);
 });

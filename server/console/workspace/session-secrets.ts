@@ -1,10 +1,12 @@
 import path from 'node:path';
-import type { Person, Session } from '@/prisma/client/client';
+import type { Person, Prisma, Session } from '@/prisma/client/client';
+import type { StoredSecret } from '../../protocol/account-jobs';
 import type { GitAccess } from '../../protocol/launch';
 import { webAddressOf } from '../../protocol/web-address';
 import type { App } from '../app';
-import { secretsIn } from '../vault/secrets';
-import { openValues } from '../vault/vault';
+import type { StoredKind } from '../vault/schemas';
+import { storedSecretsOf, textsOf } from '../vault/secrets';
+import { type OpenValue, openValues } from '../vault/values';
 import { PORTS_PER_SESSION } from './ports';
 
 type Texts = Record<string, string>;
@@ -21,7 +23,7 @@ export interface SessionSecrets {
   git: GitAccess;
   variables: Texts;
   files: Texts;
-  secrets: string[];
+  secrets: StoredSecret[];
 }
 
 export async function loadSessionSecrets(app: App, work: WorkContext): Promise<SessionSecrets> {
@@ -31,18 +33,43 @@ export async function loadSessionSecrets(app: App, work: WorkContext): Promise<S
   const repository = remote?.repository ?? work.repository;
   const [personal, shared] = [await openValues(app, personId), await openValues(app, projectId)];
   const own = sessionVariables(work);
-  const filled = { ...shared, variable: fillIn(shared.variable, own), file: fillIn(shared.file, own) };
+  const filled = shared.map((stored) => ({ ...stored, value: fillIn(stored.value, own) }));
   return {
     git: {
       author: gitAuthorOf(person),
       repository,
-      token: repository && personal.git_token[webAddressOf(repository).origin],
+      token: repository && byName(personal, 'git_token')[webAddressOf(repository).origin],
     },
-    variables: { ...filled.variable, ...personal.variable, ...own },
-    files: filled.file,
-    // A value that is only a session's name or port, such as a database's name, is no secret.
-    secrets: secretsIn(personal, shared, filled).filter((secret) => !Object.values(own).includes(secret)),
+    variables: { ...byName(filled, 'variable'), ...byName(personal, 'variable'), ...own },
+    files: byName(filled, 'file'),
+    secrets: await secretsFor(app, work),
   };
+}
+
+/** Tells running sessions what to mask from now on. A failure leaves them with the list that they have. */
+export async function refreshMasks(app: App, where: Prisma.SessionWhereInput): Promise<void> {
+  try {
+    for (const session of await app.db.session.findMany({ where: { ...where, endedAt: null } })) {
+      const secrets = textsOf(await secretsFor(app, session));
+      app.keepers.get(session.id)?.send({ type: 'secrets', secrets });
+    }
+  } catch (err) {
+    app.log.error({ err }, 'running sessions could not be told of a changed secret');
+  }
+}
+
+async function secretsFor(app: App, work: WorkContext): Promise<StoredSecret[]> {
+  const own = sessionVariables(work);
+  const stored = await storedSecretsOf(app, work.personId, work.projectId ?? null);
+  const filled = stored
+    .filter(({ text }) => fillIn(text, own) !== text)
+    .map((secret) => ({ ...secret, text: fillIn(secret.text, own) }));
+  // A value that is only a session's name or port, such as a database's name, is no secret.
+  return [...stored, ...filled].filter(({ text }) => !Object.values(own).includes(text));
+}
+
+function byName(values: OpenValue[], kind: StoredKind): Texts {
+  return Object.fromEntries(values.filter((stored) => stored.kind === kind).map(({ name, value }) => [name, value]));
 }
 
 export function gitAuthorOf({ name, email, gitName, gitEmail }: Person): GitAccess['author'] {
@@ -61,8 +88,6 @@ function sessionVariables({ folder, firstPort }: WorkContext): Texts {
 }
 
 /** A file may set a PORT of its own and refer to it, so only the names that start with SESSION_ are filled in. */
-function fillIn(texts: Texts, variables: Texts): Texts {
-  const fill = (text: string): string =>
-    text.replace(/\$\{(SESSION_\w+)\}/g, (whole, name) => variables[name] ?? whole);
-  return Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, fill(text)]));
+function fillIn(text: string, variables: Texts): string {
+  return text.replace(/\$\{(SESSION_\w+)\}/g, (whole, name) => variables[name] ?? whole);
 }

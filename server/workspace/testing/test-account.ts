@@ -14,6 +14,12 @@ import type { Shell } from '../shell';
 import { GIT_TOKEN, startGitServer } from './git-server';
 
 export const STORED_KEY = 'a-stored-key-9f8e7d6c5b4a';
+const secrets = [
+  { text: STORED_KEY, source: 'the variable API_KEY' },
+  { text: GIT_TOKEN, source: 'the git token' },
+  { text: "it's$a-pw", source: 'the variable DB_PASSWORD' },
+  { text: 'My Shop', source: 'APP_TITLE from the file .env', doubtful: true },
+];
 export const BRANCH = 'agent/task-1';
 
 /** A session's checkout of a private repository, in a throw-away home. */
@@ -46,10 +52,7 @@ export async function openDesk(tracked: Record<string, string>, files: Record<st
         message: 'Do it',
         ...more,
       };
-      const reply = await performAccountJob(
-        { name, input, git, variables: {}, secrets: [STORED_KEY, GIT_TOKEN] },
-        environment,
-      );
+      const reply = await performAccountJob({ name, input, git, variables: {}, secrets }, environment);
       if ('failure' in reply) throw Object.assign(new Error(reply.failure), reply);
       return ACCOUNT_JOBS[name].result.parse(reply.result) as AccountJobResult<Name>;
     },
