@@ -34,7 +34,7 @@ const XML_NAMESPACE = /\b(?:xmlns|xsi)(?::\w{1,50})?="[^"]{0,1000}"/g;
 
 /** .env, ini, properties, YAML and .npmrc. It may be commented out, if it is no sentence. */
 const ASSIGNMENT =
-  /^[ \t]*(?:[#;] ?(?=[\w.-]{1,100} ?[=:] ?\S+$))?(?:- +)?(?:export +)?["']?([\w./@-][\w./:@-]{0,200}?)["']?[ \t]*(?:=|:(?=\s))(.*)$/gm;
+  /^[ \t]*(?:[#;] ?(?=[\w.-]{1,100}(?:=| ?[=:] \S+$)))?(?:- +)?(?:export +)?["']?([\w./@-][\w./:@-]{0,200}?)["']?[ \t]*(?:=|:(?=\s))(.*)$/gm;
 /** `requirepass x` in redis.conf, `password 'x'` in Gradle, `password:x` in properties. */
 const DIRECTIVE = /^[ \t]*([\w.-]{1,100})(?:[ \t]+|:)("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s=:]\S*?);?[ \t]*$/gm;
 const NETRC_PASSWORD = /(?<!\S)(password|account)\s+("(?:[^"\\\n]|\\.)*"|\S+)/g;
