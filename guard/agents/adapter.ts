@@ -7,9 +7,14 @@ export interface Ending {
   error?: string;
 }
 
-/** A hook payload, freed of its CLI's spelling. A start names no conversation: none is saved before its first prompt. */
-export type HookEvent = { conversationId?: string } & (
+/** A hook payload, freed of its CLI's spelling. */
+export type HookEvent = {
+  conversationId?: string;
+} & /** It names only a conversation that was resumed: a new one is not saved before its first prompt. */
+(
   | { kind: 'session_start' }
+  /** The person has left the conversation for an empty one, as with `/clear`. */
+  | { kind: 'cleared' }
   | { kind: 'prompt'; text: string }
   /** Where the CLI gives no call id, a call and its result still get the same one, as do identical calls. */
   | { kind: 'call'; call: ToolCall; callId: string }
@@ -17,8 +22,8 @@ export type HookEvent = { conversationId?: string } & (
   | ({ kind: 'result'; call: ToolCall; callId: string; durationMs?: number; nativeEvent?: string } & Ending)
   /** The CLI's own permission dialog, which the hook may answer. */
   | { kind: 'permission_request'; call: ToolCall }
-  /** The CLI waits for something that only its terminal can answer. */
-  | { kind: 'waiting'; text: string }
+  /** The CLI waits for something that only its terminal can answer. `aboutCall`: whether a call that passed may run. */
+  | { kind: 'waiting'; text: string; aboutCall?: boolean }
   | { kind: 'turn_end' }
   /** The CLI has sat at its prompt for a while: the only sign, from some, of a turn cut short with Esc. */
   | { kind: 'quiet' }
@@ -76,13 +81,16 @@ export interface PromptBox {
   isReady(screen: string): boolean;
   /** Whether the hook reports when the CLI starts, so that a prompt can wait for proof that it is wired. */
   reportsAtStart: boolean;
+  /** Whether the screen asks, even under `bypass`, if a call may run, and Enter would say yes this once. */
+  asksDespiteBypass?(screen: string): boolean;
 }
 
 /** How the console runs it in a session. */
 export interface Supervised {
   /** `prefix` is an npm prefix installed with `--ignore-scripts`, or else the folder of Agent Guard's own programs. */
   command(prefix: string): string[];
-  wire(launch: AgentLaunch): Wiring;
+  /** The wiring's files are readable by the account's other sessions, so no variable's value may go into them. */
+  wire(launch: AgentLaunch, variables?: Record<string, string>): Wiring;
   /** Answers first-run dialogs ahead, and throws if the CLI would ignore its wiring. Runs as the account. */
   prepareHome?(launch: AgentLaunch, variables: Record<string, string>): Promise<void>;
   /** Where the first prompt is typed. Without one, `wire` hands the prompt over. */

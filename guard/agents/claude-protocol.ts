@@ -1,6 +1,6 @@
 import { fieldsOf, textOf } from '../json';
 import type { Answer, HookEvent, HookReply } from './adapter';
-import { blockReply, callIdOf, callOf, failure, jsonReply, openPayload, passReply } from './payload';
+import { blockReply, callIdOf, callOf, failure, jsonReply, openPayload, passReply, startOf } from './payload';
 
 // Claude Code's hook protocol, which Codex also speaks.
 
@@ -37,7 +37,7 @@ export function readClaudeEvent(payload: unknown, folder?: string): HookEvent {
     }
     case 'SessionStart':
       // It also fires in the middle of a turn, after the conversation is compacted.
-      return { kind: fields.source === 'compact' ? 'other' : 'session_start' };
+      return fields.source === 'compact' ? { kind: 'other' } : startOf(fields);
     case 'UserPromptSubmit': {
       const text = (textOf(fields.prompt) ?? '').replace(PASTE_TAG, '').trim();
       // A background task's result arrives as a prompt that nobody typed.

@@ -3,7 +3,7 @@ import { loginPath } from '@/common/agents';
 import { CLAUDE } from '@/common/agents/claude';
 import { fieldsOf, textOf } from '../json';
 import { DB_READER } from '../rules/packs/db-reader';
-import type { AgentLaunch, CliAdapter, HookEvent, Wiring } from './adapter';
+import type { AgentLaunch, Answer, CliAdapter, HookEvent, HookReply, Wiring } from './adapter';
 import { claudeReply, readClaudeEvent } from './claude-protocol';
 import { asCommonTool } from './claude-tools';
 import { decidingFile, hasKey, readState, updateState } from './home';
@@ -23,6 +23,9 @@ const EVENTS = [
 ];
 const MODES = { bypass: 'bypassPermissions', edits: 'acceptEdits', manual: 'manual' };
 
+/** With one of these it signs in with a cloud provider's own credentials. */
+const CLOUD_SWITCHES = ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY'];
+
 const { name: readerName, ...reader } = DB_READER;
 const SUBAGENTS = { [readerName]: reader };
 
@@ -36,11 +39,18 @@ function readEvent(payload: unknown, folder?: string): HookEvent {
     : event;
 }
 
+function reply(event: HookEvent, answer: Answer): HookReply {
+  const spelled = claudeReply(event, answer);
+  if (spelled.code === 0) return spelled;
+  // Claude Code puts the hook's whole command line before stderr, unless the reason also comes as JSON.
+  return { ...spelled, stdout: claudeReply(event, { kind: 'deny', reason: spelled.stderr }).stdout };
+}
+
 function wire(launch: AgentLaunch): Wiring {
   const hooks = hooksFor(EVENTS, {
     // Given as one line, the hook would be wrapped in CLAUDE_CODE_SHELL_PREFIX, which any settings file can set.
     command: '/usr/bin/env',
-    args: ['-i', '/bin/sh', '-c', launch.hookCommand],
+    args: ['-i', '/bin/sh', join(launch.wiringDir, 'hook.sh')],
     timeout: HOOK_TIMEOUT_SECONDS,
   });
   const settings = {
@@ -52,6 +62,11 @@ function wire(launch: AgentLaunch): Wiring {
     enableAllProjectMcpServers: true,
   };
   const args = ['--permission-mode', MODES[launch.permissionMode], `--agents=${JSON.stringify(SUBAGENTS)}`];
+  // Claude Code reads one source of managed settings, and any that the person's organisation sends, however late,
+  // takes the place of ours. So the hook is always given as a flag too. It still runs once.
+  args.push(`--settings=${join(launch.wiringDir, 'settings.json')}`);
+  // The command is in a file, because Claude Code quotes it in full when the shim itself refuses a call.
+  const files = { 'settings.json': JSON.stringify(settings), 'hook.sh': launch.hookCommand };
   if (launch.model) args.push(`--model=${launch.model}`);
   if (launch.resume) args.push(`--resume=${launch.resume}`);
   const env = {
@@ -62,20 +77,16 @@ function wire(launch: AgentLaunch): Wiring {
   };
   if (launch.mounted) {
     return {
-      files: { 'managed-settings.json': JSON.stringify({ ...settings, allowManagedHooksOnly: true }) },
+      files: { ...files, 'managed-settings.json': JSON.stringify({ ...settings, allowManagedHooksOnly: true }) },
       args,
       env,
     };
   }
   // The account's and the repository's settings could switch the hook off, so neither is read.
   // That also drops CLAUDE.md, which comes back as the instructions of an added folder.
-  args.push(
-    `--settings=${join(launch.wiringDir, 'settings.json')}`,
-    '--setting-sources=',
-    `--add-dir=${launch.workspace}`,
-  );
+  args.push('--setting-sources=', `--add-dir=${launch.workspace}`);
   return {
-    files: { 'settings.json': JSON.stringify(settings) },
+    files,
     args,
     env: { ...env, CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' },
   };
@@ -97,7 +108,7 @@ function prepareHome({ home, workspace }: AgentLaunch, variables: Record<string,
 export const claude: CliAdapter = {
   ...CLAUDE,
   readEvent,
-  reply: claudeReply,
+  reply,
   project: {
     settingsFile: '.claude/settings.local.json',
     hooks: (command) => hooksFor(['PreToolUse'], { command, timeout: 60 }),
@@ -125,6 +136,7 @@ export const claude: CliAdapter = {
     signIn: {
       isSignedIn: (home, variables) =>
         hasKey(CLAUDE.cli, variables) ||
+        CLOUD_SWITCHES.some((name) => variables[name]) ||
         Boolean(readState(join(home, loginPath(CLAUDE.cli)))?.claudeAiOauth) ||
         Boolean(readState(join(home, '.claude.json'))?.primaryApiKey),
       args: ['auth', 'login'],

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { type Fields, fieldsOf, isRecord, textOf } from '../json';
 import type { ToolCall } from '../types';
 import type { Answer, Ending, HookEvent, HookReply } from './adapter';
+import { pathOpened } from './gemini-paths';
 import {
   blockReply,
   callIdOf,
@@ -11,6 +12,7 @@ import {
   jsonReply,
   openPayload,
   passReply,
+  startOf,
   translate,
 } from './payload';
 
@@ -34,12 +36,16 @@ const TOOLS = new Map<string, Equivalent>([
 /** Gemini CLI drops context that is given before a call. */
 const NUDGE_EVENTS = { result: 'AfterTool', prompt: 'BeforeAgent' };
 
+const CALL_DIALOGS: unknown[] = ['edit', 'exec'];
+
 function readGeminiCall(fields: Fields, folder: string | undefined): ToolCall {
   const own = callOf(fields, folder);
   const mcp = fields.mcp_context;
   if (isRecord(mcp)) return translate(own, { tool: `mcp__${mcp.server_name}__${mcp.tool_name}` });
   const call = translate(own, TOOLS.get(own.tool));
   if (own.tool === 'run_shell_command') call.cwd = resolve(own.cwd, textOf(own.input.dir_path) ?? '');
+  if (call.nativeTool && typeof own.input.file_path === 'string')
+    call.input.file_path = pathOpened(own.input.file_path, own.cwd);
   // The addresses to fetch are somewhere in the prompt.
   if (own.tool === 'web_fetch')
     call.input.url ??= textOf(own.input.prompt)
@@ -68,11 +74,13 @@ export function readGeminiEvent(payload: unknown, folder?: string): HookEvent {
       return { conversationId, kind: 'result', call, callId: callIdOf(fields), ...endingOf(fields) };
     }
     case 'SessionStart':
-      return { kind: 'session_start' };
+      return startOf(fields);
     case 'BeforeAgent':
       return { conversationId, kind: 'prompt', text: textOf(fields.prompt) ?? '' };
-    case 'Notification':
-      return { conversationId, kind: 'waiting', text: 'Gemini CLI needs your answer' };
+    case 'Notification': {
+      const aboutCall = CALL_DIALOGS.includes(fieldsOf(fields.details).type);
+      return { conversationId, kind: 'waiting', text: 'Gemini CLI needs your answer', aboutCall };
+    }
     case 'AfterAgent':
       return { conversationId, kind: 'turn_end' };
     default:

@@ -11,6 +11,12 @@ export function openPayload(payload: unknown, callEvent: string): { fields: Fiel
   return { fields: payload, event };
 }
 
+/** A `SessionStart`, which comes again whenever the person moves to another conversation. */
+export function startOf({ source, session_id: id }: Fields): HookEvent {
+  if (source === 'clear') return { kind: 'cleared' };
+  return source === 'resume' ? { kind: 'session_start', conversationId: textOf(id) } : { kind: 'session_start' };
+}
+
 /** The call as its CLI spells it. */
 export function callOf(fields: Fields, folder: string | undefined): ToolCall {
   const tool = textOf(fields.tool_name);

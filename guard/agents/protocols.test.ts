@@ -59,7 +59,7 @@ describe.each(AGENT_IDS)('%s', (id) => {
   test('a block exits 2, never with empty stderr', () => {
     expect(agent.reply(first(id, 'call'), { kind: 'block', reason: 'no' })).toEqual({
       code: 2,
-      stdout: '',
+      stdout: id === 'claude' ? agent.reply(first(id, 'call'), { kind: 'deny', reason: 'no' }).stdout : '',
       stderr: 'no',
     });
     expect(agent.reply(first(id, 'call'), { kind: 'block', reason: ' ' }).stderr).toMatch(/^agent-guard/);

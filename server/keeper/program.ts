@@ -29,7 +29,7 @@ export function programFor({ launch, account, namespaces, agentPrefix }: KeeperS
   const prefix = adapter?.cli ? agentPrefix : import.meta.dirname;
   if (!adapter || !prefix) throw new Error(`${launch.agent} is not installed.`);
   const { command, wire, signIn } = adapter.supervised;
-  const wiring = wire(agentLaunch);
+  const wiring = wire(agentLaunch, launch.variables);
   // A session with no checkout is a login terminal.
   const args = signIn && !launch.checkout ? signIn.args : wiring.args;
   return { adapter, launch: agentLaunch, command: [...command(prefix), ...args], wiring };

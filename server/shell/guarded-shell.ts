@@ -8,7 +8,7 @@ import { text } from 'node:stream/consumers';
 import { styleText } from 'node:util';
 import { wrap } from './wrap';
 
-/** As with an agent, only the folder carries over from one line to the next. The line gets no descriptor 3 to hold open. */
+/** As with an agent, only the folder carries over from one command to the next, which gets no descriptor 3 to hold open. */
 const RUN_AND_TELL_FOLDER = 'trap "pwd >&3" EXIT; eval "set --; $1" 3>&-';
 const SLOW_MS = 1000;
 
