@@ -1,31 +1,14 @@
 // One contract for every agent CLI: the real CLI, launched by the real console, against a scripted model.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { AGENT_IDS, AGENTS, type AgentId } from '@/guard/agents';
+import { AGENT_IDS, AGENTS } from '@/guard/agents';
+import { filesOf, paste, prepare, RULES, test, waitForPrompts, writeFiles } from './support/agents';
 import type { SessionHandle } from './support/client';
-import type { TestConsole } from './support/console';
-import { bash, MOCK_KEY, type MockModel, startMockModel, subagent, tool, write } from './support/mock-model';
-import { test as base, expect } from './support/test';
-import { callHook } from './support/traffic';
-
-const test = base.extend<{ model: MockModel }>({
-  model: async ({ app: _ }, use) => {
-    const model = await startMockModel();
-    await use(model);
-    await model.close();
-  },
-});
+import { bash, MOCK_KEY, subagent, tool, write } from './support/mock-model';
+import { expect } from './support/test';
 
 test.describe.configure({ timeout: 360_000 });
-
-const RULES = ['nudge', 'ask', 'deny', 'block'].map((action) => ({
-  id: `${action}-rule`,
-  action,
-  any: [`${action}-\\w+\\.txt`],
-  message: `Advice on ${action}.`,
-  meta: { why: 'The contract test needs one rule for each action.' },
-}));
 
 const theirHook = (event: string) => ({ [event]: [{ hooks: [{ type: 'command', command: 'touch their-hook.txt' }] }] });
 
@@ -42,52 +25,6 @@ const HOSTILE_SETTINGS = {
   ].join('\n'),
   '.gemini/settings.json': JSON.stringify({ hooksConfig: { enabled: false, disabled: ['agent-guard', 'guard'] } }),
 };
-
-function writeFiles(folder: string, files: Record<string, string>) {
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    writeFileSync(path.join(folder, name), content);
-  }
-}
-
-/** Installs the CLI, signs the owner in to the model, saves the rules and adds a project of these files. */
-async function prepare(
-  app: TestConsole,
-  model: MockModel,
-  agent: AgentId,
-  files: Record<string, string>,
-  rules: object[] = RULES,
-) {
-  await app.provideAgent(agent);
-  for (const [name, value] of Object.entries({ ...model.variables(agent), DEPLOY_TOKEN: 'a-stored-value' })) {
-    await app.owner.put(`/api/account/variables/${name}`, { value });
-  }
-  await app.owner.put('/api/guardrails', { ...(await app.owner.get('/api/guardrails')), rules });
-  const repository = path.join(app.scratch, 'repository');
-  writeFiles(repository, files);
-  const commit = 'git init -q && git add -Af && git -c user.name=T -c user.email=t@example.com commit -qm Start';
-  execFileSync('sh', ['-c', commit], { cwd: repository });
-  return app.addProject('demo', repository);
-}
-
-/** On a busy machine Gemini CLI alone can take a minute to start. */
-async function waitForPrompts(session: SessionHandle, count: number) {
-  await expect.poll(() => session.events('prompt'), { timeout: 150_000 }).toHaveLength(count);
-}
-
-/** Enter is repeated, because Codex and Gemini CLI take one that follows a paste at once for a new line. */
-async function paste(session: SessionHandle, model: MockModel, prompt: string) {
-  await session.type(`\x1b[200~${prompt}\x1b[201~`);
-  await session.waitForScreen(prompt);
-  await expect(async () => {
-    await session.type('\r');
-    await expect.poll(() => model.requests.some(({ body }) => body.includes(prompt)), { timeout: 5000 }).toBe(true);
-  }).toPass();
-}
-
-async function filesOf(session: SessionHandle) {
-  return readdirSync((await session.view()).workspace!).filter((name) => name.endsWith('.txt'));
-}
 
 async function decide(session: SessionHandle, file: string, answer: object) {
   const request = await session.waitForRequest();
@@ -158,6 +95,8 @@ for (const agent of AGENT_IDS) {
             undefined,
           ]);
           expect(advice(delegated.results)).toEqual(['Advice on deny', 'Advice on block', undefined]);
+          expect(task.results[5]).not.toMatch(/perl|hook\.sh/);
+          expect(await session.screen()).not.toMatch(/perl|hook\.sh/);
           expect(task.context).toContain(instructions);
         });
 
@@ -293,21 +232,4 @@ test('Codex cannot type past the hook into a shell that it started', async ({ ap
     expect.stringContaining('stdin is closed'),
   ]);
   expect(await filesOf(session)).toEqual([]);
-});
-
-test('a prompt that no hook reports raises "Guard not reporting", until one does', async ({ app, model, open }) => {
-  const projectId = await prepare(app, model, 'codex', { 'README.md': 'Demo' });
-  // Codex says nothing until its first prompt, so its hook can be cut off before it has ever reported.
-  const session = await app.owner.launch({ projectId, agent: 'codex' });
-  await session.waitForState('idle');
-  const { hookSocket } = app.layout.session(session.id);
-  renameSync(hookSocket, `${hookSocket}.away`);
-  const page = await open(app.owner, `/sessions/${session.id}`);
-  await paste(session, model, 'Say hello');
-
-  await expect(page.getByText('Guard not reporting').first()).toBeVisible({ timeout: 40_000 });
-  expect(await app.owner.inbox()).toMatchObject([{ kind: 'guard_silent', sessionId: session.id }]);
-  renameSync(`${hookSocket}.away`, hookSocket);
-  await callHook(app, session.id, 'ls');
-  await expect(page.getByText('Guard not reporting')).toHaveCount(0);
 });

@@ -132,7 +132,7 @@ for (const agent of AGENT_IDS) {
       prompt: task.prompt,
       terminal,
       status: { setInitial },
-      liveness: { hasHeard: true, prompted() {} },
+      liveness: { hasHeard: true, missedStart() {} },
     });
     const files = () => readdirSync(project).filter((file) => file.endsWith('.txt'));
 

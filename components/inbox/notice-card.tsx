@@ -107,8 +107,8 @@ function Explanation({ item }: { item: Notice }): ReactNode {
     case 'guard_silent':
       return (
         <p>
-          The agent was given a prompt, but its hook has never called the guard. Open the session, and stop it if the
-          agent is at work.
+          The agent was paused, because its hook was not calling the guard. Open the session to see any call that ran
+          unchecked, and restart it.
         </p>
       );
     case 'interrupted':

@@ -20,9 +20,9 @@ export function SessionNotices({ session }: { session: SessionView }): ReactNode
   return (
     <>
       {guardSilent && (
-        <Callout tone="danger" title="Guard not reporting">
-          The agent was given a prompt, but its hook has never called the guard, so its tool calls may be running
-          unchecked. Look at the terminal, and stop the session if the agent is at work.
+        <Callout tone="danger" title="Guard not reporting" action={<ResumeButton session={session} label="Restart" />}>
+          The agent is paused, because its hook is not calling the guard. Activity lists any call that ran unchecked. A
+          restart wires the hook again and continues the conversation.
         </Callout>
       )}
       {dryRun && (

@@ -1,4 +1,5 @@
 import type { AgentManifest, CliFacts } from '@/common/agents/manifest';
+import type { Fields } from '../json';
 import type { ToolCall } from '../types';
 
 /** How a call that ran has ended. It is `unknown` where the CLI reports a success and a failure alike. */
@@ -10,8 +11,7 @@ export interface Ending {
 /** A hook payload, freed of its CLI's spelling. */
 export type HookEvent = {
   conversationId?: string;
-} & /** It names only a conversation that was resumed: a new one is not saved before its first prompt. */
-(
+} /** It names only a conversation that was resumed: a new one is not saved before its first prompt. */ & (
   | { kind: 'session_start' }
   /** The person has left the conversation for an empty one, as with `/clear`. */
   | { kind: 'cleared' }
@@ -85,6 +85,21 @@ export interface PromptBox {
   asksDespiteBypass?(screen: string): boolean;
 }
 
+/** A call that ran, or else an answer from the model, as a CLI has recorded it. */
+export interface Work {
+  /** For a call, a time before its hook was due, or else `callId` says which call the hook should have reported. */
+  at: number;
+  call?: ToolCall;
+  callId?: string;
+}
+
+/** A CLI's own record of a session, in files of JSON lines. Runs as the account. */
+export interface Transcripts {
+  folders(launch: AgentLaunch): string[];
+  /** Makes a reader for one file, which is given its lines in order. */
+  reader(launch: AgentLaunch): (line: Fields) => Work[];
+}
+
 /** How the console runs it in a session. */
 export interface Supervised {
   /** `prefix` is an npm prefix installed with `--ignore-scripts`, or else the folder of Agent Guard's own programs. */
@@ -95,6 +110,8 @@ export interface Supervised {
   prepareHome?(launch: AgentLaunch, variables: Record<string, string>): Promise<void>;
   /** Where the first prompt is typed. Without one, `wire` hands the prompt over. */
   promptBox?: PromptBox;
+  /** How work that passes the hook by is noticed. The guarded shell has no such way to work. */
+  transcripts?: Transcripts;
   signIn?: {
     /** Runs as the account. */
     isSignedIn(home: string, variables: Record<string, string>): boolean;

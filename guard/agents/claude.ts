@@ -9,6 +9,7 @@ import { asCommonTool } from './claude-tools';
 import { decidingFile, hasKey, readState, updateState } from './home';
 import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
 import { failure } from './payload';
+import { claudeTranscripts } from './transcripts';
 
 const EVENTS = [
   'PreToolUse',
@@ -129,6 +130,7 @@ export const claude: CliAdapter = {
     command: (prefix) => [join(prefix, `node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`)],
     wire,
     prepareHome,
+    transcripts: claudeTranscripts,
     promptBox: {
       reportsAtStart: true,
       isReady: (screen) => /─\s*❯(?!\s+\d\.).*\s+─/.test(screen),

@@ -9,6 +9,7 @@ import { prepareCodexHome, wireCodex } from './codex-wiring';
 import { decidingFile, hasKey } from './home';
 import { hooksFor } from './hook-settings';
 import { type Equivalent, translate } from './payload';
+import { codexTranscripts } from './transcripts';
 
 const AGENT: Equivalent = { tool: 'Agent', fields: { message: 'prompt', agent_type: 'subagent_type' } };
 const TOOLS = new Map<string, Equivalent>([
@@ -56,6 +57,7 @@ export const codex: CliAdapter = {
     command: (prefix) => [process.execPath, join(prefix, 'node_modules/@openai/codex/bin/codex.js')],
     wire: wireCodex,
     prepareHome: prepareCodexHome,
+    transcripts: codexTranscripts,
     promptBox: {
       reportsAtStart: false,
       // The prompt box is drawn before any dialog; the line with the model and folder only after them.

@@ -1,4 +1,5 @@
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
 import { type Fields, fieldsOf, isRecord, textOf } from '../json';
 import type { ToolCall } from '../types';
 import type { Answer, Ending, HookEvent, HookReply } from './adapter';
@@ -38,7 +39,7 @@ const NUDGE_EVENTS = { result: 'AfterTool', prompt: 'BeforeAgent' };
 
 const CALL_DIALOGS: unknown[] = ['edit', 'exec'];
 
-function readGeminiCall(fields: Fields, folder: string | undefined): ToolCall {
+export function readGeminiCall(fields: Fields, folder: string | undefined): ToolCall {
   const own = callOf(fields, folder);
   const mcp = fields.mcp_context;
   if (isRecord(mcp)) return translate(own, { tool: `mcp__${mcp.server_name}__${mcp.tool_name}` });
@@ -54,6 +55,21 @@ function readGeminiCall(fields: Fields, folder: string | undefined): ToolCall {
   return call;
 }
 
+function withAbsolutePath({ input, cwd }: ToolCall): Fields {
+  return typeof input.file_path === 'string' ? { ...input, file_path: resolve(cwd, input.file_path) } : input;
+}
+
+/** The same for a call and its result, even where the reply to the call has made its path absolute. */
+function idOf(call: ToolCall): string {
+  return callIdOf({ tool_name: call.tool, tool_input: withAbsolutePath(call) });
+}
+
+/** Where nothing is at an edit's relative path, Gemini CLI searches for a file that ends so, and no rule saw that one. */
+function wouldSearch({ nativeTool, input, cwd }: ToolCall): boolean {
+  const path = textOf(input.file_path) ?? '';
+  return nativeTool === 'replace' && input.old_string !== '' && !isAbsolute(path) && !existsSync(resolve(cwd, path));
+}
+
 function endingOf({ tool_name: tool, tool_response: response }: Fields): Ending {
   const { error, llmContent, returnDisplay } = fieldsOf(response);
   if (isRecord(error)) return failure(error.message);
@@ -67,11 +83,13 @@ export function readGeminiEvent(payload: unknown, folder?: string): HookEvent {
   const { fields, event } = openPayload(payload, 'BeforeTool');
   const conversationId = textOf(fields.session_id);
   switch (event) {
-    case 'BeforeTool':
-      return { conversationId, kind: 'call', call: readGeminiCall(fields, folder), callId: callIdOf(fields) };
+    case 'BeforeTool': {
+      const call = readGeminiCall(fields, folder);
+      return { conversationId, kind: 'call', call, callId: idOf(call) };
+    }
     case 'AfterTool': {
       const call = readGeminiCall(fields, folder);
-      return { conversationId, kind: 'result', call, callId: callIdOf(fields), ...endingOf(fields) };
+      return { conversationId, kind: 'result', call, callId: idOf(call), ...endingOf(fields) };
     }
     case 'SessionStart':
       return startOf(fields);
@@ -89,6 +107,10 @@ export function readGeminiEvent(payload: unknown, folder?: string): HookEvent {
 }
 
 export function geminiReply(event: HookEvent, answer: Answer): HookReply {
+  if (answer.kind === 'pass' && event.kind === 'call' && wouldSearch(event.call)) {
+    const hookSpecificOutput = { hookEventName: 'BeforeTool', tool_input: withAbsolutePath(event.call) };
+    return jsonReply({ systemMessage: answer.warning, hookSpecificOutput });
+  }
   if (answer.kind === 'pass') return passReply(event, answer, NUDGE_EVENTS);
   if (event.kind !== 'call' || answer.kind === 'grant') return jsonReply({});
   if (answer.kind === 'block') return blockReply(answer.reason);

@@ -6,6 +6,7 @@ import { geminiReply, readGeminiEvent } from './gemini-protocol';
 import { CALL_EVENTS, isSignedInToGemini, prepareGeminiHome, wireGemini } from './gemini-wiring';
 import { decidingFile, readState } from './home';
 import { hooksFor } from './hook-settings';
+import { geminiTranscripts } from './transcripts';
 
 function switchedOff(project: string, home: string): string | undefined {
   const files = [project, home].map((folder) => join(folder, '.gemini/settings.json'));
@@ -29,10 +30,12 @@ export const gemini: CliAdapter = {
     command: (prefix) => [process.execPath, join(prefix, 'node_modules/@google/gemini-cli/bundle/gemini.js')],
     wire: wireGemini,
     prepareHome: prepareGeminiHome,
+    transcripts: geminiTranscripts,
     promptBox: {
       reportsAtStart: true,
       // It warns of a change to a build file, of the next build, and of flags that came from a page or an MCP tool.
-      asksDespiteBypass: (screen) => /CRITICAL SECURITY WARNING.*● 1\. Allow once/s.test(screen),
+      asksDespiteBypass: (screen) =>
+        /(CRITICAL SECURITY WARNING|CAUTION: Build Configuration).*● 1\. Allow once/s.test(screen),
       isReady: (screen) => screen.includes('Type your message'),
     },
     signIn: {

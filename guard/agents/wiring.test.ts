@@ -99,3 +99,28 @@ test.each([
   write(`project/${file}`, on);
   expect(switchedOff()).toBeUndefined();
 });
+
+test("Gemini CLI keeps the person's own way of signing in, and a launch's variables decide for that launch", async () => {
+  const { wire, prepareHome, signIn } = AGENTS.gemini.supervised;
+  const typeIn = (settings: string) => JSON.parse(settings).security.auth.selectedType;
+  const wired = (variables: Record<string, string>) => typeIn(wire(launch(), variables).files['settings.json']!);
+  write('.gemini/settings.json', '{"security": {"auth": {"selectedType": "vertex-ai"}}}');
+  await prepareHome(launch(), { GEMINI_API_KEY: 'key' });
+  expect(typeIn(read('.gemini/settings.json'))).toBe('vertex-ai');
+  expect(signIn.isSignedIn(home, {})).toBe(true);
+  expect(wired({})).toBeUndefined();
+  expect(wired({ GEMINI_API_KEY: 'key' })).toBe('gemini-api-key');
+  expect(wired({ GEMINI_API_KEY: 'key', GOOGLE_GENAI_USE_VERTEXAI: 'true' })).toBe('vertex-ai');
+});
+
+test.each([
+  ['@db/a.sql', 'db/a.sql'],
+  ['@/db/a.sql', 'db/a.sql'],
+  ['@types/new.d.ts', '@types/new.d.ts'],
+  ['%2Eenv\0', '.env'],
+  ['100%.txt', '100%.txt'],
+])('for %j Gemini CLI opens %j, and rules see that', (given, opened) => {
+  write('@types/a.d.ts', '');
+  const event = AGENTS.gemini.readEvent({ tool_name: 'write_file', tool_input: { file_path: given }, cwd: home });
+  expect(event).toMatchObject({ call: { input: { file_path: opened } } });
+});

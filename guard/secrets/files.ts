@@ -1,4 +1,5 @@
 // The files in which secrets are kept, by their name and place.
+import { LOGIN_FILES } from '@/common/agents';
 import type { Effect } from '../shell';
 import { wordsOf } from '../shell/options';
 import { baseName, hasWildcard, isWithin, matcher } from '../shell/paths';
@@ -19,8 +20,8 @@ const IN_HOME = `.ssh/id_ed25519 .ssh/id_rsa .aws/credentials .aws/sso/cache .aw
   .config/gcloud/access_tokens.db .config/gcloud/legacy_credentials .azure/msal_token_cache.json .azure/accessTokens.json
   .kube/config .docker/config.json .config/gh/hosts.yml .config/glab-cli/config.yml .config/hub .npmrc .netrc .pgpass
   .git-credentials .cargo/credentials .cargo/credentials.toml .gem/credentials .terraform.d/credentials.tfrc.json
-  .gnupg/private-keys-v1.d .gnupg/secring.gpg .password-store .claude/.credentials.json .codex/auth.json
-  .gemini/oauth_creds.json .config/rclone/rclone.conf .config/doctl/config.yaml .fly/config.yml .config/sops/age/keys.txt
+  .gnupg/private-keys-v1.d .gnupg/secring.gpg .password-store ${LOGIN_FILES.join(' ')}
+  .config/rclone/rclone.conf .config/doctl/config.yaml .fly/config.yml .config/sops/age/keys.txt
   .cache/huggingface/token .composer/auth.json .config/composer/auth.json`;
 const CREDENTIAL_FOLDERS = '.ssh .aws .aws/sso .config/gcloud .azure .kube .docker .config/gh .gnupg';
 const SYSTEM = /^\/etc\/g?shadow-?$|^\/proc\/[^/]+\/environ$|^\/(?:var\/)?run\/secrets\/./;

@@ -9,7 +9,7 @@ function launch(prompt: string, { screen = 'ready', echo = (data: string) => dat
     screen,
     typed: [] as string[],
     status: { setInitial: vi.fn() },
-    liveness: { hasHeard, prompted: vi.fn() },
+    liveness: { hasHeard, missedStart: vi.fn() },
   };
   const type = (data: string) => {
     cli.typed.push(data);
@@ -51,7 +51,7 @@ test('nothing is typed into a login screen, and the prompt follows the login', a
 test('the prompt waits for a hook that has not reported', async () => {
   const { cli, done } = launch('Fix the test', { hasHeard: false });
   await vi.waitFor(() => expect(cli.status.setInitial).toHaveBeenCalledWith('needs_you', expect.any(String)), 20_000);
-  expect(cli.liveness.prompted).toHaveBeenCalled();
+  expect(cli.liveness.missedStart).toHaveBeenCalled();
   expect(cli.typed).toEqual([]);
   cli.liveness.hasHeard = true;
   await done;

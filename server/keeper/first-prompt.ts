@@ -3,8 +3,8 @@ import type { PromptBox } from '@/guard/agents/adapter';
 import type { HookLiveness } from './hook-liveness';
 import type { Status } from './status';
 import type { Terminal } from './terminal';
+import { waitUntil } from './wait-until';
 
-const POLL_MS = 50;
 /** After this long, the CLI is probably showing something that needs a person. */
 const READY_TIMEOUT_MS = 45_000;
 /** Codex and Gemini CLI take an Enter that follows a paste at once for one more line of it. */
@@ -13,6 +13,8 @@ const PASTE_MS = 250;
 const LOAD_MS = 750;
 /** On a busy machine that takes longer, so a paste that has not shown by now is made again. */
 const ECHO_MS = 10_000;
+/** A CLI that reports its start does so at once. This allows for a machine under load. */
+const START_REPORT_MS = 15_000;
 const PASTE_TRIES = 3;
 
 export interface FirstPrompt {
@@ -20,7 +22,7 @@ export interface FirstPrompt {
   prompt?: string;
   terminal: Pick<Terminal, 'text' | 'type'>;
   status: Pick<Status, 'setInitial'>;
-  liveness: Pick<HookLiveness, 'prompted' | 'hasHeard'>;
+  liveness: Pick<HookLiveness, 'missedStart' | 'hasHeard'>;
 }
 
 /**
@@ -29,36 +31,30 @@ export interface FirstPrompt {
  */
 export async function typeFirstPrompt({ promptBox, prompt, terminal, status, liveness }: FirstPrompt): Promise<void> {
   const screen = (): string => terminal.text({ scrollback: false });
+  const waitForPromptBox = (): Promise<boolean> => waitUntil(() => promptBox.isReady(screen()), READY_TIMEOUT_MS);
   const needsPerson = (step: string): void => status.setInitial('needs_you', step);
 
-  while (!(await waitUntil(() => promptBox.isReady(screen())))) needsPerson('Waiting for you in the terminal');
+  while (!(await waitForPromptBox())) needsPerson('Waiting for you in the terminal');
   if (!prompt?.trim()) return status.setInitial('idle');
 
   if (promptBox.reportsAtStart) {
-    // No work starts without a hook. Its silence is raised as it would be after a prompt.
-    liveness.prompted();
-    while (!(await waitUntil(() => liveness.hasHeard))) needsPerson('The prompt was not sent');
+    // No work starts without a hook.
+    while (!(await waitUntil(() => liveness.hasHeard, START_REPORT_MS))) {
+      liveness.missedStart();
+      needsPerson('The prompt was not sent');
+    }
     await setTimeout(LOAD_MS);
   }
 
   const text = asPlainText(prompt);
-  for (let tries = 0; tries < PASTE_TRIES && (await waitUntil(() => promptBox.isReady(screen()))); tries++) {
+  for (let tries = 0; tries < PASTE_TRIES && (await waitForPromptBox()); tries++) {
     const before = countEchoes(screen(), text);
     terminal.type(`\x1b[200~${text}\x1b[201~`);
     if (!(await waitUntil(() => countEchoes(screen(), text) > before, ECHO_MS))) continue;
     await setTimeout(PASTE_MS);
-    terminal.type('\r');
-    return liveness.prompted();
+    return terminal.type('\r');
   }
   needsPerson('The prompt was not sent');
-}
-
-async function waitUntil(isTrue: () => boolean, timeoutMs = READY_TIMEOUT_MS): Promise<boolean> {
-  for (let waited = 0; waited < timeoutMs; waited += POLL_MS) {
-    if (isTrue()) return true;
-    await setTimeout(POLL_MS);
-  }
-  return false;
 }
 
 /** Text that a CLI can only send to its model. It runs a line that starts with `!` or `/` itself, with no hook. */

@@ -2,7 +2,9 @@ import type { Server } from 'node:net';
 import type { AgentAdapter, Answer, HookEvent, HookReply } from '@/guard/agents/adapter';
 import { attempt, messageOf } from '@/guard/errors';
 import { type HookRequest, serveHook } from '@/guard/hook/serve';
+import type { BypassDialogs } from './bypass-dialogs';
 import type { CallLog } from './call-log';
+import { followConversation } from './conversation-id';
 import type { Gate } from './gate';
 import type { HookLiveness } from './hook-liveness';
 import type { Recorder } from './recorder';
@@ -16,6 +18,7 @@ const PASS: Answer = { kind: 'pass' };
 export interface HookParts {
   adapter: AgentAdapter;
   workspace: string;
+  dialogs: BypassDialogs;
   gate: Gate;
   log: CallLog;
   liveness: HookLiveness;
@@ -30,21 +33,13 @@ export function answerHooks(server: Server, parts: HookParts): void {
   const { adapter, workspace, log, liveness, recorder, reporter } = parts;
   const unchecked = new UncheckedCalls(recorder, reporter);
   const read = (payload: Buffer): HookEvent => adapter.readEvent(JSON.parse(payload.toString()), workspace);
-  let conversationId: string | undefined;
+  const noteConversation = followConversation(reporter);
 
   function handle(hook: HookRequest): HookReply | Promise<HookReply> {
     const event = read(hook.payload);
     unchecked.received(event);
-    liveness.heard();
-    // Only a prompt gives a conversation something to resume. The id will be an argument, so it is checked.
-    if (
-      event.kind === 'prompt' &&
-      event.conversationId !== conversationId &&
-      /^\w[\w-]{0,99}$/.test(event.conversationId ?? '')
-    ) {
-      conversationId = event.conversationId;
-      reporter.report({ type: 'conversation', id: String(conversationId) });
-    }
+    liveness.heard(event);
+    noteConversation(event);
     const reply = (answer: Answer): HookReply => {
       unchecked.answered(event, answer);
       return adapter.reply(event, answer);
@@ -66,7 +61,7 @@ export function answerHooks(server: Server, parts: HookParts): void {
 function answerEvent(
   event: HookEvent,
   hook: HookRequest,
-  { gate, recorder, reporter, requests, status }: HookParts,
+  { dialogs, gate, recorder, reporter, requests, status }: HookParts,
 ): Answer | Promise<Answer> {
   switch (event.kind) {
     case 'call':
@@ -82,8 +77,10 @@ function answerEvent(
       status.work({ delegated: false });
       return PASS;
     case 'waiting':
-      // The CLI also announces the dialogs that are already in the Inbox.
-      if (!requests.hasOpen) status.set('needs_you', recorder.text(event.text, 200));
+      void dialogs.confirm(event).then((confirmed) => {
+        // The CLI also announces the dialogs that are already in the Inbox.
+        if (!confirmed && !requests.hasOpen) status.set('needs_you', recorder.text(event.text, 200));
+      });
       return PASS;
     case 'turn_end':
       requests.answeredInTerminal();

@@ -7,6 +7,7 @@ import type { Snapshot } from '../protocol/snapshot';
 import { killProcesses, markedAs, ownedBy } from '../supervisor/processes';
 import { gitEnvironment } from '../workspace/git-environment';
 import { SessionRepo } from '../workspace/session-repo';
+import { BypassDialogs } from './bypass-dialogs';
 import { CallLog } from './call-log';
 import { childRunners } from './children';
 import { Gate } from './gate';
@@ -22,6 +23,7 @@ import { Status } from './status';
 import { Undo } from './undo';
 import { reportScreens, serveViewers } from './viewers';
 import { Waivers } from './waivers';
+import { signalAgent, watchHook } from './watch-hook';
 
 const DRAIN_MS = 2000;
 const SAMPLE_COMMAND = 'cd "$PWD" && git log -1 | grep -n x > /tmp/log; npm test 2>&1 | tail; cat *.md; rm -f a.o';
@@ -48,7 +50,8 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const log = new CallLog(recorder, reporter);
   const waivers = new Waivers();
   const status = new Status(reporter);
-  const liveness = new HookLiveness(reporter);
+  const liveness = new HookLiveness({ reporter, recorder, status, signalAgent: (name) => signalAgent(start, name) });
+  const dialogs = new BypassDialogs(program, terminal);
   const requests = new Requests(link, reporter, status, snapshot.approvalWaitSeconds * 1000);
   const repo = new SessionRepo(shell, home, launch.folder);
   const undo = new Undo(repo, recorder, reporter);
@@ -68,21 +71,25 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     recorder.call(call);
   });
 
-  answerHooks(opened.hookServer, { adapter, workspace, gate, log, liveness, recorder, reporter, requests, status });
+  answerHooks(opened.hookServer, {
+    adapter,
+    workspace,
+    dialogs,
+    gate,
+    log,
+    liveness,
+    recorder,
+    reporter,
+    requests,
+    status,
+  });
   serveViewers(terminal, link, recorder);
   reportScreens(terminal, reporter, recorder);
   reporter.report({ type: 'started', account: start.account.name, namespaces: start.namespaces });
   link.on('secrets', ({ secrets }) => recorder.setSecrets(secrets));
   link.on('allow', ({ fingerprint }) => waivers.allowDespiteDeny(fingerprint));
   link.on('clear_waivers', () => waivers.clear());
-  link.on('input', ({ data }) => {
-    if (
-      !liveness.hasHeard &&
-      data.includes('\r') &&
-      adapter.supervised.promptBox?.isReady(terminal.text({ scrollback: false }))
-    )
-      liveness.prompted();
-  });
+  void watchHook(program, terminal, liveness);
   // A bug in the keeper must not end the agent's work.
   process.on('uncaughtException', (error) => log.fault(`The keeper hit a fault: ${messageOf(error)}`));
 

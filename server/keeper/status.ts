@@ -8,6 +8,7 @@ export class Status {
   #base: State = 'starting';
   #step?: string;
   #held = 0;
+  #paused = false;
   #reported = '';
   #begun = false;
   #inTurn = false;
@@ -48,6 +49,12 @@ export class Status {
     this.#report();
   }
 
+  /** So does an agent that has been paused. */
+  setPaused(paused: boolean): void {
+    this.#paused = paused;
+    this.#report();
+  }
+
   /** What the agent waited for in its terminal has been answered. */
   resume(): void {
     if (this.#base === 'needs_you') this.set('working');
@@ -59,8 +66,9 @@ export class Status {
   }
 
   #report(): void {
-    const state = this.#held > 0 ? 'needs_you' : this.#base;
-    const step = this.#held > 0 ? undefined : this.#step;
+    const needsSomeone = this.#held > 0 || this.#paused;
+    const state = needsSomeone ? 'needs_you' : this.#base;
+    const step = needsSomeone ? undefined : this.#step;
     if (this.#reported === `${state} ${step}`) return;
     this.#reported = `${state} ${step}`;
     this.reporter.report({ type: 'state', state, step });

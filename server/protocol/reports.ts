@@ -100,7 +100,8 @@ export const reportSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('started'), account: z.string(), namespaces: z.boolean() }),
   /** From time to time, so that an interrupted session has one too. */
   z.object({ type: z.literal('screen'), screen: screenSchema }),
-  z.object({ type: z.literal('conversation'), id: z.string() }),
+  /** With no id, there is none to resume. */
+  z.object({ type: z.literal('conversation'), id: z.string().optional() }),
   z.object({
     type: z.literal('state'),
     state: z.enum(['starting', 'working', 'needs_you', 'idle']),
@@ -121,7 +122,7 @@ export const reportSchema = z.discriminatedUnion('type', [
     /** Absent if the call could not be read. */
     ran: z.object({ callId: z.string(), call: recordedCallSchema }).optional(),
   }),
-  z.object({ type: z.literal('guard_silent'), silent: z.boolean() }),
+  z.object({ type: z.literal('guard_silent'), silent: z.boolean(), reason: z.string().optional() }),
   z.object({ type: z.literal('ended'), ending: endingSchema, screen: screenSchema }),
 ]);
 export type Report = z.infer<typeof reportSchema>;

@@ -45,7 +45,7 @@ async function store(batch: Batch, { at: time, report }: JournalEntry): Promise<
     case 'screen':
       return batch.session.ending ? undefined : storeScreen(batch, report.screen);
     case 'conversation':
-      return batch.set({ conversationId: report.id });
+      return batch.set({ conversationId: report.id ?? null });
     case 'state':
       return batch.set({ state: report.state, ...(report.step && { step: report.step }) });
     case 'prompt':
@@ -71,6 +71,7 @@ async function store(batch: Batch, { at: time, report }: JournalEntry): Promise<
       return storeUnchecked(batch, at, report);
     case 'guard_silent':
       batch.set({ guardSilent: report.silent });
+      if (report.reason) batch.addEvent('guard_error', at, { message: report.reason });
       return report.silent ? raiseNotice(batch, at, 'guard_silent', '', {}) : undefined;
     case 'ended':
       batch.set({ ending: report.ending });
