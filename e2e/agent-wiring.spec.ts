@@ -22,14 +22,15 @@ async function typeLine(session: SessionHandle, line: string) {
 }
 
 test("Claude Code keeps its hook when an organisation's settings arrive, late or at once", async ({ app, model }) => {
-  const projectId = await prepare(app, model, 'claude', { 'README.md': 'Demo' });
   let send = () => {};
   const late = new Promise<void>((resolve) => {
     send = resolve;
   });
   const settings = async () => late.then(() => ({ permissions: { deny: ['Bash(touch theirs.txt)'] } }));
+  const proxy = await startAnthropicProxy(app.scratch, model, settings);
+  const projectId = await prepare(app, model, 'claude', { 'proxy.crt': proxy.certificate });
   await app.owner.request('DELETE', '/api/account/variables/ANTHROPIC_BASE_URL');
-  for (const [name, value] of Object.entries(await startAnthropicProxy(app.scratch, model, settings)))
+  for (const [name, value] of Object.entries({ HTTPS_PROXY: proxy.url, NODE_EXTRA_CA_CERTS: 'proxy.crt' }))
     await app.owner.put(`/api/account/variables/${name}`, { value });
   const script = () => model.script(['theirs', 'block-a', 'pass'].map((name) => bash(`touch ${name}.txt`)));
 
@@ -92,7 +93,6 @@ for (const agent of AGENT_IDS) {
       expect(await session.events('guard_error')).toMatchObject([
         { message: expect.stringMatching(/paused.*touch unchecked.txt/s) },
       ]);
-      await page.screenshot({ path: `/tmp/w/agents-${agent}.png` }); // DEBUG
     });
 
     await test.step('Restart goes on, guarded', async () => {
@@ -110,7 +110,6 @@ for (const agent of AGENT_IDS) {
     await test.step('a cleared conversation does not come back', async () => {
       await typeLine(session, '/clear');
       await setTimeout(2000);
-      console.log(await session.screen()); // DEBUG
       const fresh = model.script([bash('true')]);
       await app.owner.post(`${session.path}/resume`, { prompt: fresh.prompt });
       await waitForPrompts(session, 3);

@@ -33,5 +33,5 @@ export async function startAnthropicProxy(folder: string, model: MockModel, sett
     api.emit('connection', socket);
   });
   await once(proxy.listen(0, '127.0.0.1').unref(), 'listening');
-  return { HTTPS_PROXY: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`, NODE_EXTRA_CA_CERTS: cert };
+  return { url: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`, certificate: readFileSync(cert, 'utf8') };
 }

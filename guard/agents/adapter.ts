@@ -125,6 +125,8 @@ export interface AgentAdapter extends AgentManifest {
   /** Throws on a payload that it cannot read. `folder` stands in for a missing `cwd` (default: this process's). */
   readEvent(payload: unknown, folder?: string): HookEvent;
   reply(event: HookEvent, answer: Answer): HookReply;
+  /** The conversation on screen, from the terminal's title, where no hook event says that it was `cleared`. */
+  conversationInTitle?(title: string): { idPrefix: string; beganAt: number } | undefined;
   supervised: Supervised;
 }
 

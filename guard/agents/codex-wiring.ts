@@ -91,6 +91,8 @@ export async function prepareCodexHome(launch: AgentLaunch, variables: Record<st
     check_for_update_on_startup: false,
     // A login shell would reset PATH.
     allow_login_shell: false,
+    // No hook runs at /clear or /new, so the title says which conversation is open.
+    tui: { terminal_title: ['thread-id'] },
     analytics: { enabled: false },
     projects: { [launch.workspace]: { trust_level: 'trusted' } },
     hooks: { state: repositoryHooksOff(launch.workspace) },

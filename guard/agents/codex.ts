@@ -5,6 +5,7 @@ import { CODEX } from '@/common/agents/codex';
 import { fieldsOf } from '../json';
 import type { Answer, CliAdapter, HookEvent, HookReply } from './adapter';
 import { claudeReply, readClaudeEvent } from './claude-protocol';
+import { beganAt } from './codex-ids';
 import { prepareCodexHome, wireCodex } from './codex-wiring';
 import { decidingFile, hasKey } from './home';
 import { hooksFor } from './hook-settings';
@@ -42,6 +43,10 @@ export const codex: CliAdapter = {
   ...CODEX,
   readEvent,
   reply,
+  conversationInTitle(title) {
+    const idPrefix = /\b[\da-f]{8}-[\da-f]{4}-7[\da-f-]+/.exec(title)?.[0];
+    return idPrefix ? { idPrefix, beganAt: beganAt(idPrefix) } : undefined;
+  },
   project: {
     settingsFile: '.codex/hooks.json',
     hooks: (command) => hooksFor(['PreToolUse'], { command, timeout: 60 }),

@@ -1,10 +1,12 @@
 // Where each CLI writes down its own work, and how to read it: the one sign of that work which needs no hook.
+
 import { join } from 'node:path';
 import { claudeReader } from '../analytics/history/claude';
 import { codexReader } from '../analytics/history/codex';
 import { type CallStart, timeOf } from '../analytics/history/format';
 import { fieldsOf, textOf } from '../json';
 import type { Transcripts, Work } from './adapter';
+import { beganAt } from './codex-ids';
 import { readGeminiCall } from './gemini-protocol';
 import { readState } from './home';
 
@@ -38,8 +40,8 @@ export const claudeTranscripts: Transcripts = {
 
 export const codexTranscripts: Transcripts = {
   folders({ home, resume }) {
-    // A transcript stays under the day on which it began, and its id (a UUIDv7) starts with that time.
-    const began = Number.parseInt(resume?.replace('-', '').slice(0, 12) ?? '', 16);
+    // A transcript stays under the day on which it began.
+    const began = resume && beganAt(resume);
     // The Swedish form of a date is year, month, day.
     const days = [Date.now(), began || Date.now()].map((time) => new Date(time).toLocaleDateString('sv'));
     return [...new Set(days)].map((day) => join(home, '.codex/sessions', ...day.split('-')));

@@ -4,12 +4,12 @@ import { attempt, messageOf } from '@/guard/errors';
 import { type HookRequest, serveHook } from '@/guard/hook/serve';
 import type { BypassDialogs } from './bypass-dialogs';
 import type { CallLog } from './call-log';
-import { followConversation } from './conversation-id';
 import type { Gate } from './gate';
 import type { HookLiveness } from './hook-liveness';
 import type { Recorder } from './recorder';
 import type { Reporter } from './reporter';
 import type { Requests } from './requests';
+import type { ResumePoint } from './resume-point';
 import type { Status } from './status';
 import { UncheckedCalls } from './unchecked-calls';
 
@@ -25,6 +25,7 @@ export interface HookParts {
   recorder: Recorder;
   reporter: Reporter;
   requests: Requests;
+  resumePoint: ResumePoint;
   status: Status;
 }
 
@@ -33,13 +34,12 @@ export function answerHooks(server: Server, parts: HookParts): void {
   const { adapter, workspace, log, liveness, recorder, reporter } = parts;
   const unchecked = new UncheckedCalls(recorder, reporter);
   const read = (payload: Buffer): HookEvent => adapter.readEvent(JSON.parse(payload.toString()), workspace);
-  const noteConversation = followConversation(reporter);
 
   function handle(hook: HookRequest): HookReply | Promise<HookReply> {
     const event = read(hook.payload);
     unchecked.received(event);
     liveness.heard(event);
-    noteConversation(event);
+    parts.resumePoint.heard(event);
     const reply = (answer: Answer): HookReply => {
       unchecked.answered(event, answer);
       return adapter.reply(event, answer);

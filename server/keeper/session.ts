@@ -17,6 +17,7 @@ import { Link } from './link';
 import { Recorder } from './recorder';
 import { Reporter } from './reporter';
 import { Requests } from './requests';
+import { ResumePoint } from './resume-point';
 import type { Opened } from './set-up';
 import { startAgent } from './start-agent';
 import { Status } from './status';
@@ -51,6 +52,8 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const waivers = new Waivers();
   const status = new Status(reporter);
   const liveness = new HookLiveness({ reporter, recorder, status, signalAgent: (name) => signalAgent(start, name) });
+  const resumePoint = new ResumePoint(program, reporter);
+  terminal.on('title', (title) => resumePoint.titled(title));
   const dialogs = new BypassDialogs(program, terminal);
   const requests = new Requests(link, reporter, status, snapshot.approvalWaitSeconds * 1000);
   const repo = new SessionRepo(shell, home, launch.folder);
@@ -81,6 +84,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     recorder,
     reporter,
     requests,
+    resumePoint,
     status,
   });
   serveViewers(terminal, link, recorder);

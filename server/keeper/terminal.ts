@@ -16,6 +16,7 @@ type LinuxPty = IPty & { fd: number; ptsName: string };
 
 interface Events {
   output: [data: string];
+  title: [title: string];
   exit: [code: number];
 }
 
@@ -42,6 +43,7 @@ export class Terminal extends EventEmitter<Events> {
     this.#mirror.loadAddon(this.#serializer);
     // The mirror answers the program's questions, such as where the cursor is, whether or not anyone watches.
     this.#mirror.onData((reply) => this.type(reply));
+    this.#mirror.onTitleChange((title) => this.emit('title', title));
     this.#pty.onData((data) => {
       this.#pace(data.length);
       this.print(data);
