@@ -19,6 +19,7 @@ export const CHECKOUT_LIMITS = {
   branches: 5000,
   commits: 100,
   stashes: 10,
+  unsavedItems: 50,
   diffLength: 200_000,
   patchMb: 20,
 };

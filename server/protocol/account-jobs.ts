@@ -19,7 +19,7 @@ const fileChangeSchema = z.object({
   path: line,
   oldPath: line.optional(),
   status: z.enum(['added', 'deleted', 'renamed', 'modified']),
-  /** Absent for a binary file, or one over 1 MB. */
+  /** Absent for a binary file, or one that is too large to read. */
   lines: z.object({ added: count, removed: count }).optional(),
   /** Absent where it would be too long. */
   diff: z.string().max(CHECKOUT_LIMITS.diffLength).optional(),
@@ -41,8 +41,10 @@ export const ACCOUNT_JOBS = {
       uncommitted: z.boolean(),
       /** Whether the session's branch is on the server, and whether it has every commit. */
       pushed: z.enum(['never', 'behind', 'all']),
-      /** Secret files and nested repositories. */
+      /** Secret files. */
       leftOut: z.array(line).max(CHECKOUT_LIMITS.files),
+      /** Submodules and nested repositories that are new or have changes. No push or patch takes their files. */
+      repositories: z.array(line).max(CHECKOUT_LIMITS.files),
     }),
   },
   /** In base64, since files need not be UTF-8. */
@@ -57,8 +59,15 @@ export const ACCOUNT_JOBS = {
   },
   saveBeforeRestore: { input: inCheckout.extend({ checkpoint: objectIdSchema }), result: objectIdSchema },
   restore: { input: inCheckout.extend({ checkpoint: objectIdSchema, present: objectIdSchema }), result: z.null() },
-  /** In words, one for each kind. */
-  unsavedWork: { input: inCheckout, result: z.array(line).max(10) },
+  unsavedWork: {
+    input: inCheckout.extend({ branch: z.string() }),
+    result: z.object({
+      /** In words, one for each kind and repository. */
+      items: z.array(line).max(CHECKOUT_LIMITS.unsavedItems),
+      /** Changes whenever that work does. */
+      fingerprint: z.string().max(64),
+    }),
+  },
   removeCheckout: { input: z.object({ folder: folderSchema, mirrorOf: z.uuid().optional() }), result: z.null() },
 };
 export type AccountJobName = keyof typeof ACCOUNT_JOBS;

@@ -11,13 +11,16 @@ import type {
   InCheckout,
 } from '../protocol/account-jobs';
 import { run } from '../run';
-import { commitAndPush, makePatch } from './deliver';
+import { describeChanges } from './changes';
+import { makePatch } from './patch';
+import { commitAndPush } from './push';
+import { unsavedWork } from './unsaved';
 import { gitEnvironment } from './git-environment';
 import { explained, listBranches, TokenNeeded } from './remote';
-import { removeCheckout, unsavedWork } from './remove';
+import { removeCheckout } from './remove';
 import { SessionRepo } from './session-repo';
 import type { Shell } from './shell';
-import { describeChanges, openWork, type Work } from './work';
+import { openWork, type Work } from './work';
 
 const STEP_MS = 120_000;
 
@@ -66,11 +69,11 @@ function handlersFor({ git, variables, secrets }: AccountJob, environment: Recor
     },
     listBranches: () =>
       listBranches(shell, String(git.repository)).then(
-        (branches) => branches.slice(0, CHECKOUT_LIMITS.branches),
+        (branches) => branches.slice(0, CHECKOUT_LIMITS.branches).map(({ name }) => name),
         (error: unknown) => Promise.reject(explained(error, git, 'read')),
       ),
     changes: async (input) => describeChanges(await workOf(input), input),
-    patch: async (input) => makePatch(await workOf(input)),
+    patch: async (input) => makePatch(await workOf(input), git.repository),
     push: async (input) => ({ commit: await commitAndPush(await workOf(input), git, input) }),
     async showCheckpoint(input) {
       const [work, { showCheckpoint }] = await Promise.all([workOf(input), import('./checkpoints/show')]);
@@ -85,7 +88,7 @@ function handlersFor({ git, variables, secrets }: AccountJob, environment: Recor
       await restoreCheckpoint(placeOf(input), input.checkpoint, input.present);
       return null;
     },
-    unsavedWork: async (input) => (existsSync(placeOf(input).workspace) ? unsavedWork(await workOf(input)) : []),
+    unsavedWork: async (input) => (existsSync(placeOf(input).workspace) ? unsavedWork(await workOf(input), input.branch, git.repository) : { items: [], fingerprint: '' }),
     removeCheckout: (input) => removeCheckout(placeOf(input), input.mirrorOf).then(() => null),
   };
 }

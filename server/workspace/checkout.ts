@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Checkout } from '../protocol/launch';
-import { lineOf, OUR_IDENTITY } from './git';
+import { lineIfAny, lineOf, objectFormatOf, OUR_IDENTITY } from './git';
 import { explained, listBranches, TokenNeeded, UNATTENDED } from './remote';
 import type { SessionRepo } from './session-repo';
 import type { Shell } from './shell';
@@ -12,6 +12,7 @@ const FETCH_MS = 60 * 60 * 1000;
 export interface Base {
   baseCommit: string;
   baseBranch: string;
+  branch: string;
 }
 
 /**
@@ -46,11 +47,14 @@ export async function checkOut(repo: SessionRepo, checkout: Checkout, bundle: st
     throw new Error(`The repository has no branch named ${baseBranch}.`);
   }
 
+  // Git cannot have both `agent` and `agent/…`, here or on the server.
+  const isTaken = [baseBranch, ...branches].includes(path.dirname(checkout.branch));
+  const branch = isTaken ? checkout.branch.replace('/', '-') : checkout.branch;
   // A session whose checkout was lost carries on from what it had pushed.
-  const start = repository && branches.includes(checkout.branch) ? `origin/${checkout.branch}` : 'HEAD';
+  const start = repository && branches.includes(branch) ? `origin/${branch}` : 'HEAD';
   const baseCommit = await git('merge-base', 'HEAD', start);
   // Only now, since Git LFS fetches large files from `origin`. A bundle has none.
-  await shell(['git', '-C', draft, 'checkout', '-qf', '--no-track', '-b', checkout.branch, start], {
+  await shell(['git', '-C', draft, 'checkout', '-qf', '--no-track', '-b', branch, start], {
     env: repository ? {} : { GIT_LFS_SKIP_SMUDGE: '1' },
     timeoutMs: FETCH_MS,
   });
@@ -58,7 +62,7 @@ export async function checkOut(repo: SessionRepo, checkout: Checkout, bundle: st
   await git('config', 'push.default', 'current');
   await git('config', 'push.autoSetupRemote', 'true');
   renameSync(draft, repo.workspace);
-  return { baseCommit, baseBranch };
+  return { baseCommit, baseBranch, branch };
 }
 
 /** The start of a command that has the mirror to itself. */
@@ -70,13 +74,16 @@ export function withMirror(mirror: string): string[] {
 /** Each account keeps one mirror of a project, so later sessions fetch only what is new. Returns its branches. */
 async function refreshMirror(shell: Shell, mirror: string, source: string): Promise<string[]> {
   const branches = await listBranches(shell, source);
-  if (branches.length === 0) return [];
+  if (!branches[0]) return [];
+  const format = objectFormatOf(branches[0].commit);
   const git = [...withMirror(mirror), 'git', ...UNATTENDED, '-c', 'gc.autoDetach=false'];
   // Whoever has the mirror finds only the locks of a git that was killed, as by Stop.
   if (existsSync(mirror))
     await shell([...withMirror(mirror), 'find', mirror, '-name', '*.lock', '-delete'], { timeoutMs: FETCH_MS });
-  await shell([...git, 'init', '-q', '--bare', mirror], { timeoutMs: FETCH_MS });
+  const current = await lineIfAny(shell(['git', '--git-dir', mirror, 'rev-parse', '--show-object-format']));
+  if (current && current !== format) await shell([...withMirror(mirror), 'rm', '-rf', '--', mirror]);
+  await shell([...git, 'init', '-q', '--bare', `--object-format=${format}`, mirror], { timeoutMs: FETCH_MS });
   const refs = ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*'];
   await shell([...git, '-C', mirror, 'fetch', '-q', '--prune', '--', source, ...refs], { timeoutMs: FETCH_MS });
-  return branches;
+  return branches.map(({ name }) => name);
 }

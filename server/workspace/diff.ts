@@ -13,12 +13,39 @@ export interface Censor {
 }
 
 /** What changed between two trees, without secret files or stored values. */
-export async function describeDiff(git: Git, trees: string[], { isSecret, mask }: Censor): Promise<DiffView> {
-  const diffTree = (...options: string[]): string[] => [
-    ...['-c', 'core.bigFileThreshold=1m', '--literal-pathspecs', 'diff-tree', '-r', '-M'],
-    ...[...options, ...trees],
-  ];
-  const all = parseSummary(await fieldsOf(git(diffTree('-z', '--raw', '--numstat')))).filter(
+export function describeDiff(git: Git, trees: string[], censor: Censor): Promise<DiffView> {
+  return describe(git, ['diff-tree', '-r', ...trees], [], censor);
+}
+
+/** The same between a commit and these files of the work tree, which must be in the index. */
+export async function describeFiles(git: Git, commit: string, paths: string[], censor: Censor): Promise<DiffView> {
+  if (paths.length === 0) return { files: [], fileCount: 0 };
+  return describe(git, ['diff-index', '--ignore-submodules=dirty', commit], paths, censor);
+}
+
+/** Several diffs as one, within the limits of one. */
+export function joinDiffs(diffs: DiffView[]): DiffView {
+  let lengthLeft = SHOWN.length;
+  const files = diffs
+    .flatMap((part) => part.files)
+    .slice(0, CHECKOUT_LIMITS.files)
+    .map(({ diff, ...file }) => {
+      if (diff === undefined || diff.length > Math.min(CHECKOUT_LIMITS.diffLength, lengthLeft)) return file;
+      lengthLeft -= diff.length;
+      return { ...file, diff };
+    });
+  return { files, fileCount: diffs.reduce((sum, { fileCount }) => sum + fileCount, 0) };
+}
+
+/** From git's letter. */
+export function statusOf(letter: string): FileChange['status'] {
+  return STATUSES[letter] ?? 'modified';
+}
+
+async function describe(git: Git, command: string[], paths: string[], { isSecret, mask }: Censor): Promise<DiffView> {
+  const diff = (options: string[], within: string[]): Promise<string> =>
+    git(['-c', 'core.bigFileThreshold=1m', '--literal-pathspecs', ...command, '-M', ...options, '--', ...within]);
+  const all = parseSummary(await fieldsOf(diff(['-z', '--raw', '--numstat'], paths))).filter(
     (file) => !pathsOf(file).some(isSecret),
   );
   const listed = all.slice(0, CHECKOUT_LIMITS.files);
@@ -30,17 +57,13 @@ export async function describeDiff(git: Git, trees: string[], { isSecret, mask }
     if (fits) linesLeft -= size;
     return fits;
   });
-  const patches = splitPatch(wanted.length > 0 ? await git([...diffTree('-p'), '--', ...wanted.flatMap(pathsOf)]) : '');
+  const patches = splitPatch(wanted.length > 0 ? await diff(['-p'], wanted.flatMap(pathsOf)) : '');
 
-  let lengthLeft = SHOWN.length;
   const files = listed.map((file) => {
     const patch = patches.get(headerOf(file));
-    const diff = patch === undefined ? undefined : mask(patch);
-    const fits = diff !== undefined && diff.length <= Math.min(CHECKOUT_LIMITS.diffLength, lengthLeft);
-    if (fits) lengthLeft -= diff.length;
-    return { ...file, path: mask(file.path), oldPath: file.oldPath && mask(file.oldPath), ...(fits && { diff }) };
+    return { ...file, path: mask(file.path), oldPath: file.oldPath && mask(file.oldPath), diff: patch && mask(patch) };
   });
-  return { files, fileCount: all.length };
+  return joinDiffs([{ files, fileCount: all.length }]);
 }
 
 function pathsOf({ oldPath, path }: FileChange): string[] {
@@ -56,7 +79,7 @@ function parseSummary(fields: string[]): FileChange[] {
   while (fields[at]?.startsWith(':')) {
     const letter = next().split(' ')[4]?.[0] ?? '';
     if (letter === 'R') next();
-    statuses.set(next(), STATUSES[letter] ?? 'modified');
+    statuses.set(next(), statusOf(letter));
   }
   while (at < fields.length) {
     const [, added, removed, onlyPath] = /^(\S+)\t(\S+)\t(.*)$/s.exec(next()) ?? [];

@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, rmSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { RunOptions } from '../run';
 import type { Shell } from './shell';
@@ -16,6 +18,9 @@ const PLAINLY = [
   'gc.auto=0',
 ].flatMap((setting) => ['-c', setting]);
 
+/** The mode of an entry that names another repository's commit. */
+export const GITLINK = '160000';
+
 export const OUR_IDENTITY = identity({ name: 'Agent Guard', email: 'agent-guard@localhost' });
 
 export function identity({ name, email }: { name: string; email: string }): Record<string, string> {
@@ -30,6 +35,23 @@ export function gitFor(shell: Shell, gitDir: string, workTree: string): Git {
 
 export function withVariables(git: Git, env: Record<string, string>): Git {
   return (args, options) => git(args, { ...options, env: { ...env, ...options?.env } });
+}
+
+export function withSettings(git: Git, settings: string[]): Git {
+  return (args, options) => git([...settings.flatMap((setting) => ['-c', setting]), ...args], options);
+}
+
+export function objectFormatOf(objectId: string): 'sha1' | 'sha256' {
+  return objectId.length < 64 ? 'sha1' : 'sha256';
+}
+
+export async function withTempFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
+  const folder = await mkdtemp(path.join(tmpdir(), 'agent-guard-job-'));
+  try {
+    return await work(folder);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
 }
 
 /** For a command that prints one line. */

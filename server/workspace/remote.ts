@@ -3,7 +3,7 @@ import type { GitAccess } from '../protocol/launch';
 import { webAddressOf } from '../protocol/web-address';
 import type { Shell } from './shell';
 
-const LISTING_MS = 30_000;
+export const LISTING_MS = 30_000;
 
 /** For git: SSH fails where it would ask, unless the person has an SSH command of their own. */
 export const UNATTENDED = ['-c', 'core.sshCommand=ssh -o BatchMode=yes -o StrictHostKeyChecking=accept-new'];
@@ -41,19 +41,24 @@ export function explained(error: unknown, { repository, token }: GitAccess, wish
   return new Error(cause ? `${host} cannot be reached: ${cause}.` : `Git could not ${wish} the repository: ${said}`);
 }
 
+export interface Branch {
+  name: string;
+  commit: string;
+}
+
 /** The default branch comes first. */
-export async function listBranches(shell: Shell, source: string): Promise<string[]> {
+export async function listBranches(shell: Shell, source: string): Promise<Branch[]> {
   const listing = await shell(['git', ...UNATTENDED, 'ls-remote', '--symref', '--', source, 'HEAD', 'refs/heads/*'], {
     timeoutMs: LISTING_MS,
   });
-  const heads = [...listing.matchAll(/^(\w+)\trefs\/heads\/(.+)$/gm)].map(([, commit, name = '']) => ({
+  const heads = [...listing.matchAll(/^(\w+)\trefs\/heads\/(.+)$/gm)].map(([, commit = '', name = '']) => ({
     commit,
     name,
   }));
   // A bundle does not name its default branch, only that branch's commit.
   const named = listing.match(/^ref: refs\/heads\/(.+)\tHEAD$/m)?.[1];
   const head = listing.match(/^(\w+)\tHEAD$/m)?.[1];
-  const likelihood = ({ commit, name }: (typeof heads)[number]): number =>
+  const likelihood = ({ commit, name }: Branch): number =>
     (name === named ? 4 : 0) + (commit === head ? 2 : 0) + (['main', 'master'].includes(name) ? 1 : 0);
-  return heads.toSorted((a, b) => likelihood(b) - likelihood(a)).map(({ name }) => name);
+  return heads.toSorted((a, b) => likelihood(b) - likelihood(a));
 }

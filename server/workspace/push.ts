@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { CHECKOUT_LIMITS } from '@/common/limits';
 import { messageOf } from '@/guard/errors';
 import type { AccountJobInput } from '../protocol/account-jobs';
 import type { GitAccess } from '../protocol/launch';
-import { lineOf } from './git';
-import { refuseLeakingCommits, refuseLeakingPatch } from './leaks';
+import { lineOf, withScratchIndex, withVariables } from './git';
+import { refuseLeakingCommits } from './leaks';
 import { explained, UNATTENDED } from './remote';
-import { treeOfWork, type Work } from './work';
+import { declaredSubmodules, gitlinksIn, whyUnfetchable } from './submodules';
+import { stageWork, type Work } from './work';
 
 const UNFINISHED = {
   MERGE_HEAD: 'merge',
@@ -31,13 +31,14 @@ export async function commitAndPush(
   if (unfinished) throw new Error(`The checkout is in the middle of a ${unfinished}. Have the agent finish it first.`);
 
   const head = await lineOf(git(['rev-parse', '--verify', 'HEAD']));
-  const { tree } = await treeOfWork(work, head);
+  const tree = await treeOfWork(work, head);
   const isClean = tree === (await lineOf(git(['rev-parse', `${head}^{tree}`])));
-  if (isClean && head === work.baseCommit) throw new Error('There is nothing to push: nothing has changed.');
+  if (isClean && head === work.baseCommit) throw new Error('There is nothing to push: nothing has changed in this repository itself.');
   const tip = isClean
     ? head
     : await lineOf(git(['commit-tree', '-p', head, tree], { input: `${work.mask(message)}\n` }));
   await refuseLeakingCommits(work, tip);
+  await refuseUnfetchableCommits(work, tip, String(access.repository));
   if (!isClean) {
     await git(['update-ref', '-m', 'commit: from Agent Guard', 'HEAD', tip, head]);
     await git(['reset', '-q']);
@@ -46,6 +47,26 @@ export async function commitAndPush(
   await push(work, access, tip, branch);
   await git(['update-ref', `refs/remotes/origin/${branch}`, tip]);
   return tip;
+}
+
+/** The tree that committing everything would give. The checkout's own index is left alone. */
+function treeOfWork(work: Work, head: string): Promise<string> {
+  const { repo } = work;
+  return withScratchIndex(repo.state, repo.index, async (index) => {
+    const git = withVariables(repo.git, { GIT_INDEX_FILE: index });
+    await stageWork(work, git, head);
+    return lineOf(git(['write-tree']));
+  });
+}
+
+async function refuseUnfetchableCommits(work: Work, tip: string, repository: string): Promise<void> {
+  const { git } = work.repo;
+  const unpushed = [tip, '--not', work.baseCommit, '--remotes=origin'];
+  const links = await gitlinksIn(git, 'log', '-c', ...unpushed);
+  if (links.length === 0) return;
+  const edits = (await git(['rev-list', '--reverse', ...unpushed, '--', '.gitmodules'])).split('\n').filter(Boolean);
+  const why = await whyUnfetchable(work, links, await declaredSubmodules(git, [work.baseCommit, ...edits, tip], repository));
+  if (why) throw new Error(`Nothing was pushed: ${why}`);
 }
 
 /** To the project's own address, whatever `origin` has become. */
@@ -64,18 +85,4 @@ async function push({ repo: { git, gitDir } }: Work, access: GitAccess, tip: str
       `The server's ${branch} has commits that this checkout lacks. Have the agent merge them, then push again.`,
     );
   }
-}
-
-/** All the work since the start, for `git apply`. In base64. */
-export async function makePatch(work: Work): Promise<string> {
-  const { tree } = await treeOfWork(work, work.baseCommit);
-  const args = ['diff-tree', '-p', '-M', '--binary', work.baseCommit, tree];
-  const patch = Buffer.from(await work.repo.git(args, { encoding: 'latin1' }), 'latin1');
-  if (patch.length === 0) throw new Error('There is no patch: nothing has changed.');
-  if (patch.length > CHECKOUT_LIMITS.patchMb * 1e6)
-    throw new Error(
-      `The patch would be over ${CHECKOUT_LIMITS.patchMb} MB. Have the agent ignore or remove large files.`,
-    );
-  await refuseLeakingPatch(work, patch.toString());
-  return patch.toString('base64');
 }
