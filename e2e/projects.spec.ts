@@ -226,7 +226,7 @@ test('undo asks whenever a checkpoint is not enough, and works on an ended sessi
   expect((await session.view()).endedAt).toBeNull();
   expect((await owner.request('DELETE', `${session.path}?force=true`)).status).toBe(200);
   expect(existsSync(workspace)).toBe(false);
-  expect((await owner.request('GET', session.path)).status).toBe(404);
+  expect(await session.view()).toMatchObject({ deletedAt: expect.any(String), workspace: null });
   expect((await owner.get(`/api/audit?sessionId=${session.id}`)).items.map(({ action }) => action)).toEqual(
     expect.arrayContaining(['session.launched', 'call.judged', 'session.restored', 'session.deleted']),
   );

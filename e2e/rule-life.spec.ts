@@ -398,7 +398,7 @@ test.describe('with a retention of 7 days', () => {
     expect(await old.events()).toEqual([]);
     expect(await recent.events('tool_call')).toHaveLength(1);
     expect(await owner.inbox('done')).toEqual([]);
-    expect(await owner.inbox()).toMatchObject([{ sessionId: recent.id }]);
+    expect(await owner.inbox()).toMatchObject([{ sessionId: deleted.id }, { sessionId: recent.id }]);
     expect(await healthOf(owner, 'refused')).toMatchObject({ hits: 3 });
     expect(await healthOf(owner, 'asked')).toMatchObject({ hits: 2, approved: 1, rejected: 1, ran: 1 });
     expect(await owner.get('/api/audit/verify')).toEqual({ intact: true, ...head });

@@ -6,7 +6,7 @@ import { counted } from '@/common/text';
 import { useCan } from '@/components/api/me';
 import { Badge } from '@/components/ui/badge';
 import { Button, ButtonLink, IconButton } from '@/components/ui/button';
-import { ErrorCallout } from '@/components/ui/callout';
+import { Callout, ErrorCallout } from '@/components/ui/callout';
 import { Code, Untrusted } from '@/components/ui/code';
 import { EmptyState } from '@/components/ui/empty-state';
 import { QueryState } from '@/components/ui/query-state';
@@ -17,6 +17,13 @@ import { useChanges, useDownloadPatch } from './hooks';
 import { PushDialog } from './push-dialog';
 
 export function ChangesTab({ session }: { session: SessionView }): ReactNode {
+  if (session.deletedAt) {
+    return (
+      <EmptyState icon={FileDiff} title="The checkout was deleted">
+        Activity still shows what the session did.
+      </EmptyState>
+    );
+  }
   if (session.baseCommit) return <Changes session={session} />;
   return (
     <EmptyState icon={FileDiff} title="No checkout yet">
@@ -34,7 +41,7 @@ function Changes({ session }: { session: SessionView }): ReactNode {
   return (
     <QueryState query={query}>
       {(changes) =>
-        changes.fileCount === 0 && changes.commits.length === 0 ? (
+        changes.fileCount === 0 && changes.commits.length === 0 && changes.repositories.length === 0 ? (
           <EmptyState
             icon={FileDiff}
             title="Nothing has changed yet"
@@ -62,6 +69,7 @@ function Changes({ session }: { session: SessionView }): ReactNode {
               <RemoteActions session={session} changes={changes} />
             </div>
             <ErrorCallout error={patch.error} />
+            {changes.repositories.length > 0 && <InnerRepositories paths={changes.repositories} />}
             {changes.commits.length > 0 && (
               <details className="text-muted">
                 <summary className="w-fit cursor-pointer rounded-sm py-0.5">
@@ -89,6 +97,20 @@ function Changes({ session }: { session: SessionView }): ReactNode {
         )
       }
     </QueryState>
+  );
+}
+
+function InnerRepositories({ paths }: { paths: string[] }): ReactNode {
+  return (
+    <Callout title="Submodules and nested repositories">
+      <p className="flex flex-wrap items-center gap-1.5">
+        A push or patch leaves out the files in
+        {paths.map((folder) => (
+          <Code key={folder}>{folder}</Code>
+        ))}
+      </p>
+      <p>Have the agent commit and push in each of them first.</p>
+    </Callout>
   );
 }
 
@@ -136,9 +158,9 @@ function RemoteActions({ session, changes }: PartProps): ReactNode {
           Open a pull request
         </ButtonLink>
       )}
-      {mayPush && !done && (
-        <Button variant="primary" icon={Upload} onClick={() => setPushing(true)}>
-          {uncommitted ? 'Commit and push' : 'Push'}
+      {mayPush && (
+        <Button variant={done ? 'secondary' : 'primary'} icon={Upload} onClick={() => setPushing(true)}>
+          {uncommitted ? 'Commit and push' : done ? 'Push again' : 'Push'}
         </Button>
       )}
       {pushing && (

@@ -25,12 +25,13 @@ export function DeleteSessionButton({ session }: { session: SessionView }): Reac
 
 function DeleteDialog({ session, onClose }: { session: SessionView; onClose: () => void }): ReactNode {
   const router = useRouter();
-  const { data: unsaved = [], isFetching, error, refetch } = useUnsavedWork(session.id);
+  const { data, isFetching, error, refetch } = useUnsavedWork(session.id);
   const remove = useDeleteSession(session.id);
+  const unsaved = data?.items ?? [];
   const loses = unsaved.length > 0;
-  // Forced only for a loss that is on screen. Work made since then is refused, and shown in turn.
+  // Only the loss that is on screen is confirmed. Work made since then is refused, and shown in turn.
   const confirm = (): void =>
-    void remove.mutateAsync(loses).then(
+    void remove.mutateAsync(loses ? data?.fingerprint : undefined).then(
       () => {
         toast.success('Session deleted');
         router.replace('/sessions');
@@ -41,7 +42,7 @@ function DeleteDialog({ session, onClose }: { session: SessionView; onClose: () 
     <ConfirmDialog
       onClose={onClose}
       title="Delete this session?"
-      description={`${session.endedAt ? '' : 'It will be stopped. '}Its checkout and Activity are removed for good. What was pushed stays, and so does the audit log.`}
+      description={`${session.endedAt ? '' : 'It will be stopped. '}Its checkout, with its ignored files, and its checkpoints are removed for good. Its Activity stays, and so does what was pushed.`}
       confirmLabel={loses ? 'Delete and lose this work' : 'Delete session'}
       danger
       loading={isFetching || remove.isPending}

@@ -72,5 +72,5 @@ function File({ file, early }: { file: FileChange; early: boolean }): ReactNode 
 
 function NoLines({ file: { lines, diff } }: { file: FileChange }): ReactNode {
   const text = diff === undefined ? 'Too much has changed to show this file here.' : 'No lines changed.';
-  return <p className="border-t px-9 py-2.5 text-muted">{lines ? text : 'A binary file, or one over 1 MB.'}</p>;
+  return <p className="border-t px-9 py-2.5 text-muted">{lines ? text : 'A binary file, or too much to read here.'}</p>;
 }

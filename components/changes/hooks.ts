@@ -4,7 +4,7 @@ import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
 import { download } from '@/components/browser/download';
 import type { ChangesView, CheckpointView } from '@/server/console/changes/schemas';
-import type { SessionView } from '@/server/console/sessions/schemas';
+import type { SessionView, UnsavedWork } from '@/server/console/sessions/schemas';
 
 const one = api.sessions[':id'];
 /** Reading the changes runs git as the account, so it does not follow every event of the session. */
@@ -54,14 +54,15 @@ export function useRestore(id: string, checkpoint: string): UseMutationResult<un
   });
 }
 
-export function useUnsavedWork(id: string): UseQueryResult<string[]> {
+export function useUnsavedWork(id: string): UseQueryResult<UnsavedWork> {
   return useQuery({
     queryKey: [...queryKeys.unsavedWork, id],
-    queryFn: async () => (await call(one.unsaved.$get({ param: { id } }))).items,
+    queryFn: () => call(one.unsaved.$get({ param: { id } })),
     gcTime: 0,
   });
 }
 
-export function useDeleteSession(id: string): UseMutationResult<unknown, Error, boolean> {
-  return useAction({ mutationFn: (force) => call(one.$delete({ param: { id }, query: { force: String(force) } })) });
+/** Takes the fingerprint of the work that may be lost. */
+export function useDeleteSession(id: string): UseMutationResult<unknown, Error, string | undefined> {
+  return useAction({ mutationFn: (confirm) => call(one.$delete({ param: { id }, query: { confirm } })) });
 }

@@ -115,6 +115,6 @@ function LinkedItem({ id }: { id: string }): ReactNode {
     if (loaded) document.getElementById(`item-${id}`)?.focus();
   }, [id, loaded]);
   if (query.error instanceof ApiError && query.error.code === 'not_found')
-    return <Callout>This item is not yours to see, or its session has been deleted.</Callout>;
+    return <Callout>This item is not yours to see, or it has expired.</Callout>;
   return <QueryState query={query}>{(item) => <ItemCard key={id} item={item} />}</QueryState>;
 }

@@ -15,6 +15,7 @@ import { rulesName } from './status';
 
 export function SessionActions({ session }: { session: SessionView }): ReactNode {
   const can = useCan();
+  if (session.deletedAt) return null;
   return (
     <>
       <DeleteSessionButton session={session} />

@@ -10,6 +10,10 @@ import { ResumeButton } from './session-actions';
 /** What a person should know about a running session before reading on. */
 export function SessionNotices({ session }: { session: SessionView }): ReactNode {
   const { endedAt, guardSilent, dryRun, revision, currentRevision, projectId } = session;
+  if (session.deletedAt)
+    return (
+      <Callout>This session was deleted, and its files are gone. Its record stays until retention ends it.</Callout>
+    );
   if (endedAt && !projectId) {
     const back = <ButtonLink href="/settings/account">Back to your account</ButtonLink>;
     return (

@@ -21,7 +21,7 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
           <RowLink href={`/sessions/${id}`} prefetch={false} className="truncate font-medium">
             <Untrusted>{name}</Untrusted>
           </RowLink>
-          {state !== 'working' && state !== 'idle' && <StateBadge state={state} />}
+          {state !== 'working' && state !== 'idle' && <StateBadge session={session} />}
           {session.dryRun && <DryRunBadge />}
           {blockCount > 0 && (
             <Badge tone="guard" icon={Shield}>

@@ -44,7 +44,7 @@ export function SessionScreen(): ReactNode {
           title="No such session"
           action={<ButtonLink href="/sessions">All sessions</ButtonLink>}
         >
-          It was deleted, or it is someone else’s.
+          It was deleted long ago, or it is someone else’s.
         </EmptyState>
       ) : (
         <QueryState query={query}>{() => null}</QueryState>
@@ -64,7 +64,7 @@ function Session({ session }: { session: SessionView }): ReactNode {
       className="gap-3! md:py-5!"
       badges={
         <>
-          <StateBadge state={session.state} />
+          <StateBadge session={session} />
           {session.dryRun && <DryRunBadge />}
         </>
       }
@@ -90,7 +90,7 @@ function Session({ session }: { session: SessionView }): ReactNode {
       <SessionRequests sessionId={session.id} />
       <Tabs
         label="Session"
-        tabs={TABS.filter(({ value }) => session.projectId || value === 'terminal')}
+        tabs={TABS.filter(({ value }) => session.projectName || value === 'terminal')}
         value={tab}
         onValueChange={(value) => history.replaceState(null, '', `?tab=${value}`)}
         className="flex-1"

@@ -7,9 +7,9 @@ import { Badge } from '@/components/ui/badge';
 import { Untrusted } from '@/components/ui/code';
 import { RelativeTime } from '@/components/ui/time';
 import type { Tone } from '@/components/ui/tone';
-import type { DoingNow, SessionState } from '@/server/console/sessions/schemas';
+import type { DoingNow, SessionState, SessionView } from '@/server/console/sessions/schemas';
 
-const STATES: Record<SessionState, [label: string, Tone]> = {
+const STATES: Record<SessionState | 'deleted', [label: string, Tone]> = {
   starting: ['Starting', 'accent'],
   working: ['Working', 'success'],
   needs_you: ['Needs you', 'guard'],
@@ -17,10 +17,11 @@ const STATES: Record<SessionState, [label: string, Tone]> = {
   stopped: ['Stopped', 'neutral'],
   failed: ['Failed', 'danger'],
   interrupted: ['Interrupted', 'danger'],
+  deleted: ['Deleted', 'neutral'],
 };
 
-export function StateBadge({ state }: { state: SessionState }): ReactNode {
-  const [label, tone] = STATES[state];
+export function StateBadge({ session }: { session: SessionView }): ReactNode {
+  const [label, tone] = STATES[session.deletedAt ? 'deleted' : session.state];
   return (
     <Badge tone={tone} dot data-testid="state">
       {label}

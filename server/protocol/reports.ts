@@ -88,7 +88,12 @@ export const resultReportSchema = z.object({
 export const uncheckedSchema = z.enum(['no_verdict', 'despite_refusal']);
 
 export const reportSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('checked_out'), baseCommit: z.string(), baseBranch: z.string(), branch: z.string().optional() }),
+  z.object({
+    type: z.literal('checked_out'),
+    baseCommit: z.string(),
+    baseBranch: z.string(),
+    branch: z.string().optional(),
+  }),
   z.object({ type: z.literal('set_up'), log: z.string(), error: z.string().optional(), durationMs: z.number() }),
   z.object({
     type: z.literal('checkpoint'),

@@ -17,7 +17,7 @@ export const OPERATION_SCHEMAS = {
   /** Ends those that the database does not know, as after going back to a backup. */
   removeStraySessions: z.object({ running: z.array(id) }),
   /** Runs dist/account-job.js as the person's account. */
-  runAccountJob: z.object({ personId: id, job: z.unknown() }),
+  runAccountJob: z.object({ personId: id, job: z.unknown(), evenIfRetired: z.boolean().optional() }),
   /** The same, for a job whose reply is kept until `removeJobReply`. */
   runDurableJob: z.object({ id, personId: id, job: z.unknown() }),
   awaitDurableJob: z.object({ id }),

@@ -5,7 +5,7 @@ import { asUser, ROOT_ENVIRONMENT } from '../protocol/drop';
 import type { Layout } from '../protocol/layout';
 import type { OperationInput } from '../protocol/supervisor';
 import { run } from '../run';
-import { accountEnvironment, ensureAccount } from './accounts';
+import { accountEnvironment, ensureAccount, retiredAccount } from './accounts';
 import type { Host } from './host';
 import { killProcesses, marked, markedAs } from './processes';
 
@@ -43,17 +43,20 @@ export async function awaitDurableJob(layout: Layout, id: string): Promise<strin
 async function spawnJob(
   host: Host,
   id: string,
-  { personId, job }: OperationInput<'runAccountJob'>,
+  { personId, job, evenIfRetired }: OperationInput<'runAccountJob'>,
   outputTo?: number,
 ): Promise<string> {
   const { layout, runtime, settings } = host;
-  const account = await ensureAccount(layout, personId);
+  const retired = evenIfRetired ? retiredAccount(layout, personId) : undefined;
+  const account = retired ?? (await ensureAccount(layout, personId));
+  // No program from a retired account's home is run.
+  const environment = { ...accountEnvironment(host, account), ...(retired && ROOT_ENVIRONMENT) };
   const command = [
     ...marked(id, settings.processesPerAccount),
     ...asUser(account.uid),
     runtime.node,
     path.join(runtime.folder, 'dist/account-job.js'),
   ];
-  const input = JSON.stringify({ job, environment: accountEnvironment(host, account) });
+  const input = JSON.stringify({ job, environment });
   return run(command, { env: ROOT_ENVIRONMENT, input, outputTo });
 }

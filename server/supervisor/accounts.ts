@@ -29,7 +29,7 @@ export function ensureAccount(layout: Layout, holder: Holder): Promise<Account> 
   return changing.runExclusive(async () => {
     const record = readRecord(layout, holder) ?? writeRecord(layout, holder, await newRecord(layout, holder));
     if (record.retired) throw new Refusal('forbidden', 'This person was removed, and their account is locked.');
-    const account = { name: record.name, uid: record.uid, home: path.join(layout.homes, record.name) };
+    const account = accountOf(layout, record);
     if (!(await exists(account))) await create(account);
     makeFolder(account.home, 0o700, account.uid);
     return account;
@@ -46,6 +46,15 @@ export function retireAccount(layout: Layout, holder: Holder): Promise<void> {
     await killProcesses(ownedBy(record.uid));
     await runAsRoot('usermod', '--lock', '--expiredate', '1', record.name);
   });
+}
+
+export function retiredAccount(layout: Layout, holder: Holder): Account | undefined {
+  const record = readRecord(layout, holder);
+  return record?.retired ? accountOf(layout, record) : undefined;
+}
+
+function accountOf(layout: Layout, { name, uid }: AccountRecord): Account {
+  return { name, uid, home: path.join(layout.homes, name) };
 }
 
 export async function removeAccounts(layout: Layout): Promise<string[]> {

@@ -1,9 +1,10 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { run } from '../run';
 import { checkOut } from './checkout';
 import { gitEnvironment } from './git-environment';
 import { placeFiles } from './secret-files';
-import { commitFiles, GIT_TOKEN, startGitServer } from './testing/git-server';
+import { commitFiles, GIT_TOKEN, gitIn, startGitServer } from './testing/git-server';
 import { stateOf } from './testing/state';
 import { BRANCH, openDesk, STORED_KEY } from './testing/test-account';
 
@@ -37,7 +38,8 @@ test('Changes shows commits, edits and untracked files, and touches nothing', as
     commits: ['Move'],
     uncommitted: true,
     pushed: 'never',
-    leftOut: ['.env', 'config/private.json', 'settings.ini', 'web/.env.local', 'nested/'],
+    leftOut: ['.env', 'config/private.json', 'settings.ini', 'web/.env.local'],
+    repositories: ['nested/'],
   });
   expect(stateOf(repo.workspace)).toBe(before);
 });
@@ -67,7 +69,7 @@ test('Commit and push leaves secret files behind, runs no hook, and never forces
   expect(server.git('show', '--format=%H %an %s', '--name-only', BRANCH)).toBe(`${commit} Mia Do it\n\nnew.txt`);
   expect(await sh('git status -s; cat .env settings.ini')).toBe('PIN=1234\nkey=9012');
   expect(await job('changes')).toMatchObject({ pushed: 'all', uncommitted: false });
-  expect(await job('unsavedWork')).toEqual([]);
+  expect((await job('unsavedWork')).items).toEqual([]);
 
   await sh('git commit -q --amend --no-verify -m Rewritten');
   await expect(job('push')).rejects.toThrow('has commits that this checkout lacks');
@@ -145,13 +147,61 @@ test.each([
   expect(Object.fromEntries(Object.entries(env).filter(([name]) => name.startsWith('GH_')))).toEqual(expected);
 });
 
+test.each([
+  [
+    'git@bitbucket.org:acme/shop.git',
+    'ATATT3xFfGF0',
+    'x-bitbucket-api-token-auth',
+    'https://bitbucket.org/acme/shop.git',
+  ],
+  ['https://bitbucket.org/acme/shop.git', 'ATCTT3xFfGN0', 'x-token-auth', 'https://bitbucket.org/acme/shop.git'],
+  [
+    'git@ssh.dev.azure.com:v3/acme/My%20Web/shop',
+    't',
+    'x-access-token',
+    'https://dev.azure.com/acme/My%20Web/_git/shop',
+  ],
+  [
+    'ssh://acme@vs-ssh.visualstudio.com:22/v3/acme/web/shop',
+    't',
+    'x-access-token',
+    'https://dev.azure.com/acme/web/_git/shop',
+  ],
+  ['https://dev.azure.com/acme/web/_git/shop', 't', 'x-access-token', 'https://dev.azure.com/acme/web/_git/shop'],
+])('git is given the address and user name that the host wants: %s', async (repository, token, username, url) => {
+  const env = {
+    PATH: '/usr/bin:/bin',
+    ...gitEnvironment({ author: { name: '', email: '' }, repository, token }, '/nowhere'),
+  };
+  // Neither command makes a connection.
+  expect(await run(['git', 'ls-remote', '--get-url', repository], { env })).toBe(`${url}\n`);
+  expect(await run(['git', 'credential', 'fill'], { env, input: `url=${url}\n` })).toContain(
+    `username=${username}\npassword=${token}`,
+  );
+});
+
+test('a SHA-256 repository whose default branch is named agent is checked out, shown and pushed', async () => {
+  const { sh, job, server, repo, checkout } = await openDesk(TRACKED);
+  rmSync(server.folder, { recursive: true });
+  gitIn('/', 'init', '-qb', 'agent', '--object-format=sha256', server.folder);
+  commitFiles(server.folder, TRACKED);
+  rmSync(repo.workspace, { recursive: true });
+  const base = await checkOut(repo, checkout, '');
+  expect(base).toEqual({ baseCommit: server.git('rev-parse', 'HEAD'), baseBranch: 'agent', branch: 'agent-task-1' });
+
+  await sh('echo new > new.txt');
+  expect((await job('changes', base)).files).toMatchObject([{ path: 'new.txt', diff: '@@ -0,0 +1 @@\n+new\n' }]);
+  expect(await job('push', base)).toEqual({ commit: server.git('rev-parse', 'agent-task-1') });
+  expect((await job('unsavedWork', base)).items).toEqual([]);
+});
+
 test('a lost checkout carries on from what was pushed, on its old base', async () => {
   const { sh, job, server, repo, checkout, baseCommit } = await openDesk(TRACKED);
   await sh('echo new > new.txt');
   await job('push');
   commitFiles(server.folder, { 'later.txt': 'x' });
   rmSync(repo.workspace, { recursive: true });
-  expect(await checkOut(repo, checkout, '')).toEqual({ baseCommit, baseBranch: 'main' });
+  expect(await checkOut(repo, checkout, '')).toEqual({ baseCommit, baseBranch: 'main', branch: BRANCH });
   expect(await job('changes')).toMatchObject({ files: [{ path: 'new.txt' }], pushed: 'all' });
 });
 
@@ -166,7 +216,7 @@ test('unsaved work is named, and removal takes all of it', async () => {
   const { sh, job, repo, checkout } = await openDesk(TRACKED, FILES);
   await sh(`git switch -qc side; echo 1 > a.txt; git commit -qam x; git switch -q -; echo 2 > a.txt; git stash -q
     echo 3 > b.txt; mkdir ro; touch ro/f; chmod 500 ro`);
-  expect(await job('unsavedWork')).toEqual([
+  expect((await job('unsavedWork')).items).toEqual([
     '2 files with uncommitted changes',
     '1 commit that was not pushed',
     '1 stash',

@@ -12,14 +12,14 @@ import type {
 } from '../protocol/account-jobs';
 import { run } from '../run';
 import { describeChanges } from './changes';
+import { gitEnvironment } from './git-environment';
 import { makePatch } from './patch';
 import { commitAndPush } from './push';
-import { unsavedWork } from './unsaved';
-import { gitEnvironment } from './git-environment';
 import { explained, listBranches, TokenNeeded } from './remote';
 import { removeCheckout } from './remove';
 import { SessionRepo } from './session-repo';
 import type { Shell } from './shell';
+import { unsavedWork } from './unsaved';
 import { openWork, type Work } from './work';
 
 const STEP_MS = 120_000;
@@ -88,7 +88,10 @@ function handlersFor({ git, variables, secrets }: AccountJob, environment: Recor
       await restoreCheckpoint(placeOf(input), input.checkpoint, input.present);
       return null;
     },
-    unsavedWork: async (input) => (existsSync(placeOf(input).workspace) ? unsavedWork(await workOf(input), input.branch, git.repository) : { items: [], fingerprint: '' }),
+    unsavedWork: async (input) =>
+      existsSync(placeOf(input).workspace)
+        ? unsavedWork(await workOf(input), input.branch, git.repository)
+        : { items: [], fingerprint: '' },
     removeCheckout: (input) => removeCheckout(placeOf(input), input.mirrorOf).then(() => null),
   };
 }

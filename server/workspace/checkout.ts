@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Checkout } from '../protocol/launch';
-import { lineIfAny, lineOf, objectFormatOf, OUR_IDENTITY } from './git';
+import { lineIfAny, lineOf, OUR_IDENTITY, objectFormatOf } from './git';
 import { explained, listBranches, TokenNeeded, UNATTENDED } from './remote';
 import type { SessionRepo } from './session-repo';
 import type { Shell } from './shell';

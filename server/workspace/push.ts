@@ -33,7 +33,8 @@ export async function commitAndPush(
   const head = await lineOf(git(['rev-parse', '--verify', 'HEAD']));
   const tree = await treeOfWork(work, head);
   const isClean = tree === (await lineOf(git(['rev-parse', `${head}^{tree}`])));
-  if (isClean && head === work.baseCommit) throw new Error('There is nothing to push: nothing has changed in this repository itself.');
+  if (isClean && head === work.baseCommit)
+    throw new Error('There is nothing to push: nothing has changed in this repository itself.');
   const tip = isClean
     ? head
     : await lineOf(git(['commit-tree', '-p', head, tree], { input: `${work.mask(message)}\n` }));
@@ -65,7 +66,11 @@ async function refuseUnfetchableCommits(work: Work, tip: string, repository: str
   const links = await gitlinksIn(git, 'log', '-c', ...unpushed);
   if (links.length === 0) return;
   const edits = (await git(['rev-list', '--reverse', ...unpushed, '--', '.gitmodules'])).split('\n').filter(Boolean);
-  const why = await whyUnfetchable(work, links, await declaredSubmodules(git, [work.baseCommit, ...edits, tip], repository));
+  const why = await whyUnfetchable(
+    work,
+    links,
+    await declaredSubmodules(git, [work.baseCommit, ...edits, tip], repository),
+  );
   if (why) throw new Error(`Nothing was pushed: ${why}`);
 }
 

@@ -48,7 +48,9 @@ export function unsavedWork(work: Work, branch: string, repository?: string): Pr
       add(`the former submodule ${path.relative(modules, commonDir)}`, losses);
     }
     const checkpoints = await new CheckpointStore(repo).count();
-    add('', [{ count: checkpoints, noun: ['checkpoint of discarded work', 'checkpoints of discarded work'], identity: '' }]);
+    add('', [
+      { count: checkpoints, noun: ['checkpoint of discarded work', 'checkpoints of discarded work'], identity: '' },
+    ]);
 
     const rest = items.splice(CHECKOUT_LIMITS.unsavedItems - 1);
     if (rest.length > 0) items.push(`${counted(rest.length, 'more item')} in other repositories`);
@@ -57,7 +59,9 @@ export function unsavedWork(work: Work, branch: string, repository?: string): Pr
 }
 
 async function uncommittedFiles({ isSecret }: Work, { git, folder, prefix, untracked }: WorkTree): Promise<Loss> {
-  const status = await fieldsOf(git(['status', '--porcelain', '-z', '--no-renames', '-uno', '--ignore-submodules=all']));
+  const status = await fieldsOf(
+    git(['status', '--porcelain', '-z', '--no-renames', '-uno', '--ignore-submodules=all']),
+  );
   const files = [...new Set([...status.map((entry) => entry.slice(3)), ...untracked])].filter(
     (file) => !isSecret(prefix + file),
   );
@@ -83,7 +87,11 @@ async function unsavedCommits(
   const pushed = own && (await resolve(git, `refs/remotes/origin/${own.branch}`));
   const revisions = [...tips, ...(pushed ? [pushed] : []), ...(startCommit ? [`^${startCommit}`] : [])];
   const count = async (...more: string[]): Promise<number> =>
-    Number(await lineOf(git(['rev-list', '--count', '--stdin', ...more], { input: revisions.map((id) => `${id}\n`).join('') })));
+    Number(
+      await lineOf(
+        git(['rev-list', '--count', '--stdin', ...more], { input: revisions.map((id) => `${id}\n`).join('') }),
+      ),
+    );
   const commits = (count: number, one: string, many: string): Loss => ({
     count,
     noun: [`commit ${one}`, `commits ${many}`],

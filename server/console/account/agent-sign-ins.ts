@@ -41,7 +41,10 @@ export async function openSignInTerminal({ app, actor }: Context, agent: string)
     const open = await app.db.$transaction(async (tx) => {
       const running = await tx.session.findFirst({ where: { ...terminals, endedAt: null }, select: { id: true } });
       if (running) return running;
-      await tx.session.deleteMany({ where: terminals });
+      // Earlier terminals go, unless an agent worked in them.
+      await tx.session.deleteMany({
+        where: { ...terminals, deletedAt: null, events: { none: { type: 'tool_call' } } },
+      });
       const run = await admitRun(app, tx, { ...terminals, readOnlyDb: false }, secret);
       await tx.session.create({
         data: { ...terminals, ...run, id, name, permissionMode: 'manual', branch: '', folder: 'work/sign-in' },

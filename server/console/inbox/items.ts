@@ -22,6 +22,7 @@ export const WITH_SESSION = {
       dryRun: true,
       account: true,
       endedAt: true,
+      removedProjectName: true,
       person: { select: { name: true } },
       project: { select: { name: true } },
     },
@@ -131,6 +132,6 @@ export function toItem(
       home: session.account && path.join(layout.homes, session.account),
     },
     personName: session.person.name,
-    projectName: session.project?.name ?? null,
+    projectName: session.project?.name ?? session.removedProjectName,
   };
 }

@@ -26,7 +26,11 @@ async function store(batch: Batch, { at: time, report }: JournalEntry): Promise<
   const at = new Date(time);
   switch (report.type) {
     case 'checked_out':
-      return batch.set({ baseCommit: report.baseCommit, baseBranch: report.baseBranch, branch: report.branch ?? batch.session.branch });
+      return batch.set({
+        baseCommit: report.baseCommit,
+        baseBranch: report.baseBranch,
+        branch: report.branch ?? batch.session.branch,
+      });
     case 'set_up':
       return batch.addEvent('project_set_up', at, {
         log: report.log,

@@ -13,7 +13,7 @@ import type { NewProject, ProjectSource, ProjectView } from './schemas';
 export async function listProjects({ app }: Context): Promise<Page<ProjectView>> {
   const rows = await app.db.project.findMany({
     orderBy: { name: 'asc' },
-    include: { _count: { select: { sessions: true } } },
+    include: { _count: { select: { sessions: { where: { deletedAt: null } } } } },
   });
   const items = rows.map(({ id, name, source, repository, createdAt, _count }) => ({
     id,
@@ -65,8 +65,12 @@ export async function removeProject({ app, actor }: Context, id: string): Promis
   authorize(actor, 'projects.manage');
   const { source } = await app.db.$transaction(async (tx) => {
     const project = await findProject(tx, id);
-    if (await tx.session.findFirst({ where: { projectId: id }, select: { id: true } }))
+    if (await tx.session.findFirst({ where: { projectId: id, deletedAt: null }, select: { id: true } }))
       throw new Refusal('conflict', "Delete this project's sessions first.");
+    await tx.session.updateMany({
+      where: { projectId: id },
+      data: { projectId: null, removedProjectName: project.name },
+    });
     await eraseValues(tx, id);
     await audit(tx, {
       actor,

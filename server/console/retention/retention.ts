@@ -22,21 +22,17 @@ export async function expire(db: Db, before: Date): Promise<void> {
     });
     return db.inboxItem.deleteMany({ where: { id: { in: closed.map(({ id }) => id) } } });
   });
+  await expireDeletedSessions(db, before);
   await expireImports(db, before);
   await db.signIn.deleteMany({ where: { expiresAt: { lt: new Date() } } });
 }
 
-/** Leaves few enough to go with the session. In one transaction, a long one's would hold up every request and keeper. */
-export async function trimEventsOf(db: Db, sessionId: string): Promise<void> {
-  await rollUp(db);
-  await inBatches(async () => {
-    const last = await db.event.findFirst({
-      where: { sessionId },
-      orderBy: { id: 'asc' },
-      skip: ROWS_AT_ONCE,
-      select: { id: true },
-    });
-    return db.event.deleteMany({ where: { sessionId, id: { lt: last?.id ?? 0 } } });
+/** One at a time, and only once its events have gone, since all that belongs to a session goes in its statement. */
+function expireDeletedSessions(db: Db, before: Date): Promise<void> {
+  return inBatches(async () => {
+    const where = { deletedAt: { lt: before }, events: { none: {} } };
+    const session = await db.session.findFirst({ where, orderBy: { deletedAt: 'asc' }, select: { id: true } });
+    return session ? db.session.deleteMany({ where: session }) : { count: 0 };
   });
 }
 

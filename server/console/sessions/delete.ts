@@ -4,71 +4,78 @@ import type { Session } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
 import type { App, Context } from '../app';
 import { audit } from '../audit/write';
-import { trimEventsOf } from '../retention/retention';
+import { changeSession } from '../keepers/change-session';
 import { runAccountJob } from '../workspace/account-jobs';
 import { withCheckoutLock } from '../workspace/audited-jobs';
 import { checkoutOf } from '../workspace/checkout';
 import { findSession } from './find';
 import { withSessionLock } from './lock';
+import type { DeleteQuery, UnsavedWork } from './schemas';
 import { stopNow, tryToStop } from './stop';
 
-/** What deleting the session would lose, in words. */
-export async function listUnsavedWork(context: Context, id: string): Promise<{ items: string[]; next: null }> {
-  return { items: await unsavedWorkOf(context.app, await findSession(context, id)), next: null };
+/** What deleting the session would lose. */
+export async function listUnsavedWork(context: Context, id: string): Promise<UnsavedWork & { next: null }> {
+  return { ...(await unsavedWorkOf(context.app, await findSession(context, id))), next: null };
 }
 
-/** Ends it, and removes its checkout, checkpoints and Activity. Its audit entries stay. */
-export async function deleteSession(context: Context, id: string, force: boolean): Promise<void> {
+/** Ends it, and removes its checkout and checkpoints. Its record stays until retention ends it. */
+export async function deleteSession(context: Context, id: string, { force, confirm }: DeleteQuery): Promise<void> {
   const { app, actor } = context;
-  const refuseLoss = async (session: Session): Promise<void> => {
-    const unsaved = force ? [] : await unsavedWorkOf(app, session);
-    if (unsaved.length > 0)
-      throw new Refusal(
-        'conflict',
-        `This session has work that exists nowhere else: ${unsaved.join(', ')}. Delete it with force=true to lose that.`,
-      );
-  };
   const find = (): Promise<Session> => findSession(context, id, 'session.change');
-  await refuseLoss(await find());
+  const running = await find();
+  // A delete that is sure to be refused leaves the session running.
+  if (!running.endedAt && !force && !confirm) await confirmedLoss(app, running);
 
   await withCheckoutLock(app, id, () =>
     withSessionLock(id, async () => {
       const reason = `Stopped by ${actor.name}.`;
       const outcome = await tryToStop(app, id, reason);
       const session = await find();
-      if (outcome !== 'not_running') await refuseLoss(session);
+      if (session.deletedAt) return;
+      const lost = force && !confirm ? undefined : await confirmedLoss(app, session, confirm);
       await freeCheckout(app, session);
       if (outcome === 'waiting_for_room') await stopNow(app, id, reason);
-      await trimEventsOf(app.db, id);
-      await app.db.$transaction(async (tx) => {
-        await tx.session.delete({ where: { id }, select: { id: true } });
-        await audit(tx, {
+      await changeSession(app, id, async (batch) => {
+        batch.set({ deletedAt: new Date(), unsentPrompt: null });
+        batch.updates.push(queryKeys.projects);
+        await audit(batch.tx, {
           actor,
           action: 'session.deleted',
           sessionId: id,
           summary: `Deleted ${session.name}`,
-          details: { force },
+          details: { force, lost },
         });
       });
     }),
   );
-  app.live.publish([queryKeys.sessions, queryKeys.inbox, queryKeys.projects, queryKeys.status]);
 }
 
-async function unsavedWorkOf(app: App, session: Session): Promise<string[]> {
-  if (!session.baseCommit) return [];
-  return runAccountJob(app, session, 'unsavedWork', await checkoutOf(app, session)).catch((error: unknown) => [
-    `Whatever is in its checkout, which could not be checked (${messageOf(error)})`,
-  ]);
+/** Refuses to lose anything but the work whose fingerprint is `confirm`. */
+async function confirmedLoss(app: App, session: Session, confirm?: string): Promise<string[]> {
+  const { items, fingerprint } = await unsavedWorkOf(app, session);
+  if (items.length === 0 || fingerprint === confirm) return items;
+  throw new Refusal(
+    'conflict',
+    confirm
+      ? 'Nothing was deleted, because the work has changed since it was listed. Look at the list again.'
+      : `This session has work that exists nowhere else: ${items.join('; ')}. Delete it with force=true to lose that.`,
+  );
 }
 
-/** A removed person's account is locked, and keeps its files. */
+async function unsavedWorkOf(app: App, session: Session): Promise<UnsavedWork> {
+  if (!session.baseCommit || session.deletedAt) return { items: [], fingerprint: '' };
+  const input = { ...(await checkoutOf(app, session)), branch: session.branch };
+  return runAccountJob(app, session, 'unsavedWork', input).catch((error: unknown) => ({
+    items: [`Whatever is in its checkout, which could not be checked (${messageOf(error)})`],
+    fingerprint: 'unchecked',
+  }));
+}
+
 async function freeCheckout(app: App, session: Session): Promise<void> {
   const { id, personId, projectId, folder } = session;
-  const isRemoved = await app.db.person.count({ where: { id: personId, removedAt: { not: null } } });
-  if (!projectId || isRemoved) return;
+  if (!projectId) return;
   const isTheirLast = !(await app.db.session.findFirst({
-    where: { personId, projectId, id: { not: id } },
+    where: { personId, projectId, deletedAt: null, id: { not: id } },
     select: { id: true },
   }));
   await runAccountJob(app, session, 'removeCheckout', { folder, mirrorOf: isTheirLast ? projectId : undefined });

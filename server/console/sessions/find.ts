@@ -15,3 +15,7 @@ export async function findSession(
   authorize(actor, permission, session);
   return session;
 }
+
+export function refuseDeleted({ deletedAt }: Session): void {
+  if (deletedAt) throw new Refusal('conflict', 'This session was deleted, and its files are gone.');
+}

@@ -42,11 +42,12 @@ export function toView(
     baseCommit: row.baseCommit,
     permissionMode: row.permissionMode as PermissionMode,
     personName: row.person.name,
-    projectName: row.project?.name ?? null,
-    workspace: account && path.join(layout.homes, account, row.folder),
+    projectName: row.project?.name ?? row.removedProjectName,
+    workspace: account && !row.deletedAt ? path.join(layout.homes, account, row.folder) : null,
     currentRevision: current,
     createdAt: row.createdAt.toISOString(),
     startedAt: row.startedAt.toISOString(),
     endedAt: row.endedAt?.toISOString() ?? null,
+    deletedAt: row.deletedAt?.toISOString() ?? null,
   };
 }

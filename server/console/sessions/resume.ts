@@ -6,7 +6,7 @@ import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
 import { changeSession } from '../keepers/change-session';
-import { findSession } from './find';
+import { findSession, refuseDeleted } from './find';
 import { withSessionLock } from './lock';
 import { admitRun, checkCanStart, startRun } from './start';
 import { stopNow } from './stop';
@@ -15,6 +15,7 @@ import { stopNow } from './stop';
 export async function resumeSession(context: Context, id: string, prompt?: string): Promise<void> {
   const { app, actor } = context;
   const session = await findSession(context, id, 'session.change');
+  refuseDeleted(session);
   if (!session.projectId) throw new Refusal('conflict', 'A sign-in terminal cannot be resumed.');
   if (session.dryRun) {
     authorize(actor, 'sessions.launchDryRun');
@@ -27,6 +28,7 @@ export async function resumeSession(context: Context, id: string, prompt?: strin
   await withSessionLock(id, async () => {
     await stopNow(app, id, `Restarted by ${actor.name}.`);
     await changeSession(app, id, async (batch) => {
+      refuseDeleted(batch.session);
       const { tx } = batch;
       const at = new Date();
       const run = await admitRun(app, tx, session, secret);

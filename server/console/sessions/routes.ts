@@ -31,6 +31,6 @@ export const sessionRoutes = new Hono<SignedIn>()
   })
   .get('/sessions/:id/unsaved', async (c) => c.json(await listUnsavedWork(c.var, c.req.param('id'))))
   .delete('/sessions/:id', query(deleteQuerySchema), async (c) => {
-    await deleteSession(c.var, c.req.param('id'), c.req.valid('query').force);
+    await deleteSession(c.var, c.req.param('id'), c.req.valid('query'));
     return c.json({ ok: true });
   });

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { PERMISSION_MODES, type PermissionMode } from '@/guard/agents/adapter';
+import type { AccountJobResult } from '../../protocol/account-jobs';
 import { lineSchema, numberedPageQuerySchema, pageQuerySchema, textSchema } from '../http/schemas';
 import { EVENT_TYPES } from './event-types';
 
@@ -35,7 +36,14 @@ export type NewSession = z.infer<typeof newSessionSchema>;
 
 export const resumeSchema = z.object({ prompt: newSessionSchema.shape.prompt });
 
-export const deleteQuerySchema = z.object({ force: z.stringbool().default(false) });
+export const deleteQuerySchema = z.object({
+  /** Loses whatever there is. */
+  force: z.stringbool().default(false),
+  /** Loses the unsaved work with this fingerprint, and no other. */
+  confirm: z.string().max(64).optional(),
+});
+export type DeleteQuery = z.infer<typeof deleteQuerySchema>;
+export type UnsavedWork = AccountJobResult<'unsavedWork'>;
 
 export const sessionQuerySchema = pageQuerySchema.extend({
   group: z.enum(['running', 'ended']).optional(),
@@ -83,7 +91,7 @@ export interface SessionView {
   dryRun: boolean;
   personId: string;
   personName: string;
-  /** Null for a terminal that only signs in to a CLI. */
+  /** Null for a terminal that only signs in to a CLI, and once the project has been removed. */
   projectId: string | null;
   projectName: string | null;
   account: string | null;
@@ -103,6 +111,8 @@ export interface SessionView {
   /** The latest launch or resume. */
   startedAt: string;
   endedAt: string | null;
+  /** A deleted session has no files, and cannot be resumed. */
+  deletedAt: string | null;
 }
 
 /** What a terminal's socket sends. It takes `TerminalInput`, and closes whenever the viewer should reconnect. */

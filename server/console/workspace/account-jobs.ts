@@ -27,7 +27,9 @@ export async function runAccountJob<Name extends AccountJobName>(
 ): Promise<AccountJobResult<Name>> {
   const job = await prepareJob(app, work, name, input);
   const queue = remember(queues, work.personId, () => new Queue('This account', AT_ONCE));
-  return resultOf(name, await queue.run(() => app.supervisor.run('runAccountJob', { personId: work.personId, job })));
+  // Git runs programs that a checkout names, so a removed person's files can only be deleted.
+  const operation = { personId: work.personId, job, evenIfRetired: name === 'removeCheckout' };
+  return resultOf(name, await queue.run(() => app.supervisor.run('runAccountJob', operation)));
 }
 
 export async function prepareJob<Name extends AccountJobName>(
