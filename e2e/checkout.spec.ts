@@ -75,6 +75,7 @@ test('Delete loses only what it named, and the record stays until retention ends
   await page.getByRole('button', { name: 'Delete and lose this work' }).click();
   await expect(named).toHaveText(['1 file with uncommitted changes', '1 commit that was not pushed']);
   expect(existsSync(workspace)).toBe(true);
+  expect((await owner.get('/api/audit?action=session.stopped')).items).toHaveLength(1);
   const [events, cards] = [await session.events(), await owner.inbox()];
   expect(cards).toMatchObject([{ kind: 'block' }]);
   await page.getByRole('button', { name: 'Delete and lose this work' }).click();

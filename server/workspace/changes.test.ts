@@ -40,6 +40,16 @@ test('Changes follows the files, whatever the index says', async () => {
   });
 });
 
+test('Changes shows a conflict, and only the edited line of a file that was committed with CRLF', async () => {
+  const { sh, job } = await openDesk({ both: '0\n', dos: 'a\r\nb\r\n' });
+  await sh(String.raw`echo 1 > both; git stash -q; echo 2 > both; git commit -qam x; git stash pop || true
+    git config core.autocrlf input; printf 'c\r\n' >> dos`);
+  expect((await job('changes')).files).toMatchObject([
+    { path: 'both', diff: expect.stringContaining('+<<<<<<<') },
+    { path: 'dos', lines: { added: 1, removed: 0 } },
+  ]);
+});
+
 test("a patch holds an LFS file's content", async () => {
   const { sh, job, repo, baseCommit } = await openDesk(LFS);
   await sh('head -c 500 /dev/urandom > old.bin; git add .; git commit -qm old');

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { CHECKOUT_LIMITS } from '@/common/limits';
 import type { AccountJobInput, AccountJobResult, DiffView, FileChange } from '../protocol/account-jobs';
 import { type Censor, describeFiles, joinDiffs, statusOf } from './diff';
-import { asFields, fieldsOf, type Git, resolve, withTempFolder } from './git';
+import { asFields, fieldsOf, type Git, resolve, withTempFolder, withVariables } from './git';
 import type { Work } from './work';
 import { type Difference, differencesFrom, emptyTree, openWorkTrees, statOf, type WorkTree } from './work-trees';
 
@@ -52,35 +52,47 @@ export function describeChanges(
 }
 
 async function describeWorkTree(
-  { git, folder, prefix, untracked }: WorkTree,
+  { git, folder, prefix }: WorkTree,
   start: string,
   differences: Difference[],
   censor: Censor,
 ): Promise<DiffView> {
   const all = differences.filter((file) => !censor.isSecret(prefix + file.path));
-  const read = new Set<string>();
+  const read: Difference[] = [];
   const unread: FileChange[] = [];
   let bytesLeft = READ_BYTES.all;
-  for (const { path: file, status, dirty } of all.slice(0, CHECKOUT_LIMITS.files)) {
-    const size = dirty ? (statOf(folder, file)?.size ?? Infinity) : 0;
+  for (const file of all.slice(0, CHECKOUT_LIMITS.files)) {
+    const size = file.newId || file.status === 'D' ? 0 : (statOf(folder, file.path)?.size ?? Infinity);
     if (size > Math.min(READ_BYTES.each, bytesLeft)) {
-      unread.push({ path: censor.mask(file), status: statusOf(status) });
+      unread.push({ path: censor.mask(file.path), status: statusOf(file.status) });
     } else {
       bytesLeft -= size;
-      read.add(file);
+      read.push(file);
     }
   }
-
-  // An entry with no size or time never matches its file, so git reads the file and not the object that it names.
-  const placeholders = untracked.filter((file) => read.has(file)).map((file) => `100644 ${start}\t${file}`);
-  await git(['update-index', '-z', '--index-info'], { input: asFields(placeholders) });
-  const diff = await describeFiles(git, start, [...read], { isSecret: () => false, mask: censor.mask });
+  const diff = await readDifferences(git, start, read, censor.mask);
 
   const inCheckout = (file: string): string => censor.mask(prefix) + file;
   const files = [...diff.files, ...unread]
     .sort((a, b) => (a.path < b.path ? -1 : 1))
     .map((file) => ({ ...file, path: inCheckout(file.path), oldPath: file.oldPath && inCheckout(file.oldPath) }));
-  return { files, fileCount: diff.fileCount + all.length - read.size };
+  return { files, fileCount: diff.fileCount + all.length - read.length };
+}
+
+/** Through an index that holds only these files, so that the time does not depend on how many others there are. */
+function readDifferences(git: Git, start: string, files: Difference[], mask: Censor['mask']): Promise<DiffView> {
+  return withTempFolder(async (temp) => {
+    const small = withVariables(git, { GIT_INDEX_FILE: path.join(temp, 'index') });
+    const paths = (some: Difference[]): string[] => some.map((file) => file.path);
+    // A new entry has no size or time, so git reads the file and not the object, unless it is told to trust the entry.
+    const entries = files
+      .filter(({ status }) => status !== 'D')
+      .map((file) => `${file.mode} ${file.newId ?? file.oldId ?? start}\t${file.path}`);
+    await small(['update-index', '-z', '--index-info'], { input: asFields(entries) });
+    const known = paths(files.filter(({ newId }) => newId));
+    await small(['update-index', '--assume-unchanged', '-z', '--stdin'], { input: asFields(known) });
+    return describeFiles(small, start, paths(files), { isSecret: () => false, mask });
+  });
 }
 
 /** Where the session's own work starts in a repository that it cloned or created. */

@@ -12,7 +12,7 @@ export interface WorkTree {
   folder: string;
   /** Where its objects and refs are. Linked worktrees share one. */
   commonDir: string;
-  /** With a copy of the index, which may be changed. */
+  /** With a copy of the index. */
   git: Git;
   /** Its commit when the session started, if it was there. */
   startCommit?: string;
@@ -89,8 +89,10 @@ export interface Difference {
   path: string;
   /** Git's letter. */
   status: string;
-  /** Whether git would have to read the file to know what it holds. */
-  dirty: boolean;
+  mode: string;
+  oldId?: string;
+  /** Absent for a deleted file, and where git would have to read the file to know it. */
+  newId?: string;
 }
 
 /** The files that differ from a commit, by the index alone: none is opened. */
@@ -98,10 +100,14 @@ export async function differencesFrom({ git, untracked }: WorkTree, commit: stri
   const fields = await fieldsOf(git(['diff-index', '-z', '--no-renames', '--ignore-submodules=dirty', commit, '--']));
   const found = new Map<string, Difference>();
   for (let at = 0; at < fields.length; at += 2) {
-    const [, mode, , id = '', status = ''] = String(fields[at]).split(' ');
+    const [, mode = '', ...rest] = String(fields[at]).split(' ');
+    const [oldId, newId, status = ''] = rest.map((word) => (/^0+$/.test(word) ? undefined : word));
     const file = String(fields[at + 1]);
-    found.set(file, { path: file, status, dirty: status !== 'D' && mode !== GITLINK && /^0+$/.test(id) });
+    found.set(file, { path: file, status, mode, oldId, newId });
   }
-  for (const file of untracked) found.set(file, { path: file, status: found.has(file) ? 'M' : 'A', dirty: true });
+  for (const file of untracked) {
+    const oldId = found.get(file)?.oldId;
+    found.set(file, { path: file, status: oldId ? 'M' : 'A', mode: '100644', oldId });
+  }
   return [...found.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
 }

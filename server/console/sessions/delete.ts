@@ -11,7 +11,7 @@ import { checkoutOf } from '../workspace/checkout';
 import { findSession } from './find';
 import { withSessionLock } from './lock';
 import type { DeleteQuery, UnsavedWork } from './schemas';
-import { stopNow, tryToStop } from './stop';
+import { auditStop, stopNow, tryToStop } from './stop';
 
 /** What deleting the session would lose. */
 export async function listUnsavedWork(context: Context, id: string): Promise<UnsavedWork & { next: null }> {
@@ -28,6 +28,8 @@ export async function deleteSession(context: Context, id: string, { force, confi
 
   await withCheckoutLock(app, id, () =>
     withSessionLock(id, async () => {
+      // The stop stands even if the delete is then refused. A full disk must not prevent either.
+      await auditStop(context, id).catch((err: unknown) => app.log.warn({ err }, 'a stop could not be audited'));
       const reason = `Stopped by ${actor.name}.`;
       const outcome = await tryToStop(app, id, reason);
       const session = await find();

@@ -21,7 +21,7 @@ export async function stopSession(context: Context, id: string): Promise<void> {
 }
 
 /** Once for each run, however often Stop is pressed. */
-function auditStop({ app, actor }: Context, id: string): Promise<void> {
+export function auditStop({ app, actor }: Context, id: string): Promise<void> {
   const action = 'session.stopped';
   return app.db.$transaction(async (tx) => {
     const session = await tx.session.findUnique({ where: { id, endedAt: null }, select: { name: true } });
