@@ -60,7 +60,6 @@ for (const agent of AGENT_IDS) {
     await press('Add tool');
     await form.getByRole('radio', { name: 'MCP server' }).click();
     await form.getByRole('textbox', { name: 'Server' }).pressSequentially('mcp__team-chat__post_message');
-    await page.screenshot({ path: '/tmp/policy-shot-mcp.png' }); // SHOT
     await addToDraft();
     await openReview(page);
     await confirmSave(page);
@@ -88,7 +87,7 @@ for (const agent of AGENT_IDS) {
     await decide('rejected', 'reject', 'deployed.txt');
     await session.waitForTask(task);
 
-    expect(task.results[0]).toContain('A tool writes them.');
+    expect(task.results[0]).toContain('(migrations): A tool writes them');
     expect(task.results[3]).toContain('general, releases');
     expect(['migrations', 'docs/migrations/notes.md', 'deployed.txt'].filter(has)).toEqual([
       'docs/migrations/notes.md',

@@ -208,7 +208,7 @@ test('a draft outlives a pack that was switched off, and a revision its deleted 
   const projectId = await app.addProject();
   await save(app.owner, 'guardrails', { rules: [own('scoped', { scope: { except: { projects: [projectId] } } })] });
   await save(app.owner, 'guardrails', { rules: [] });
-  await app.owner.delete(`/api/projects/${projectId}`);
+  await app.owner.request('DELETE', `/api/projects/${projectId}`);
   const page = await open(app.owner, GUARDRAILS);
   await button(page, 'History').click();
   await button(page, 'Revision 1').click();
@@ -219,7 +219,6 @@ test('a draft outlives a pack that was switched off, and a revision its deleted 
   await save(app.owner, 'guardrails', { extends: [], rules: [own('theirs')] });
   const review = await openReview(page);
   await review.getByRole('radiogroup', { name: 'Recommended' }).getByRole('radio', { name: 'Keep mine' }).click();
-  await page.screenshot({ path: '/tmp/policy-shot-clash.png' }); // SHOT
   await button(review, 'Combine and review').click();
   await confirmSave(page);
   const saved = await app.owner.get('/api/guardrails');
@@ -229,8 +228,6 @@ test('a draft outlives a pack that was switched off, and a revision its deleted 
   await save(app.owner, 'guardrails', { rules: [{ id: 'disk-wipe', action: 'nudge' }] });
   await page.goto('/audit');
   await expect(page.getByText(/Changed disk-wipe from ask to nudge.*Weaker: Wiping a disk/)).toBeVisible();
-  await page.getByText(/Changed disk-wipe from ask/).click(); // SHOT
-  await page.screenshot({ path: '/tmp/policy-shot-audit.png' }); // SHOT
 });
 
 test('rule files go into the draft and come out again; members only read', async ({ app, open }) => {

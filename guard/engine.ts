@@ -2,7 +2,7 @@ import { ACTIONS } from '@/common/actions';
 import { messageOf } from './errors';
 import { editsInPatch } from './patch';
 import { type CompiledRule, compileFile } from './rules/compile';
-import { type CommandPattern, mayMatch } from './rules/pattern';
+import { mayMatch } from './rules/pattern';
 import { runSearches, SEARCH_BUDGET_MS, type Search } from './rules/search';
 import { describeFault } from './rules/shape';
 import { findingSubjects, type Subject, textSubjects, WHOLE_CALL } from './rules/subjects';
@@ -108,9 +108,7 @@ function narrow(
       const giveUp = (reason: string): void => {
         errors.push({ ruleId: rule.source.id, message: `The regex ${pattern.source} ${reason}, so it was skipped` });
       };
-      if (likely.length === 0) continue;
-      if ('regex' in pattern) searches.push({ pattern, field, subjects: likely, found, giveUp });
-      else for (const subject of commandsFound(pattern, likely, world, giveUp)) found.add(subject);
+      if (likely.length > 0) searches.push({ pattern, field, subjects: likely, world, found, giveUp });
     }
     return { rule, subjects, found };
   });
@@ -121,22 +119,6 @@ function narrow(
       subjects: subjects.filter((subject) => rule[field].length === 0 || found.has(subject) === (field === 'any')),
     }))
     .filter(({ subjects }) => subjects.length > 0);
-}
-
-function commandsFound(
-  pattern: CommandPattern,
-  subjects: Subject[],
-  world: World,
-  giveUp: Search['giveUp'],
-): Subject[] {
-  const reading = subjects[0]?.origin?.reading;
-  try {
-    const commands = reading && pattern.find(reading, world);
-    return subjects.filter(({ origin }) => origin && commands?.has(origin.command));
-  } catch (error) {
-    giveUp(`failed (${messageOf(error)})`);
-    return [];
-  }
 }
 
 function hitOf({ rule: { source }, subjects }: Suspicion): Hit {

@@ -1,14 +1,16 @@
 import { createContext, Script } from 'node:vm';
 import { messageOf } from '../errors';
 import { processorTime } from '../running-time';
-import type { RegexPattern } from './pattern';
+import type { World } from '../world';
+import type { CommandPattern, Pattern, RegexPattern } from './pattern';
 import type { Subject } from './subjects';
 
-/** One regex over the subjects that it may match. */
+/** One pattern over the subjects that it may match. */
 export interface Search {
-  pattern: RegexPattern;
+  pattern: Pattern;
   field: 'any' | 'unless';
   subjects: Subject[];
+  world: World;
   /** Receives those that it does match. */
   found: Set<Subject>;
   giveUp(reason: string): void;
@@ -45,7 +47,18 @@ export function runSearches(searches: Search[], deadline: number): void {
   }
 }
 
-function run({ pattern, field, subjects, found }: Search): void {
+function run(search: Search): void {
+  if ('regex' in search.pattern) runRegex(search.pattern, search);
+  else runTyped(search.pattern, search);
+}
+
+function runTyped(pattern: CommandPattern, { subjects, world, found }: Search): void {
+  const reading = subjects[0]?.origin?.reading;
+  const commands = reading && pattern.find(reading, world);
+  for (const subject of subjects) if (subject.origin && commands?.has(subject.origin.command)) found.add(subject);
+}
+
+function runRegex(pattern: RegexPattern, { field, subjects, found }: Search): void {
   const { regex } = pattern;
   for (const subject of subjects) {
     const { code, spellings } = subject;

@@ -75,11 +75,14 @@ function readOnce(script: string, shell: Shell, frame: Frame): void {
   active.delete(script);
 }
 
+/** `+x` and `+o name` are options too, though getopt would take them for the script. */
+export function withPlusAsDash(args: string[]): string[] {
+  return args.map((arg) => (/^\+\w+$/.test(arg) ? (/o/i.test(arg) ? '-o' : '-x') : arg));
+}
+
 function readShell(command: Command, shell: Shell, frame: Frame): boolean {
   const { args } = command;
-  // `+x` and `+o name` are options too, though getopt would take them for the script.
-  const dashed = args.map((arg) => (/^\+\w+$/.test(arg) ? (/o/i.test(arg) ? '-o' : '-x') : arg));
-  const options = new Options(dashed, '-o -O --rcfile', 1);
+  const options = new Options(withPlusAsDash(args), '-o -O --rcfile', 1);
   if (options.has('-n --version --help')) return false;
   const operands = args.slice(args.length - options.operands.length);
   const [first, ...rest] = operands;

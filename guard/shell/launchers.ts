@@ -1,6 +1,6 @@
 // Commands that only start something else: an interpreter with its file, or a package manager with its script.
 
-import { LANGUAGES, SHELLS } from './interpreters';
+import { LANGUAGES, SHELLS, withPlusAsDash } from './interpreters';
 import { Options, wordsOf } from './options';
 import { baseName } from './paths';
 import type { Command } from './reading';
@@ -27,7 +27,8 @@ export function launchedBy(command: Command): Launched | undefined {
   return packageScript(command) ?? scriptFile(command);
 }
 
-function packageScript({ name, args }: Command): Launched | undefined {
+function packageScript({ name, args }: Pick<Command, 'name' | 'args'>): Launched | undefined {
+  if (name === 'corepack') return packageScript({ name: args[0] ?? '', args: args.slice(1) });
   if (name === 'node' && args[0] === '--run') return launched('package script', args.slice(1), []);
   if (!wordsOf(PACKAGE_MANAGERS).has(name)) return undefined;
   // For pnpm, -w is the workspace's root, and takes no value.
@@ -35,6 +36,7 @@ function packageScript({ name, args }: Command): Launched | undefined {
   const [verb = ''] = new Options(args, valued, 1).operands;
   const workspace = name === 'yarn' && verb === 'workspace' ? 2 : 0;
   const subcommand = new Options(args, valued, workspace + 1).operands[workspace] ?? '';
+  if (name === 'npm' && args[0] === 't') return launched('package script', args.with(0, 'test'), []);
   const saysRun = wordsOf(RUN).has(subcommand);
   const isShorthand = name === 'npm' ? wordsOf(NPM_SHORTHANDS).has(verb) : !wordsOf(SUBCOMMANDS).has(subcommand);
   if (!saysRun && !isShorthand) return undefined;
@@ -53,13 +55,15 @@ function scriptFile({ name, program, args, sources: [source] }: Command): Launch
   const module = name === 'python' ? args.findIndex((arg) => !/^-[IuBsEO]+$/.test(arg)) : -1;
   if (args[module] === '-m') return launched('file', args.slice(module + 1), []);
 
-  const syntax = wordsOf(SHELLS).has(name) ? { code: '-c -n -s', valued: '-o -O --rcfile' } : LANGUAGES.get(name);
+  const syntax =
+    wordsOf(SHELLS).has(name) || name === 'fish' ? { code: '-c -n -s', valued: '-o -O --rcfile' } : LANGUAGES.get(name);
   if (!syntax && name !== 'deno') return undefined;
   const given = name === 'deno' && args[0] === 'run' ? args.slice(1) : args;
-  const options = new Options(given, syntax?.valued, 1);
+  const options = new Options(withPlusAsDash(given), syntax?.valued, 1);
   // With these it runs other code, or only checks the file.
   if (options.has(`${syntax?.code ?? ''} -c --check`)) return undefined;
-  return launched('file', options.operands, given.slice(0, given.length - options.operands.length));
+  const start = given.length - options.operands.length;
+  return launched('file', given.slice(start), given.slice(0, start));
 }
 
 function launched(kind: Launched['kind'], [target, ...args]: string[], options: string[]): Launched | undefined {

@@ -106,7 +106,7 @@ export function ToolDialog({ tool, approvals, catalog, onDone, onClose }: ToolDi
       {kind === 'mcp' && (
         <Field
           label="Server"
-          hint="As the agent’s settings name it, or one tool, such as mcp__slack__post_message. * is every server."
+          hint="Its name in the agent’s settings, or one tool: mcp__slack__post_message. * is all."
           error={faults.get('tool')}
         >
           <Input mono placeholder="github" value={server} onChange={({ target }) => nameServer(target.value)} />

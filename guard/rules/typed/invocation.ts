@@ -1,6 +1,6 @@
 // A command reduced to what its spellings have in common.
 
-import type { Command } from '../../shell';
+import { type Command, shown } from '../../shell';
 import { launchedBy } from '../../shell/launchers';
 import { byName } from '../../shell/options';
 import { baseName, resolvePath } from '../../shell/paths';
@@ -37,8 +37,17 @@ const FOLDER_OPTIONS = byName({
   'npm pnpm yarn bun': ['-C', '--dir', '--prefix', '--cwd'],
 });
 
+/** Every rule asks about the same commands. */
+const known = new WeakMap<Command, Invocation[]>();
+
 /** The command itself, then the file or package script that it starts. */
 export function invocationsOf(command: Command): Invocation[] {
+  const invocations = known.get(command) ?? readInvocations(command);
+  known.set(command, invocations);
+  return invocations;
+}
+
+function readInvocations(command: Command): Invocation[] {
   const launched = launchedBy(command);
   const own = invocation(command, baseName(command.program), command.args);
   if (!launched) return [own];
@@ -58,6 +67,13 @@ function invocation({ name, cwd }: Command, named: string, args: string[]): Invo
   const at = words.findIndex((word, index) => FOLDER_OPTIONS.get(name)?.includes(word) && (name !== 'git' || !index));
   const [, folder = '.'] = at < 0 ? [] : words.splice(at, 2);
   return { program, words, folder: resolvePath(cwd, folder) };
+}
+
+/** Words that the text of any spelling holds. A rule is not tried on a command without them. */
+export function wordsInEverySpelling({ program, words }: Invocation): string[] {
+  const synonyms = Object.values(WORD_SYNONYMS.get(program) ?? {});
+  const plain = words.filter((word) => /^\w[\w:-]*$/.test(word) && !synonyms.includes(word));
+  return [...shown(programFamily(program)).split(/\s+/), ...plain].map((word) => word.toLowerCase()).reverse();
 }
 
 /** `python3` is `python`, but `python3.9` is meant exactly. */

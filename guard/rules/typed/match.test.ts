@@ -26,6 +26,7 @@ const DEPLOYS = [
   '. scripts/deploy.sh',
   '/bin/bash -euo pipefail -- scripts/deploy.sh',
   'sudo -E bash -x deploy.sh',
+  'bash +x deploy.sh',
   'bash < deploy.sh',
   'cat deploy.sh | sh',
   'bash -c "$(cat deploy.sh)"',
@@ -42,6 +43,7 @@ const SCRIPTS = [
   'pnpm --filter web deploy',
   'yarn deploy',
   'yarn workspace web deploy',
+  'corepack pnpm deploy',
   'bun run deploy',
   'node --run deploy',
 ];
@@ -99,7 +101,7 @@ test.each<[string, string[], string[]]>([
     ['cd infra && terraform plan', 'cd infra', 'cd infra2 && terraform apply', 'terraform apply'],
   ],
   ['cd work && make', ['make -C work'], ['make']],
-  ['npm test && npm publish', ['npm run test; npm publish --tag next'], ['npm test']],
+  ['npm test && npm publish', ['npm run test; npm publish --tag next', 'npm t && npm publish'], ['npm test']],
   [
     'git push --force',
     ['git push origin main --force', 'git push -uf origin', 'git -C lib push -f'],

@@ -8,7 +8,7 @@ import { hasUnknown } from '../../shell/unknown';
 import type { World } from '../../world';
 import type { CommandPattern } from '../pattern';
 import type { ExpandedRule } from '../schemas';
-import { type Invocation, invocationsOf, programFamily } from './invocation';
+import { type Invocation, invocationsOf, programFamily, wordsInEverySpelling } from './invocation';
 import { ANY_PROGRAM, readTyped, type Step, TYPED_WORLD } from './read';
 import { holdsWords, type SameWord, startsExactly } from './words';
 
@@ -46,16 +46,9 @@ export function typedPattern(source: string, rule: ExpandedRule, field: 'any' | 
   const last = typed?.steps.at(-1);
   if (!typed || !last || (typed.isPlain && !isCommand)) return undefined;
 
-  const name = shown(programFamily(last.invocation.program)).toLowerCase();
   return {
     source,
-    needs:
-      last.program === ANY_PROGRAM
-        ? []
-        : name
-            .split(/\s+/)
-            .reverse()
-            .map((word) => [word]),
+    needs: last.program === ANY_PROGRAM ? [] : wordsInEverySpelling(last.invocation).map((word) => [word]),
     find(reading: Reading, world: World): Set<Command> {
       const commands = [...reading.commands, ...reading.previews, ...reading.wrappers];
       const runs = (step: Step) => (command: Command) => isStep(step, command, world, strictness);
