@@ -62,6 +62,8 @@ for (const agent of AGENT_IDS) {
     open,
   }) => {
     const projectId = await prepare(app, model, agent, { 'README.md': 'Demo' });
+    // Long enough for each call to be read from the transcript while the hook is silent.
+    model.thinkFor(1000);
     const first = model.script([bash('sleep 2; touch first.txt'), write('written.txt', 'text\n'), bash('exit 3')]);
     const session = await app.owner.launch({ projectId, agent, prompt: first.prompt });
     await waitForPrompts(session, 1);

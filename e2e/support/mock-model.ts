@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
 import { MODEL_APIS, type ModelApi, ROUTING, type Step, type Turn } from './model-apis';
 
 /**
@@ -50,6 +51,7 @@ export type MockModel = Awaited<ReturnType<typeof startMockModel>>;
 
 export async function startMockModel() {
   const scripts: Script[] = [];
+  let thinkingMs = 0;
   const requests: { url: string; body: string }[] = [];
 
   /** The script of the latest prompt, leaving out those that this conversation handed to a sub-agent. */
@@ -87,6 +89,7 @@ export async function startMockModel() {
     if (!api || !body) return response.writeHead(404).end('{}');
     if (!textIn(request.headers).includes(MOCK_KEY)) return response.writeHead(401).end('{}');
     const parsed = JSON.parse(body);
+    await setTimeout(thinkingMs);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const event of api.answer(nextTurn(api, parsed), parsed)) {
       response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
@@ -106,6 +109,10 @@ export async function startMockModel() {
         codex: { OPENAI_API_KEY: MOCK_KEY, OPENAI_BASE_URL: `${url}/v1` },
         gemini: { GEMINI_API_KEY: MOCK_KEY, GOOGLE_GEMINI_BASE_URL: url },
       })[agent],
+    /** From now on each answer takes this long. */
+    thinkFor(ms: number): void {
+      thinkingMs = ms;
+    },
     script(steps: Step[], prompt?: string): Task {
       const id = crypto.randomUUID().slice(0, 8);
       let finish = () => {};

@@ -32,7 +32,7 @@ describe.each(['one-shot', 'resident'])('the %s hook', (kind) => {
     expect(await call('deny')).toEqual(saying('"permissionDecision":"deny"'));
     expect(await call('block')).toEqual({
       code: 2,
-      stdout: '',
+      stdout: expect.stringContaining('"permissionDecisionReason":"agent-guard blocked this call (block-rule)'),
       stderr: 'agent-guard blocked this call (block-rule): Advice on block.',
     });
     expect(entries().map(({ decision }) => decision)).toEqual(['allow', 'nudge', 'ask', 'deny', 'block']);
