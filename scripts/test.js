@@ -11,7 +11,6 @@ const TO_TEST = {
   ...(!process.env.CHROMIUM && !isPresent('chromium') && { [chromium]: chromium }),
   '/usr/share/doc/postgresql': 'postgresql',
   '/usr/bin/git-lfs': 'git-lfs',
-  '/usr/bin/openssl': 'openssl',
   '/usr/share/fonts/truetype/dejavu': 'fonts-dejavu-core',
   nginx: 'nginx-light',
   openssl: 'openssl',
