@@ -21,8 +21,8 @@ export interface Finding {
   situational?: boolean;
   /** A change to the whole machine. `aptPackages` is set only for a plain apt install of named packages. */
   systemChange?: { aptPackages?: string[] };
-  /** Set only when a checkpoint of this repository's working tree, index and stashes would hold all that is lost. */
-  recoverableIn?: string;
+  /** Real paths of files and folders. If a checkpoint holds these as they are before the call, nothing is lost. */
+  loses?: string[];
 }
 
 export interface Hit {
@@ -33,6 +33,8 @@ export interface Hit {
   decidedBy: Decider;
   /** Empty for a regex rule. */
   findings: Finding[];
+  /** Its message is about this very call, so the agent hears it even if the rule has nudged lately. */
+  alwaysTold?: boolean;
 }
 
 /** The guard's own failure. The rule is skipped and the others still decide. */

@@ -2,6 +2,7 @@ import { isIP } from 'node:net';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import * as z from 'zod';
+import { CHECKPOINT_LIMITS } from '@/common/checkpoints';
 import { Refusal } from './errors';
 
 export interface Settings {
@@ -15,6 +16,8 @@ export interface Settings {
   sessionsPerPerson: number;
   processesPerAccount: number;
   retentionDays: number;
+  /** For each session. */
+  checkpointQuotaMb: number;
 }
 
 /** Cookies ignore ports, so the console keeps off the name that agents' dev servers use. */
@@ -47,6 +50,7 @@ const environmentSchema = z.object({
   AGENT_GUARD_MAX_SESSIONS: wholeNumber(1000).default(30),
   AGENT_GUARD_MAX_PROCESSES: wholeNumber(1_000_000).default(8192),
   AGENT_GUARD_RETENTION_DAYS: wholeNumber(36_500).default(90),
+  AGENT_GUARD_CHECKPOINT_MB: wholeNumber(10_000_000).default(CHECKPOINT_LIMITS.quotaMb),
 });
 
 /** The names that `serve` carries across sudo and into a systemd unit. */
@@ -81,5 +85,6 @@ export function readSettings(): Settings {
     sessionsPerPerson: env.AGENT_GUARD_MAX_SESSIONS,
     processesPerAccount: env.AGENT_GUARD_MAX_PROCESSES,
     retentionDays: env.AGENT_GUARD_RETENTION_DAYS,
+    checkpointQuotaMb: env.AGENT_GUARD_CHECKPOINT_MB,
   };
 }

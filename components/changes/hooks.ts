@@ -43,14 +43,14 @@ export function useDownloadPatch({ id, branch }: SessionView): UseMutationResult
 export function useCheckpoint(id: string, checkpoint: string): UseQueryResult<CheckpointView> {
   return useQuery({
     queryKey: [...queryKeys.checkpoint, id, checkpoint],
-    queryFn: () => call(one.checkpoints[':checkpoint'].$get({ param: { id, checkpoint } })),
+    queryFn: () => call(one.checkpoints[':checkpoint'].$get({ param: { id, checkpoint }, query: {} })),
     staleTime: Number.POSITIVE_INFINITY,
   });
 }
 
 export function useRestore(id: string, checkpoint: string): UseMutationResult<unknown, Error, void> {
   return useAction({
-    mutationFn: () => call(one.checkpoints[':checkpoint'].restore.$post({ param: { id, checkpoint } })),
+    mutationFn: () => call(one.checkpoints[':checkpoint'].restore.$post({ param: { id, checkpoint }, json: {} })),
   });
 }
 

@@ -16,7 +16,9 @@ function outcome(command: string, policy = DEFAULT_POLICY) {
   const findings = repository.judge(command, policy).hits.find(({ ruleId }) => ruleId === 'discard-work')?.findings;
   if (!findings) return 'pass';
   expect(findings.every(({ situational }) => situational)).toBe(true);
-  return findings.every(({ recoverableIn }) => recoverableIn === repository.workspace) ? 'checkpoint' : 'ask';
+  return findings.every(({ loses }) => loses?.every((file) => file.startsWith(repository.workspace)))
+    ? 'checkpoint'
+    : 'ask';
 }
 
 function expectOutcomes(expected: Record<string, string>) {
@@ -42,7 +44,7 @@ test('a clean repository has nothing to lose, but for what the call itself makes
     'git stash && git stash drop': 'ask',
     'cd "$OTHER" && git reset --hard': 'ask',
     'git -C /no/such/repository reset --hard': 'ask',
-    'git reset --hard --recurse-submodules': 'ask',
+    'git reset --hard --recurse-submodules': 'checkpoint',
   });
 });
 
@@ -85,20 +87,40 @@ test('an untracked file is lost when the commit being checked out has one of its
   repository.write('notes.md', 'my own');
   expectOutcomes({
     'git reset --hard': 'pass',
-    'git reset --hard feature/x': 'ask',
-    'cd src && git checkout -f feature/x': 'ask',
-    'git restore --source feature/x notes.md': 'ask',
+    'git reset --hard feature/x': 'checkpoint',
+    'cd src && git checkout -f feature/x': 'checkpoint',
+    'git restore --source feature/x notes.md': 'checkpoint',
     'git checkout feature/x -- src': 'pass',
   });
 });
 
-test('a checkpoint holds neither ignored files nor a nested repository', () => {
+test('a checkpoint holds ignored files and a nested repository too', () => {
   repository.write('src/index.ts', 'edited');
   repository.write('src/.env');
-  expectOutcomes({ 'git clean -fd': 'pass', 'git clean -fdx': 'ask', 'git clean -fX': 'ask', 'rm -rf src': 'ask' });
+  expectOutcomes({
+    'git clean -fd': 'pass',
+    'git clean -fdx': 'checkpoint',
+    'git clean -fX': 'checkpoint',
+    'rm -rf src': 'checkpoint',
+  });
   repository.git('init', 'vendor/library');
   repository.git('-C', 'vendor/library', 'commit', '--allow-empty', '-m', 'Start');
-  expectOutcomes({ 'git clean -ffd': 'ask' });
+  expectOutcomes({ 'git clean -ffd': 'checkpoint' });
+});
+
+test('a finding names all that a checkpoint must hold', () => {
+  const loses = (command: string) =>
+    repository
+      .judge(command)
+      .hits.flatMap(({ findings }) => findings.flatMap((finding) => finding.loses ?? []))
+      .map((file) => path.relative(repository.workspace, file));
+  repository.write('src/index.ts', 'edited');
+  repository.write('src/drafts/a.md');
+  expect(loses('cd src && git checkout .')).toEqual(['src/index.ts', '.git']);
+  expect(loses('cd src && git clean -fd')).toEqual(['src/drafts', '.git']);
+  expect(loses('rm -rf src')).toEqual(['src']);
+  repository.write('.gitignore', 'src/drafts/');
+  expect(loses('git reset --hard && git clean -fd')).toContain('');
 });
 
 test('a look runs none of the programs that the repository configures, and leaves the index alone', () => {

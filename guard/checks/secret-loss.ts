@@ -4,7 +4,8 @@ import { type Effect, type Reading, shown } from '../shell';
 import { baseName, isWithin } from '../shell/paths';
 import type { Finding } from '../types';
 import type { World } from '../world';
-import { defineCheck, NO_OPTIONS } from './check';
+import { defineCheck } from './check';
+import { CHECKPOINT_OPTIONS, withCheckpoint } from './support/checkpoint-option';
 import { lostFiles } from './support/lost-files';
 
 /** Beside the file, these may hold the same values: as placeholders, or as a spare copy. */
@@ -13,8 +14,8 @@ const NEIGHBOURS = ['.env.example', '.env.sample', '.env.template', '.env', '.en
 export const secretLoss = defineCheck({
   id: 'secret-loss',
   title: 'Deletes or writes over the only copy of a secret, in a .env file, a key or a credential',
-  options: NO_OPTIONS,
-  inspect(reading, _options, world): Finding[] {
+  options: CHECKPOINT_OPTIONS,
+  inspect(reading, { checkpoint }, world): Finding[] {
     const findings: Finding[] = [];
     const lost = lostFiles(reading, world);
     for (const [file, effect] of lost) {
@@ -23,9 +24,10 @@ export const secretLoss = defineCheck({
       const name = isWithin(file, world.workspace) ? posix.relative(world.workspace, file) : file;
       const act = `It ${effect.kind === 'delete' ? 'deletes' : 'writes over'} ${shown(name)}`;
       const harm = text ? 'whose secrets git cannot bring back' : 'and the guard could not see what would be lost';
-      findings.push({ subject: shown(file), detail: `${act}, ${harm}.`, situational: true });
+      const finding = { subject: shown(file), detail: `${act}, ${harm}.`, situational: true };
+      findings.push(world.kindOf(file) === 'file' ? { ...finding, loses: [world.realPath(file)] } : finding);
     }
-    return findings;
+    return withCheckpoint(findings, checkpoint);
   },
 });
 

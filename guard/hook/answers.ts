@@ -19,6 +19,8 @@ export interface Delivery {
   answer: Answer;
   /** The ids of the rules whose nudges this very answer carries. */
   nudged: string[];
+  /** Those whose nudges will go with the call's result. */
+  deferred?: string[];
 }
 
 interface Nudge {
@@ -54,13 +56,13 @@ export class Conversation {
     const { memory } = this;
     const nudges = hits
       .filter((hit) => hit.action === 'nudge')
-      .filter((hit) => !conversationId || !memory.quiet.some(({ ruleId }) => ruleId === hit.ruleId))
-      .slice(0, MAX_NUDGES_PER_CALL)
+      .filter((hit) => hit.alwaysTold || !conversationId || !memory.quiet.some(({ ruleId }) => ruleId === hit.ruleId))
+      .filter((hit, index) => hit.alwaysTold || index < MAX_NUDGES_PER_CALL)
       .map((hit) => ({ ruleId: hit.ruleId, text: `agent-guard (${hit.ruleId}): ${hit.message}` }));
     if (conversationId) memory.quiet.push(...nudges.map(({ ruleId }) => ({ ruleId, calls: QUIET_CALLS })));
     if (this.nudgesOn === 'call') return pass(nudges, errors);
     if (nudges.length > 0) memory.carried = [...memory.carried, { callId, nudges }].slice(-MAX_CARRIED);
-    return pass([], errors);
+    return { ...pass([], errors), deferred: nudges.map(({ ruleId }) => ruleId) };
   }
 
   answerResult({ callId }: CallRef): Delivery {
@@ -95,6 +97,12 @@ function reasonFor({ decision, hits }: Verdict): string {
 function explanationOf({ findings, message }: Hit): string {
   const details = [...new Set(findings.map(({ detail }) => detail))].slice(0, MAX_SHOWN);
   return [...details.map((detail) => preview(detail, MAX_DETAIL_LENGTH)), message].join(' ');
+}
+
+/** Adds text for the model to an answer that lets things go on. */
+export function withNudges(answer: Answer, texts: string[]): Answer {
+  if (answer.kind !== 'pass' || texts.length === 0) return answer;
+  return { ...answer, nudge: [...(answer.nudge ? [answer.nudge] : []), ...texts].join('\n') };
 }
 
 export function warningFor(errors: GuardError[]): string {

@@ -2,6 +2,7 @@ import type { AgentAdapter, Answer, HookEvent, HookReply } from '../agents/adapt
 import { hashOf } from '../audit/chain';
 import { type AuditEntry, appendEntry } from '../audit/log';
 import { preview } from '../audit/redact';
+import { isReadOnly } from '../checkpoints/read-only-tools';
 import { messageOf } from '../errors';
 import { describeError, warningFor } from '../hook/answers';
 import { sortedJson, tryJson } from '../json';
@@ -16,15 +17,17 @@ export const PROBE_TOOL = 'agent-guard-probe';
 export type Probe = Pick<Settings, 'rulesFile' | 'auditLog' | 'dryRun'> & { resident: boolean };
 
 const PREVIEW_LENGTH = 200;
+const LABEL_LENGTH = 100;
 const MAX_LOGGED_ERRORS = 10;
 
 type CallEvent = Extract<HookEvent, { kind: 'call' }>;
 
 /** The whole standalone hook, for one payload. On its own failure it warns, and lets the call run. */
-export function respond(payload: Buffer, agent: AgentAdapter, settings: Settings): HookReply {
+export async function respond(payload: Buffer, agent: AgentAdapter, settings: Settings): Promise<HookReply> {
   try {
     const event = readPayload(payload.toString(), agent, settings);
-    if (event.kind === 'call') return agent.reply(event, answerCall(event, agent, settings));
+    if (event.kind === 'call')
+      return agent.reply(event, await withCheckpoint(event, answerCall(event, agent, settings), settings));
     if (event.kind !== 'result' || agent.nudgesOn !== 'result') return agent.reply(event, { kind: 'pass' });
     const { answer } = converse(settings, agent, event.conversationId, (conversation) =>
       conversation.answerResult(event),
@@ -65,6 +68,23 @@ function answerCall(event: CallEvent, agent: AgentAdapter, settings: Settings): 
     : answer;
 }
 
+/** A call that may go on to write has the project saved first. If that fails, the person is warned. */
+async function withCheckpoint({ call }: CallEvent, answer: Answer, settings: Settings): Promise<Answer> {
+  if (!settings.checkpoints || isReadOnly(call) || (answer.kind !== 'pass' && answer.kind !== 'ask')) return answer;
+  try {
+    // Only now, as it loads SQLite.
+    const { saveBeforeCall } = await import('./checkpoints');
+    const label = preview(summaryOf(call), LABEL_LENGTH).replace(/\s+/g, ' ');
+    await saveBeforeCall(settings, call.cwd, label, process.title === RESIDENT_TITLE);
+    return answer;
+  } catch (error) {
+    const warning = warningFor([{ message: `No checkpoint was saved before this call: ${messageOf(error)}` }]);
+    return answer.kind === 'pass'
+      ? { ...answer, warning: [answer.warning, warning].filter(Boolean).join('\n') }
+      : answer;
+  }
+}
+
 /** Returns the failure to write, if any. */
 function record(settings: Settings, agent: AgentAdapter, verdict: Verdict, event?: CallEvent): GuardError[] {
   const errors = verdict.errors.slice(0, MAX_LOGGED_ERRORS).map((error) => preview(describeError(error), 500));
@@ -85,12 +105,16 @@ function record(settings: Settings, agent: AgentAdapter, verdict: Verdict, event
   }
 }
 
-function describeCall({ tool, cwd, input }: ToolCall): Pick<AuditEntry, 'tool' | 'cwd' | 'inputHash' | 'preview'> {
-  const text = [input.command, input.file_path].find((value) => typeof value === 'string') ?? sortedJson(input);
+function summaryOf({ input }: ToolCall): string {
+  return [input.command, input.file_path].find((value) => typeof value === 'string') ?? sortedJson(input);
+}
+
+function describeCall(call: ToolCall): Pick<AuditEntry, 'tool' | 'cwd' | 'inputHash' | 'preview'> {
+  const { tool, cwd, input } = call;
   return {
     tool: tool.slice(0, PREVIEW_LENGTH),
     cwd: preview(cwd, PREVIEW_LENGTH),
     inputHash: hashOf(input),
-    preview: preview(text, PREVIEW_LENGTH),
+    preview: preview(summaryOf(call), PREVIEW_LENGTH),
   };
 }

@@ -15,6 +15,7 @@ export interface Settings {
   auditLog: string;
   dryRun: boolean;
   nudgeAsBlock: boolean;
+  checkpoints: boolean;
 }
 
 export function readSettings(env: Environment, folder: string): Settings {
@@ -36,6 +37,7 @@ export function readSettings(env: Environment, folder: string): Settings {
     auditLog: env.AGENT_GUARD_AUDIT ? resolve(env.AGENT_GUARD_AUDIT) : `${stateFolder}/audit.jsonl`,
     dryRun: env.AGENT_GUARD_DRYRUN === '1',
     nudgeAsBlock: env.AGENT_GUARD_NUDGE_AS_BLOCK === '1',
+    checkpoints: env.AGENT_GUARD_CHECKPOINTS !== '0',
   };
 }
 
@@ -44,13 +46,18 @@ function projectFolder(env: Environment): string | undefined {
   return env.CLAUDE_PROJECT_DIR || undefined;
 }
 
-/** The workspace is the repository that the agent was started in, or else that folder itself. */
-export function worldOf({ env, home, rulesFile, auditLog, stateFolder }: Settings, cwd: string): World {
+/** The repository that the agent was started in, or else that folder itself. */
+export function workspaceOf({ env, home }: Settings, cwd: string): string {
   const start = path.resolve(projectFolder(env) ?? cwd);
+  return repositoryOf(start, home) ?? start;
+}
+
+export function worldOf(settings: Settings, cwd: string): World {
+  const { env, home, rulesFile, auditLog, stateFolder } = settings;
   const protectedPaths = [stateFolder, auditLog, ...(rulesFile ? [rulesFile] : [])].filter(
     (file) => file !== '/dev/null',
   );
-  return localWorld({ workspace: repositoryOf(start, home) ?? start, home, env, protectedPaths });
+  return localWorld({ workspace: workspaceOf(settings, cwd), home, env, protectedPaths });
 }
 
 /** A repository of dotfiles does not make the whole home a workspace. */

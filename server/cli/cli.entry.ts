@@ -82,6 +82,21 @@ program
   .action(async (dir) => (await import('./doctor')).doctor(dir));
 
 program
+  .command('checkpoints')
+  .description('List the checkpoints of this session or project')
+  .action(async () => (await import('./checkpoints')).checkpoints());
+
+program
+  .command('undo')
+  .description('Put the files back as they were at a checkpoint: by default, before the last change')
+  .usage('[checkpoint] [-- path...]')
+  .argument(
+    '[checkpoint...]',
+    'an id from `agent-guard checkpoints`, then -- and any files or folders to restore alone',
+  )
+  .action(async (words) => (await import('./checkpoints')).undo(words));
+
+program
   .command('check')
   .description('Validate rules files and run their examples')
   .argument('<files...>')

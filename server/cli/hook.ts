@@ -9,7 +9,8 @@ const INPUT_MS = 1500;
 
 export async function hook({ agent, start }: { agent: AgentId; start?: string }): Promise<void> {
   const payload = await readInput();
-  const reply = payload.length > MAX_PAYLOAD_BYTES ? TOO_LARGE : respond(payload, AGENTS[agent], callerSettings());
+  const reply =
+    payload.length > MAX_PAYLOAD_BYTES ? TOO_LARGE : await respond(payload, AGENTS[agent], callerSettings());
   process.exitCode = reply.code;
   if (reply.stdout) process.stdout.write(reply.stdout);
   if (reply.stderr) process.stderr.write(reply.stderr);

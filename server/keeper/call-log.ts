@@ -1,6 +1,6 @@
 import type { HookEvent } from '@/guard/agents/adapter';
-import type { Verdict } from '@/guard/types';
 import type { ReportOf } from '../protocol/reports';
+import type { Decision, Saved } from './decide';
 import type { Recorder } from './recorder';
 import type { Reporter } from './reporter';
 import { fingerprintOf } from './waivers';
@@ -18,9 +18,9 @@ export class CallLog {
 
   judged(
     { call, callId }: EventOf<'call'>,
-    { decision, hits }: Verdict,
+    { verdict: { decision, hits }, waived }: Decision,
     nudged: string[],
-    waived?: ReportOf<'call'>['waived'],
+    checkpoint?: Saved,
   ): void {
     this.reporter.report(() => ({
       type: 'call',
@@ -30,7 +30,13 @@ export class CallLog {
       decision,
       hits: this.recorder.hits(hits, nudged),
       waived,
+      ...this.#checkpointFields(checkpoint),
     }));
+  }
+
+  /** For a call that ran only after an approval. */
+  checkpointed(callId: string, checkpoint: Saved | undefined): void {
+    if (checkpoint) this.reporter.report({ type: 'call_checkpoint', callId, ...this.#checkpointFields(checkpoint) });
   }
 
   ended({ callId, outcome, error, durationMs }: Omit<ReportOf<'result'>, 'type'>): void {
@@ -54,5 +60,10 @@ export class CallLog {
     if (this.#faults.size > 1000) this.#faults.clear();
     this.#faults.add(key);
     this.reporter.report({ type: 'guard_error', message: this.recorder.text(message, 1000), ruleId });
+  }
+
+  #checkpointFields(saved: Saved | undefined): Pick<ReportOf<'call'>, 'checkpoint' | 'noCheckpoint'> {
+    if (!saved) return {};
+    return 'id' in saved ? { checkpoint: saved.id } : { noCheckpoint: this.recorder.text(saved.failure, 300) };
   }
 }

@@ -1,15 +1,18 @@
 import type { Server } from 'node:net';
 import type { AgentAdapter, Answer, HookEvent, HookReply } from '@/guard/agents/adapter';
 import { attempt, messageOf } from '@/guard/errors';
+import { withNudges } from '@/guard/hook/answers';
 import { type HookRequest, serveHook } from '@/guard/hook/serve';
 import type { BypassDialogs } from './bypass-dialogs';
 import type { CallLog } from './call-log';
 import type { Gate } from './gate';
 import type { HookLiveness } from './hook-liveness';
+import type { Notices } from './notices';
 import type { Recorder } from './recorder';
 import type { Reporter } from './reporter';
 import type { Requests } from './requests';
 import type { ResumePoint } from './resume-point';
+import type { Rewind } from './rewind/rewind';
 import type { Status } from './status';
 import { UncheckedCalls } from './unchecked-calls';
 
@@ -22,10 +25,12 @@ export interface HookParts {
   gate: Gate;
   log: CallLog;
   liveness: HookLiveness;
+  notices: Notices;
   recorder: Recorder;
   reporter: Reporter;
   requests: Requests;
   resumePoint: ResumePoint;
+  rewind: Rewind;
   status: Status;
 }
 
@@ -61,7 +66,7 @@ export function answerHooks(server: Server, parts: HookParts): void {
 function answerEvent(
   event: HookEvent,
   hook: HookRequest,
-  { dialogs, gate, recorder, reporter, requests, status }: HookParts,
+  { dialogs, gate, notices, recorder, reporter, requests, rewind, status }: HookParts,
 ): Answer | Promise<Answer> {
   switch (event.kind) {
     case 'call':
@@ -75,7 +80,8 @@ function answerEvent(
     case 'prompt':
       reporter.report(() => ({ type: 'prompt', text: recorder.text(event.text) }));
       status.work({ delegated: false });
-      return PASS;
+      void rewind.prompted(event.text);
+      return withNudges(PASS, notices.take());
     case 'waiting':
       void dialogs.confirm(event).then((confirmed) => {
         // The CLI also announces the dialogs that are already in the Inbox.
@@ -84,9 +90,11 @@ function answerEvent(
       return PASS;
     case 'turn_end':
       requests.answeredInTerminal();
+      rewind.turnEnded();
       status.endTurn();
       return PASS;
     case 'quiet':
+      rewind.endCalls({ subagents: false });
       status.settle();
       return PASS;
     case 'subagent_end':

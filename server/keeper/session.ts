@@ -1,27 +1,33 @@
+import path from 'node:path';
 import { compilePolicy, judge } from '@/guard/engine';
 import { messageOf } from '@/guard/errors';
 import { localWorld } from '@/guard/world';
 import type { KeeperStart } from '../protocol/launch';
+import { KEEPER_DATA_MOUNT, Layout } from '../protocol/layout';
 import type { Ending } from '../protocol/reports';
 import type { Snapshot } from '../protocol/snapshot';
 import { killProcesses, markedAs, ownedBy } from '../supervisor/processes';
+import { gitThrough } from '../workspace/checkpoints/git';
 import { gitEnvironment } from '../workspace/git-environment';
 import { SessionRepo } from '../workspace/session-repo';
 import { BypassDialogs } from './bypass-dialogs';
 import { CallLog } from './call-log';
 import { childRunners } from './children';
 import { Gate } from './gate';
+import { Holds } from './holds';
 import { HookLiveness } from './hook-liveness';
 import { answerHooks } from './hooks';
 import { Link } from './link';
+import { Notices } from './notices';
 import { Recorder } from './recorder';
 import { Reporter } from './reporter';
 import { Requests } from './requests';
 import { ResumePoint } from './resume-point';
+import { serveCommands } from './rewind/commands';
+import { Rewind } from './rewind/rewind';
 import type { Opened } from './set-up';
 import { startAgent } from './start-agent';
 import { Status } from './status';
-import { Undo } from './undo';
 import { reportScreens, serveViewers } from './viewers';
 import { Waivers } from './waivers';
 import { signalAgent, watchHook } from './watch-hook';
@@ -40,6 +46,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     ...start.environment,
     ...(launch.checkout && gitEnvironment(launch.checkout.git, home)),
     ...launch.variables,
+    PATH: `${paths.bin}:${launch.variables.PATH ?? start.environment.PATH}`,
     TERM: 'xterm-256color',
     GUARDRAILS_FILE: paths.snapshot,
   };
@@ -55,9 +62,12 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const resumePoint = new ResumePoint(program, reporter);
   terminal.on('title', (title) => resumePoint.titled(title));
   const dialogs = new BypassDialogs(program, terminal);
-  const requests = new Requests(link, reporter, status, snapshot.approvalWaitSeconds * 1000);
-  const repo = new SessionRepo(shell, home, launch.folder);
-  const undo = new Undo(repo, recorder, reporter);
+  const holds = new Holds(link, reporter, status, snapshot.approvalWaitSeconds * 1000);
+  const requests = new Requests({ holds, link, recorder, status, folderKnown: adapter.reportsFolder });
+  const notices = new Notices();
+  const stored = new Layout(start.namespaces ? KEEPER_DATA_MOUNT : start.data, start.installId);
+  const store = path.join(stored.checkpointsOf(start.account.name), path.basename(launch.folder));
+  const repo = new SessionRepo(shell, home, launch.folder, store);
   const world = localWorld({
     workspace,
     home,
@@ -65,8 +75,16 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     protectedPaths: [paths.snapshot, paths.wiring, paths.run],
     run: runSync,
   });
+  const rewind = new Rewind({
+    ...{ workspace, world, notices, recorder, reporter },
+    root: path.join(stored.homes, start.account.name, launch.folder),
+    folder: store,
+    git: gitThrough(shell),
+    leaveOut: launch.checkout?.leaveOut,
+    quotaMb: start.checkpointQuotaMb,
+  });
   const policy = compilePolicy(snapshot);
-  const gate = new Gate({ adapter, policy, world, dryRun: launch.dryRun, log, recorder, requests, undo, waivers });
+  const gate = new Gate({ adapter, policy, world, dryRun: launch.dryRun, log, notices, requests, rewind, waivers });
   // Node compiles code on first use, which would make the agent's first call take ten times as long as the rest.
   setImmediate(() => {
     const call = { tool: 'Bash', input: { command: SAMPLE_COMMAND }, cwd: workspace };
@@ -81,12 +99,15 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     gate,
     log,
     liveness,
+    notices,
     recorder,
     reporter,
     requests,
     resumePoint,
+    rewind,
     status,
   });
+  serveCommands(opened.commandServer, { rewind, recorder, reporter });
   serveViewers(terminal, link, recorder);
   reportScreens(terminal, reporter, recorder);
   reporter.report({ type: 'started', account: start.account.name, namespaces: start.namespaces });
@@ -106,7 +127,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
           : { state: 'failed', reason: `The agent exited with code ${code}.` },
       ),
     );
-    startAgent(start, { ...opened, env, repo, undo, recorder, reporter, status, liveness }).catch((error: unknown) =>
+    startAgent(start, { ...opened, env, repo, rewind, recorder, reporter, status, liveness }).catch((error: unknown) =>
       end({ state: 'failed', reason: recorder.text(messageOf(error), 2000) }),
     );
   });

@@ -3,14 +3,16 @@ import { once } from 'node:events';
 import { chmodSync, chownSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:net';
 import path from 'node:path';
+import { join, quote } from 'shlex';
 import { asUser } from '../protocol/drop';
 import type { KeeperStart } from '../protocol/launch';
-import { Layout, type SessionPaths } from '../protocol/layout';
+import { KEEPER_DATA_MOUNT, Layout, type SessionPaths } from '../protocol/layout';
+import { SESSION_VARIABLES } from '../protocol/session-commands';
 import { Journal } from './journal';
 import { type Program, programFor } from './program';
 import { Terminal } from './terminal';
 
-const MAX_HOOK_CONNECTIONS = 256;
+const MAX_CONNECTIONS = 256;
 
 export interface Opened {
   paths: SessionPaths;
@@ -18,6 +20,7 @@ export interface Opened {
   program: Program;
   journal: Journal;
   hookServer: Server;
+  commandServer: Server;
   terminal: Terminal;
 }
 
@@ -35,11 +38,10 @@ export async function setUpAsRoot(start: KeeperStart): Promise<Opened> {
     writeFileSync(path.join(paths.wiring, name), content, { mode: 0o444 });
   }
 
-  const hookServer = createServer().listen(paths.hookSocket);
-  hookServer.maxConnections = MAX_HOOK_CONNECTIONS;
-  await once(hookServer, 'listening');
-  chownSync(paths.hookSocket, 0, account.uid);
-  chmodSync(paths.hookSocket, 0o660);
+  const hookServer = await listen(createServer(), paths.hookSocket, account.uid);
+  const commandServer = await listen(createServer({ allowHalfOpen: true }), paths.commandSocket, account.uid);
+  mkdirSync(paths.bin);
+  writeFileSync(path.join(paths.bin, 'agent-guard'), commandScript(paths, program), { mode: 0o555 });
 
   // Only root can make namespaces, so the terminal's process starts now. It waits on this pipe to be told what to run.
   execFileSync('mkfifo', ['--mode=600', paths.startScript]);
@@ -57,8 +59,28 @@ export async function setUpAsRoot(start: KeeperStart): Promise<Opened> {
     program,
     journal: new Journal(paths.journal),
     hookServer,
+    commandServer,
     terminal,
   };
+}
+
+async function listen(server: Server, socket: string, uid: number): Promise<Server> {
+  server.listen(socket);
+  server.maxConnections = MAX_CONNECTIONS;
+  await once(server, 'listening');
+  chownSync(socket, 0, uid);
+  chmodSync(socket, 0o660);
+  return server;
+}
+
+/** `agent-guard`, as the session has it. It needs no variables, which a CLI may keep from its commands. */
+function commandScript(paths: SessionPaths, { launch }: Program): string {
+  return [
+    '#!/bin/sh',
+    `export ${SESSION_VARIABLES.socket}=${quote(paths.commandSocket)}`,
+    `export ${SESSION_VARIABLES.checkout}=${quote(launch.workspace)}`,
+    `exec ${join([process.execPath, path.join(import.meta.dirname, 'cli.js')])} "$@"\n`,
+  ].join('\n');
 }
 
 function inOwnProcesses(command: string[], layout: Layout, paths: SessionPaths, { adapter }: Program): string[] {
@@ -66,7 +88,7 @@ function inOwnProcesses(command: string[], layout: Layout, paths: SessionPaths, 
     // Ctrl-C reaches every process in the foreground, and bubblewrap would take the session down with it.
     ...['env', '--ignore-signal=INT,QUIT'],
     ...['bwrap', '--dev-bind', '/', '/', '--unshare-pid', '--unshare-ipc', '--proc', '/proc', '--die-with-parent'],
-    ...['--tmpfs', path.dirname(layout.keeperSocket)],
+    ...['--tmpfs', path.dirname(layout.keeperSocket), '--tmpfs', KEEPER_DATA_MOUNT],
     ...(adapter.cli ? ['--ro-bind', paths.wiring, adapter.cli.managedDir] : []),
     ...['--', 'env', '--default-signal', ...command],
   ];

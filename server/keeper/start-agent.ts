@@ -5,19 +5,19 @@ import type { KeeperStart } from '../protocol/launch';
 import { checkOut } from '../workspace/checkout';
 import { typeFirstPrompt } from './first-prompt';
 import type { HookLiveness } from './hook-liveness';
+import type { Rewind } from './rewind/rewind';
 import type { Opened } from './set-up';
 import { type SetUpParts, setUpProject } from './set-up-command';
-import type { Undo } from './undo';
 
 export interface StartParts extends Opened, SetUpParts {
   env: Record<string, string>;
-  undo: Undo;
+  rewind: Rewind;
   liveness: HookLiveness;
 }
 
 /** As the account: makes the checkout and sets it up, then lets the terminal's process become the agent. */
 export async function startAgent({ launch }: KeeperStart, parts: StartParts): Promise<void> {
-  const { paths, program, terminal, env, repo, undo, reporter, status, liveness } = parts;
+  const { paths, program, terminal, env, repo, rewind, reporter, status, liveness } = parts;
   const { home, workspace } = program.launch;
 
   if (launch.checkout) {
@@ -30,7 +30,7 @@ export async function startAgent({ launch }: KeeperStart, parts: StartParts): Pr
       reporter.report({ type: 'checked_out', ...(await checkOut(repo, launch.checkout, paths.bundle)) });
     }
     await setUpProject(launch.checkout, parts);
-    void undo.prepare();
+    rewind.start();
   } else {
     mkdirSync(workspace, { recursive: true });
   }

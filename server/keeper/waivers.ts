@@ -1,8 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import { verdictOf } from '@/guard/engine';
 import { sortedJson } from '@/guard/json';
-import type { Hit, ToolCall, Verdict } from '@/guard/types';
-import type { ReportOf } from '../protocol/reports';
+import type { ToolCall } from '@/guard/types';
+import type { CallState } from './decide';
 
 const KEY = randomBytes(32);
 
@@ -33,29 +32,12 @@ export class Waivers {
     this.#allowedDespiteDeny.clear();
   }
 
-  /** Nothing lifts a block, and an approval never lifts a deny. */
-  apply(call: ToolCall, verdict: Verdict): { enforced: Verdict; waived?: ReportOf<'call'>['waived'] } {
-    if (verdict.decision === 'deny' && this.#allowedDespiteDeny.has(fingerprintOf(call))) {
-      return { enforced: this.apply(call, without(verdict, 'deny')).enforced, waived: 'allowed_by_owner' };
-    }
-    if (verdict.decision === 'ask' && isRememberable(asksOf(verdict)) && this.#approved.has(fingerprintOf(call))) {
-      return { enforced: without(verdict, 'ask'), waived: 'approved_earlier' };
-    }
-    return { enforced: verdict };
+  of(call: ToolCall): Pick<CallState, 'approvedEarlier' | 'allowedByOwner'> {
+    // Hashing a large call takes time, and most sessions have no waivers.
+    const fingerprint = this.#approved.size + this.#allowedDespiteDeny.size > 0 ? fingerprintOf(call) : '';
+    return {
+      approvedEarlier: this.#approved.has(fingerprint),
+      allowedByOwner: this.#allowedDespiteDeny.has(fingerprint),
+    };
   }
-}
-
-export function asksOf({ hits }: Verdict): Hit[] {
-  return hits.filter((hit) => hit.action === 'ask');
-}
-
-export function isRememberable(asks: Hit[]): boolean {
-  return asks.every(({ findings }) => findings.every((finding) => !finding.situational && !finding.systemChange));
-}
-
-function without({ hits, errors }: Verdict, action: Hit['action']): Verdict {
-  return verdictOf(
-    hits.filter((hit) => hit.action !== action),
-    errors,
-  );
 }

@@ -1,6 +1,7 @@
 // What the console has done as a person's account. The account can tamper with an answer, so each is parsed and bounded.
 import * as z from 'zod';
 import { CHECKOUT_LIMITS } from '@/common/limits';
+import { checkpointIdSchema, leftOutSchema, restoredSchema } from './checkpoints';
 import { folderSchema, gitAccessSchema, variablesSchema } from './launch';
 
 export const objectIdSchema = z.string().regex(/^[0-9a-f]{40,64}$/);
@@ -15,6 +16,8 @@ const inCheckout = z.object({
 });
 export type InCheckout = z.infer<typeof inCheckout>;
 
+const checkpointRange = { checkpoint: checkpointIdSchema.or(objectIdSchema), until: checkpointIdSchema.optional() };
+
 const fileChangeSchema = z.object({
   path: line,
   oldPath: line.optional(),
@@ -23,6 +26,8 @@ const fileChangeSchema = z.object({
   lines: z.object({ added: count, removed: count }).optional(),
   /** Absent where it would be too long. */
   diff: z.string().max(CHECKOUT_LIMITS.diffLength).optional(),
+  /** A file of secrets, whose lines are never shown. */
+  secret: z.boolean().optional(),
 });
 export type FileChange = z.infer<typeof fileChangeSchema>;
 
@@ -54,11 +59,24 @@ export const ACCOUNT_JOBS = {
     result: z.object({ commit: objectIdSchema }),
   },
   showCheckpoint: {
-    input: inCheckout.extend({ checkpoint: objectIdSchema }),
-    result: z.array(diffSchema.extend({ title: line })).max(CHECKOUT_LIMITS.stashes + 1),
+    input: inCheckout.extend(checkpointRange),
+    result: z.object({
+      parts: z.array(diffSchema.extend({ title: line })).max(CHECKOUT_LIMITS.stashes + 1),
+      /** Whether commits, branches or stashes changed. */
+      git: z.boolean(),
+      leftOut: z.array(leftOutSchema).max(CHECKOUT_LIMITS.files),
+    }),
   },
-  saveBeforeRestore: { input: inCheckout.extend({ checkpoint: objectIdSchema }), result: objectIdSchema },
-  restore: { input: inCheckout.extend({ checkpoint: objectIdSchema, present: objectIdSchema }), result: z.null() },
+  restore: {
+    input: inCheckout.extend({
+      ...checkpointRange,
+      paths: z.array(z.string()).optional(),
+      /** The person's name, for the agent. */
+      by: z.string(),
+      leaveOut: z.array(z.string()).optional(),
+    }),
+    result: restoredSchema,
+  },
   unsavedWork: {
     input: inCheckout.extend({ branch: z.string() }),
     result: z.object({

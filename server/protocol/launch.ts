@@ -23,6 +23,8 @@ export const checkoutSchema = z.object({
   /** The project's files, by path. */
   files: z.record(z.string(), z.string()),
   setUpCommand: z.string().optional(),
+  /** The folders that its checkpoints leave out. */
+  leaveOut: z.array(z.string()).optional(),
 });
 export type Checkout = z.infer<typeof checkoutSchema>;
 
@@ -65,5 +67,6 @@ export const keeperStartSchema = z.object({
   agentPrefix: z.string().optional(),
   /** What every program of the account starts with. */
   environment: variablesSchema,
+  checkpointQuotaMb: z.number(),
 });
 export type KeeperStart = z.infer<typeof keeperStartSchema>;

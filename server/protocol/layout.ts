@@ -1,5 +1,11 @@
 import path from 'node:path';
 
+/**
+ * In a session's mounts, where the keeper has the whole data folder. The agent does not. It is one mount, because a
+ * checkpoint keeps git's large files as hard links, which cannot cross from one mount to another.
+ */
+export const KEEPER_DATA_MOUNT = '/run/agent-guard-data';
+
 /** Where one install keeps everything. docs/architecture.md says who may read each. */
 export class Layout {
   constructor(
@@ -30,6 +36,12 @@ export class Layout {
   }
   get homes(): string {
     return path.join(this.data, 'homes');
+  }
+  get checkpoints(): string {
+    return path.join(this.data, 'checkpoints');
+  }
+  checkpointsOf(account: string): string {
+    return path.join(this.checkpoints, account);
   }
   get runtimes(): string {
     return path.join(this.data, 'runtimes');
@@ -81,6 +93,8 @@ export class Layout {
       // Gemini CLI ignores settings below any folder that is not root's alone, as the data folder's parents may be.
       wiring: path.join(run, 'wiring'),
       hookSocket: path.join(run, 'hook.sock'),
+      commandSocket: path.join(run, 'commands.sock'),
+      bin: path.join(run, 'bin'),
       startScript: path.join(run, 'start'),
     };
   }
@@ -97,6 +111,8 @@ export type SessionPaths = Record<
   | 'tmp'
   | 'run'
   | 'hookSocket'
+  | 'commandSocket'
+  | 'bin'
   | 'startScript',
   string
 >;

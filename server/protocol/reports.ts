@@ -1,6 +1,7 @@
 // What a keeper records. It may outlive an upgrade, so a new field must be optional.
 import * as z from 'zod';
 import { ACTIONS, DECIDERS } from '@/common/actions';
+import { callChangesSchema, checkpointStateSchema, restoredSchema } from './checkpoints';
 
 /** Redacted, and cut short where `truncated`. */
 export const recordedCallSchema = z.object({
@@ -64,6 +65,13 @@ export type Screen = z.infer<typeof screenSchema>;
 export const endingSchema = z.object({ state: z.enum(['stopped', 'failed', 'interrupted']), reason: z.string() });
 export type Ending = z.infer<typeof endingSchema>;
 
+export const callCheckpoint = {
+  /** The checkout as it stood before the call. A tool that only reads has none. */
+  checkpoint: z.string().optional(),
+  /** Why none could be saved. */
+  noCheckpoint: z.string().optional(),
+};
+
 export const callReportSchema = z.object({
   type: z.literal('call'),
   callId: z.string(),
@@ -74,6 +82,7 @@ export const callReportSchema = z.object({
   hits: z.array(recordedHitSchema),
   /** Why a call that a rule would stop or hold ran anyway. */
   waived: z.enum(['dry_run', 'allowed_by_owner', 'approved_earlier']).optional(),
+  ...callCheckpoint,
 });
 
 export const resultReportSchema = z.object({
@@ -95,13 +104,22 @@ export const reportSchema = z.discriminatedUnion('type', [
     branch: z.string().optional(),
   }),
   z.object({ type: z.literal('set_up'), log: z.string(), error: z.string().optional(), durationMs: z.number() }),
+  /** A call that discards work is about to run, and this checkpoint holds the work. */
   z.object({
     type: z.literal('checkpoint'),
     checkpoint: z.string(),
     callId: z.string(),
     summary: z.string(),
-    durationMs: z.number(),
+    durationMs: z.number().optional(),
   }),
+  z.object({ type: z.literal('checkpoint_added'), checkpoint: z.string() }),
+  z.object({ type: z.literal('checkpoints_removed'), checkpoints: z.array(z.string()) }),
+  z.object({ type: z.literal('checkpoint_state'), state: checkpointStateSchema }),
+  /** Of the latest prompt. */
+  z.object({ type: z.literal('prompt_checkpoint'), checkpoint: z.string() }),
+  z.object({ type: z.literal('call_checkpoint'), callId: z.string(), ...callCheckpoint }),
+  z.object({ type: z.literal('call_changed'), callId: z.string(), checkpoint: z.string(), changes: callChangesSchema }),
+  z.object({ type: z.literal('restored'), checkpoint: z.string(), restored: restoredSchema }),
   z.object({ type: z.literal('started'), account: z.string(), namespaces: z.boolean() }),
   /** From time to time, so that an interrupted session has one too. */
   z.object({ type: z.literal('screen'), screen: screenSchema }),

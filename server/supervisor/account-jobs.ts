@@ -57,6 +57,6 @@ async function spawnJob(
     runtime.node,
     path.join(runtime.folder, 'dist/account-job.js'),
   ];
-  const input = JSON.stringify({ job, environment });
+  const input = JSON.stringify({ job, environment, stores: layout.checkpointsOf(account.name) });
   return run(command, { env: ROOT_ENVIRONMENT, input, outputTo });
 }

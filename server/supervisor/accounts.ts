@@ -31,7 +31,7 @@ export function ensureAccount(layout: Layout, holder: Holder): Promise<Account> 
     if (record.retired) throw new Refusal('forbidden', 'This person was removed, and their account is locked.');
     const account = accountOf(layout, record);
     if (!(await exists(account))) await create(account);
-    makeFolder(account.home, 0o700, account.uid);
+    for (const folder of [account.home, layout.checkpointsOf(account.name)]) makeFolder(folder, 0o700, account.uid);
     return account;
   });
 }

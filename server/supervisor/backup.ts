@@ -16,7 +16,7 @@ const TAR = [...DIES_WITH_PARENT, 'tar', '--numeric-owner', '--force-local'];
 /** tar's status is 1 when a file changed as it was read, which is to be expected of a running session's. */
 const ALLOW_CHANGES = [...DIES_WITH_PARENT, 'sh', '-c', '"$@"; [ $? -le 1 ]', 'sh'];
 /** The folders that a backup holds, beside the install's marker. */
-const FOLDERS = ['console', 'accounts', 'bundles', 'homes'];
+const FOLDERS = ['console', 'accounts', 'bundles', 'homes', 'checkpoints'];
 
 /** Safe while the console runs: SQLite itself makes the copy of the database. */
 export async function backUp(layout: Layout, file: string, { homes }: { homes: boolean }): Promise<void> {
@@ -40,7 +40,7 @@ export async function backUp(layout: Layout, file: string, { homes }: { homes: b
     db.close();
     chmodSync(path.join(staging, database), 0o600);
 
-    const parts = ['install-id', 'console/secret', 'accounts', 'bundles', ...(homes ? ['homes'] : [])];
+    const parts = ['install-id', 'console/secret', 'accounts', 'bundles', ...(homes ? ['homes', 'checkpoints'] : [])];
     const present = parts.filter((part) => existsSync(path.join(layout.data, part)));
     await runAsRoot(
       ...ALLOW_CHANGES,

@@ -91,6 +91,7 @@ export async function startKeeper(
     namespaces,
     agentPrefix,
     environment,
+    checkpointQuotaMb: settings.checkpointQuotaMb,
   };
   keeper.stdin?.on('error', () => keeper.stdin?.destroy()).end(JSON.stringify(start));
   // It says one word once its hook is wired and it has left root.

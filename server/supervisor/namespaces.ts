@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '@/guard/errors';
 import type { Account } from '../protocol/launch';
-import type { SessionPaths } from '../protocol/layout';
+import { KEEPER_DATA_MOUNT, type SessionPaths } from '../protocol/layout';
 import { type Host, runAsRoot } from './host';
 
 const READ_ONLY_MACHINE = [
@@ -67,6 +67,7 @@ export function inOwnMounts({ layout, runtime }: Host, { home }: Account, sessio
     ],
     ...readable.flatMap((folder) => mount('--ro-bind', folder)),
     ...[home, session.folder, session.run].flatMap((folder) => mount('--bind', folder)),
+    ...['--bind', layout.data, KEEPER_DATA_MOUNT],
     '--',
   ];
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { CHECKOUT_LIMITS } from '@/common/limits';
-import { redact } from '@/guard/audit/redact';
+import { redact, redactDeep } from '@/guard/audit/redact';
 import { messageOf } from '@/guard/errors';
 import type {
   AccountJob,
@@ -12,6 +13,7 @@ import type {
 } from '../protocol/account-jobs';
 import { run } from '../run';
 import { describeChanges } from './changes';
+import { isGitCheckpoint } from './git-checkpoints/store';
 import { gitEnvironment } from './git-environment';
 import { makePatch } from './patch';
 import { commitAndPush } from './push';
@@ -26,13 +28,17 @@ const STEP_MS = 120_000;
 
 type Handlers = { [Name in AccountJobName]: (input: AccountJobInput<Name>) => Promise<AccountJobResult<Name>> };
 
-/** Runs as the account. `environment` is what every program of the account starts with. */
-export async function performAccountJob(
-  job: AccountJob,
-  environment: Record<string, string>,
-): Promise<AccountJobReply> {
+export interface JobAccount {
+  /** What every program of the account starts with. */
+  environment: Record<string, string>;
+  /** The folder that holds the checkpoints of its sessions. */
+  stores: string;
+}
+
+/** Runs as the account. */
+export async function performAccountJob(job: AccountJob, account: JobAccount): Promise<AccountJobReply> {
   try {
-    return { result: await perform(handlersFor(job, environment), job.name, job.input) };
+    return { result: await perform(handlersFor(job, account), job.name, job.input) };
   } catch (error) {
     return {
       failure: redact(
@@ -53,13 +59,14 @@ function perform<Name extends AccountJobName>(
 }
 
 /** What needs zod is imported late: each job is a new process, and zod takes nearly as long to load as Node. */
-function handlersFor({ git, variables, secrets }: AccountJob, environment: Record<string, string>): Handlers {
+function handlersFor({ git, variables, secrets }: AccountJob, { environment, stores }: JobAccount): Handlers {
   const home = String(environment.HOME);
   const env = { ...environment, ...gitEnvironment(git, home), ...variables };
   const shell: Shell = (command, options) =>
     run(command, { timeoutMs: STEP_MS, ...options, env: { ...env, ...options?.env } });
-  const placeOf = ({ folder }: { folder: string }): SessionRepo => new SessionRepo(shell, home, folder);
-  const workOf = (input: InCheckout): Promise<Work> => openWork(placeOf(input), input, secrets);
+  const repoOf = ({ folder }: { folder: string }): SessionRepo =>
+    new SessionRepo(shell, home, folder, path.join(stores, path.basename(folder)));
+  const workOf = (input: InCheckout): Promise<Work> => openWork(repoOf(input), input, secrets);
   return {
     async signedIn() {
       const agents = Object.values((await import('@/guard/agents')).AGENTS);
@@ -76,22 +83,22 @@ function handlersFor({ git, variables, secrets }: AccountJob, environment: Recor
     patch: async (input) => makePatch(await workOf(input), git.repository),
     push: async (input) => ({ commit: await commitAndPush(await workOf(input), git, input) }),
     async showCheckpoint(input) {
-      const [work, { showCheckpoint }] = await Promise.all([workOf(input), import('./checkpoints/show')]);
-      return showCheckpoint(work, input.checkpoint);
-    },
-    async saveBeforeRestore(input) {
-      const { saveBeforeRestore } = await import('./checkpoints/restore');
-      return saveBeforeRestore(placeOf(input), input.checkpoint);
+      if (isGitCheckpoint(input.checkpoint))
+        return (await import('./git-checkpoints/show')).showCommit(await workOf(input), input.checkpoint);
+      const texts = secrets.map(({ text }) => text);
+      return (await import('./checkpoints/show')).showChanges(repoOf(input), input, texts);
     },
     async restore(input) {
-      const { restoreCheckpoint } = await import('./checkpoints/restore');
-      await restoreCheckpoint(placeOf(input), input.checkpoint, input.present);
-      return null;
+      const restored = await (await import('./checkpoints/restore')).restoreForPerson(repoOf(input), input);
+      return redactDeep(
+        restored,
+        secrets.map(({ text }) => text),
+      );
     },
     unsavedWork: async (input) =>
-      existsSync(placeOf(input).workspace)
+      existsSync(repoOf(input).workspace)
         ? unsavedWork(await workOf(input), input.branch, git.repository)
         : { items: [], fingerprint: '' },
-    removeCheckout: (input) => removeCheckout(placeOf(input), input.mirrorOf).then(() => null),
+    removeCheckout: (input) => removeCheckout(repoOf(input), input.mirrorOf).then(() => null),
   };
 }

@@ -4,7 +4,7 @@ import { fieldsOf, type Git } from './git';
 import type { IsSecret } from './secret-files';
 
 /** How much of a diff is shown. Files past it are listed without their lines. */
-const SHOWN = { files: 300, linesPerFile: 5000, lines: 30_000, length: 2_000_000 };
+export const SHOWN = { files: 300, linesPerFile: 5000, lines: 30_000, length: 2_000_000 };
 const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 
 export interface Censor {

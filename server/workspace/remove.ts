@@ -3,7 +3,7 @@ import { withMirror } from './checkout';
 import type { SessionRepo } from './session-repo';
 
 export async function removeCheckout(repo: SessionRepo, mirrorOf?: string): Promise<void> {
-  const folders = [repo.workspace, repo.draft, repo.state];
+  const folders = [repo.workspace, repo.draft, repo.state, repo.store];
   // Some tools leave folders read-only.
   for (const folder of folders.filter(existsSync))
     await repo.shell(['find', folder, '-type', 'd', '!', '-perm', '-u=rwx', '-exec', 'chmod', 'u+rwx', '{}', ';']);

@@ -8,7 +8,7 @@ export class SessionRepo {
   readonly workspace: string;
   readonly gitDir: string;
   readonly index: string;
-  /** Our own notes and the checkpoints. It is outside the checkout, so no push or clean reaches it. */
+  /** Our own notes. It is outside the checkout, so no push or clean reaches it. */
   readonly state: string;
   readonly git: Git;
 
@@ -16,6 +16,8 @@ export class SessionRepo {
     readonly shell: Shell,
     readonly home: string,
     readonly folder: string,
+    /** The folder of its checkpoints, which is outside the home. */
+    readonly store: string,
   ) {
     this.workspace = path.join(home, folder);
     this.gitDir = path.join(this.workspace, '.git');

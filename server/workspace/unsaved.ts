@@ -4,9 +4,10 @@ import path from 'node:path';
 import { CHECKOUT_LIMITS } from '@/common/limits';
 import { counted } from '@/common/text';
 import type { AccountJobResult } from '../protocol/account-jobs';
-import { CheckpointStore } from './checkpoints/store';
 import { fieldsOf, type Git, gitFor, lineOf, resolve, withTempFolder } from './git';
+import { CheckpointStore } from './git-checkpoints/store';
 import { countMissingOnServers } from './on-server';
+import type { SessionRepo } from './session-repo';
 import type { Work } from './work';
 import { openWorkTrees, statOf, type WorkTree } from './work-trees';
 
@@ -47,7 +48,7 @@ export function unsavedWork(work: Work, branch: string, repository?: string): Pr
       const losses = [...(await unsavedCommits(work, { git, commonDir })), ...(await stashesAndWorktrees(git))];
       add(`the former submodule ${path.relative(modules, commonDir)}`, losses);
     }
-    const checkpoints = await new CheckpointStore(repo).count();
+    const checkpoints = (await new CheckpointStore(repo).count()) + (await countLosses(repo));
     add('', [
       { count: checkpoints, noun: ['checkpoint of discarded work', 'checkpoints of discarded work'], identity: '' },
     ]);
@@ -56,6 +57,16 @@ export function unsavedWork(work: Work, branch: string, repository?: string): Pr
     if (rest.length > 0) items.push(`${counted(rest.length, 'more item')} in other repositories`);
     return { items, fingerprint: fingerprint.digest('hex') };
   });
+}
+
+async function countLosses({ store: folder }: SessionRepo): Promise<number> {
+  if (!existsSync(folder)) return 0;
+  const store = new (await import('@/guard/checkpoints/store')).Store(folder);
+  try {
+    return store.countLosses();
+  } finally {
+    store.close();
+  }
 }
 
 async function uncommittedFiles({ isSecret }: Work, { git, folder, prefix, untracked }: WorkTree): Promise<Loss> {

@@ -1,18 +1,17 @@
-import type { Git } from '../../git';
 import type { Effect, Reading } from '../../shell';
 import { fixedPart } from '../../shell/paths';
 import { hasUnknown } from '../../shell/unknown';
 import type { Finding } from '../../types';
 import type { World } from '../../world';
 import { makesWork } from './earlier';
-import { changed, listed, rootOf } from './losses';
+import { changed, listed } from './losses';
 
 /** Not worth starting git for. */
 const GENERATED =
   /\/(?:node_modules|dist|build|target|coverage|__pycache__|\.venv|\.next)(?:\/|$)|\.(?:pyc|o|log|tmp)$/;
 
 /** Deleting a folder of sources is everyday work, so this speaks up only when it sees changes that would go with it. */
-export function deletedWork({ effects, commands, git }: Reading, world: World, checkpoint: boolean): Finding[] {
+export function deletedWork({ effects, commands, git }: Reading, world: World): Finding[] {
   const { workspace } = world;
   const deletes = effects.filter((effect) => deletesSources(effect, world));
   if (deletes.length === 0) return [];
@@ -20,26 +19,16 @@ export function deletedWork({ effects, commands, git }: Reading, world: World, c
     ['', '/**'].map((end) => `:(glob)${path.slice(workspace.length + 1)}${end}`),
   );
   const loss = changed({ what: 'changes', paths }, workspace, git);
-  if (!loss?.names.length) return [];
+  if (!loss?.length) return [];
 
   const subject = [...new Set(deletes.map(({ command }) => command?.text))].join('; ');
   const finding = { subject, detail: `It deletes uncommitted changes: ${listed(loss)}.`, situational: true };
   const addsWork = effects.some(({ kind }) => kind === 'write') || commands.some(makesWork);
-  const root =
-    checkpoint && loss.savable && !addsWork && holdsOnlyOwnFiles(paths, workspace, git) && rootOf(workspace, git);
-  return [root ? { ...finding, recoverableIn: root } : finding];
+  return [addsWork ? finding : { ...finding, loses: deletes.map(({ path }) => world.realPath(fixedPart(path))) }];
 }
 
 function deletesSources({ kind, path, recursive, remote, counterpart, ifCdFails }: Effect, world: World): boolean {
   if (kind !== 'delete' || !recursive || remote || counterpart || ifCdFails || hasUnknown(path)) return false;
   if (!path.startsWith(`${world.workspace}/`) || GENERATED.test(path.slice(world.workspace.length))) return false;
   return world.kindOf(fixedPart(path)) === 'folder';
-}
-
-/** Git lists ignored files with `!!`, a nested repository with a final slash, and a submodule with mode 160000. */
-function holdsOnlyOwnFiles(paths: string[], folder: string, git: Git): boolean {
-  const all = ['--ignored', '--untracked-files=all', '--ignore-submodules=all'];
-  const others = git(folder, ['status', '--porcelain', '-z', ...all, '--', ...paths]);
-  const tracked = git(folder, ['ls-files', '--stage', '--', ...paths]);
-  return others !== undefined && tracked !== undefined && !/(?:^|\0)!!|\/\0/.test(others) && !/^160000/m.test(tracked);
 }

@@ -4,28 +4,23 @@ import { hasUnknown } from '../../shell/unknown';
 import type { Discard } from './discards';
 import type { GitCommand } from './git';
 
-/** What a look at the repository shows would be lost. */
-export interface Loss {
-  names: string[];
-  /** Saving tracked and untracked files, the index and the stashes would hold it all. */
-  savable: boolean;
-}
-
-/** Undefined means that the look failed. */
-export function lossOf(discard: Discard, folder: string, command: GitCommand, git: Git): Loss | undefined {
+/** The names of what would be lost. Undefined means that the look failed. */
+export function lossOf(discard: Discard, folder: string, command: GitCommand, git: Git): string[] | undefined {
   if (discard.what === 'untracked') return cleaned(discard, folder, command, git);
   if (discard.what !== 'stashes') return changed(discard, folder, git);
   const list = git(folder, ['stash', 'list', '--format=%gd', '--no-show-signature']);
   if (list === undefined) return undefined;
   const names = list.split('\n').filter(Boolean);
   const [verb, which = '0'] = command.options.operands;
-  return {
-    names: verb === 'drop' && names.length > 0 ? [/^\d+$/.test(which) ? `stash@{${which}}` : which] : names,
-    savable: true,
-  };
+  return verb === 'drop' && names.length > 0 ? [/^\d+$/.test(which) ? `stash@{${which}}` : which] : names;
 }
 
-export function changed({ what, paths }: Pick<Discard, 'what' | 'paths'>, folder: string, git: Git): Loss | undefined {
+/** From the top of the repository. */
+export function changed(
+  { what, paths }: Pick<Discard, 'what' | 'paths'>,
+  folder: string,
+  git: Git,
+): string[] | undefined {
   const untracked = `--untracked-files=${what === 'everything' ? 'normal' : 'no'}`;
   const status = git(folder, [
     'status',
@@ -40,27 +35,16 @@ export function changed({ what, paths }: Pick<Discard, 'what' | 'paths'>, folder
   if (status === undefined) return undefined;
   // A file that was only deleted comes back, so nothing is lost.
   const lost = what === 'edits' ? /^.[^ D]/ : /^(?! D|D )/;
-  const entries = status.split('\0').filter((entry) => entry && lost.test(entry));
-  // A conflicted index cannot be saved as a tree.
-  const savable = what !== 'everything' && !entries.some((entry) => /^(?:U.|.U|AA|DD)/.test(entry));
-  return { names: entries.map((entry) => entry.slice(3)), savable };
+  return status.split('\0').flatMap((entry) => (entry && lost.test(entry) ? entry.slice(3) : []));
 }
 
-function cleaned({ paths }: Discard, folder: string, { options }: GitCommand, git: Git): Loss | undefined {
+/** From `folder`, and in quotes where a name is unusual. */
+function cleaned({ paths }: Discard, folder: string, { options }: GitCommand, git: Git): string[] | undefined {
   const nested = options.given.filter(({ name }) => name === '-f' || name === '--force').length > 1;
-  const list = (flags: string[]): string[] | undefined => {
-    const excluded = options.values('-e --exclude').map((pattern) => `--exclude=${pattern}`);
-    const preview = git(folder, ['clean', '-n', ...flags, ...excluded, '--', ...paths]);
-    return preview?.split('\n').flatMap((line) => /^Would remove (.+)/.exec(line)?.[1] ?? []);
-  };
-  const depth = options.has('-d') ? ['-d'] : [];
-  const wider = [...['-x', '-X'].filter((flag) => options.has(flag)), ...(nested ? ['-ff'] : [])];
-  const names = list([...depth, ...wider]);
-  if (!names) return undefined;
-  // With -x, a folder that is listed either way may still hide ignored files.
-  const savable =
-    wider.length === 0 || (!names.some((name) => name.endsWith('/')) && list(depth)?.join() === names.join());
-  return { names, savable };
+  const flags = [...['-d', '-x', '-X'].filter((flag) => options.has(flag)), ...(nested ? ['-ff'] : [])];
+  const excluded = options.values('-e --exclude').map((pattern) => `--exclude=${pattern}`);
+  const preview = git(folder, ['clean', '-n', ...flags, ...excluded, '--', ...paths]);
+  return preview?.split('\n').flatMap((line) => /^Would remove (.+)/.exec(line)?.[1] ?? []);
 }
 
 /** Files that the commit being checked out adds, from the root. An untracked file of the same name is overwritten. */
@@ -91,6 +75,6 @@ export function rootOf(folder: string, git: Git): string | undefined {
   return git(folder, ['rev-parse', '--show-toplevel'])?.replace(/\n$/, '') || undefined;
 }
 
-export function listed({ names }: Loss): string {
+export function listed(names: string[]): string {
   return shown(names.slice(0, 3).join(', ')) + (names.length > 3 ? ` and ${names.length - 3} more` : '');
 }

@@ -161,7 +161,7 @@ export const RECOMMENDED: Pack = {
         'Append with `>>`, change one line with `sed -i`, or move the old file aside with `mv`, to a name that git ignores.',
       meta: {
         title: 'Losing secrets',
-        why: 'No commit or checkpoint holds a .env file or a key, so `cp .env.example .env` over an existing one cannot be undone.',
+        why: 'No commit holds a .env file or a key, so git cannot undo `cp .env.example .env` over an existing one.',
         added: '2027-01-04',
       },
       examples: {

@@ -1,37 +1,73 @@
 import type { Session } from '@/prisma/client/client';
-import { Refusal } from '../../errors';
-import { type AccountJobInput, objectIdSchema } from '../../protocol/account-jobs';
+import { invalid, Refusal } from '../../errors';
+import type { AccountJobResult } from '../../protocol/account-jobs';
 import type { App, Context } from '../app';
-import { changeSession } from '../keepers/change-session';
+import { toPage } from '../database/pages';
+import type { Page } from '../http/schemas';
+import { leaveOutOf } from '../projects/leave-out';
 import { findSession } from '../sessions/find';
 import { runAccountJob } from '../workspace/account-jobs';
 import { runAuditedJob, withCheckoutLock } from '../workspace/audited-jobs';
 import { checkoutOf } from '../workspace/checkout';
-import type { CheckpointView } from './schemas';
+import type { CheckpointItem, CheckpointView, RestoreRequest } from './schemas';
 
-export async function readCheckpoint(context: Context, id: string, checkpoint: string): Promise<CheckpointView> {
-  const { app } = context;
-  const session = await findSession(context, id);
-  return { parts: await runAccountJob(app, session, 'showCheckpoint', await inputFor(app, session, checkpoint)) };
+export async function listCheckpoints(
+  context: Context,
+  id: string,
+  { cursor, limit }: { cursor?: number; limit: number },
+): Promise<Page<CheckpointItem>> {
+  await findSession(context, id);
+  const rows = await context.app.db.checkpoint.findMany({
+    where: { sessionId: id, number: { lt: cursor } },
+    orderBy: { number: 'desc' },
+    take: limit + 1,
+  });
+  return toPage(
+    rows,
+    limit,
+    ({ id, at, callId }) => ({ id, at: at.toISOString(), callId: callId ?? undefined }),
+    (row) => row.number,
+  );
 }
 
-/** The present state is saved, and shown in Activity, before anything changes. */
-export async function restoreCheckpoint(context: Context, id: string, checkpoint: string): Promise<void> {
+export async function readCheckpoint(
+  context: Context,
+  id: string,
+  checkpoint: string,
+  until?: string,
+): Promise<CheckpointView> {
   const { app } = context;
+  const session = await findSession(context, id);
+  const checkout = await checkoutOf(app, session);
+  await requireCheckpoints(app, session, checkpoint, until);
+  return runAccountJob(app, session, 'showCheckpoint', { ...checkout, checkpoint, until });
+}
+
+/** With `until`, it undoes only what changed from `checkpoint` up to there. */
+export async function restoreCheckpoint(
+  context: Context,
+  id: string,
+  checkpoint: string,
+  { paths, until }: RestoreRequest,
+): Promise<AccountJobResult<'restore'>> {
+  const { app, actor } = context;
   const session = await findSession(context, id, 'session.change');
-  const input = await inputFor(app, session, checkpoint);
-  const short = checkpoint.slice(0, 7);
-  await withCheckoutLock(app, id, async () => {
-    const present = await runAccountJob(app, session, 'saveBeforeRestore', input);
-    await changeSession(app, id, async (batch) =>
-      batch.addEvent('checkpoint_saved', new Date(), { checkpoint: present, summary: `Restore ${short}` }),
-    );
-    const entry = { summary: `Restored checkpoint ${short} in ${session.name}`, details: { checkpoint, present } };
-    await runAuditedJob(context, session, 'restore', { ...input, present }, entry);
+  return withCheckoutLock(app, id, async () => {
+    const checkout = await checkoutOf(app, await findSession(context, id));
+    await requireCheckpoints(app, session, checkpoint, until);
+    const project = await app.db.project.findUniqueOrThrow({ where: { id: String(session.projectId) } });
+    const input = { ...checkout, checkpoint, until, paths, by: actor.name, leaveOut: leaveOutOf(project) };
+    const act = until ? 'Undid the changes after' : 'Restored';
+    const summary = `${act} checkpoint ${checkpoint.slice(0, 10)} in ${session.name}`;
+    return runAuditedJob(context, session, 'restore', input, { summary, details: { checkpoint, until, paths } });
   });
 }
 
-async function inputFor(app: App, session: Session, checkpoint: string): Promise<AccountJobInput<'showCheckpoint'>> {
-  if (!objectIdSchema.safeParse(checkpoint).success) throw new Refusal('not_found', 'There is no such checkpoint.');
-  return { ...(await checkoutOf(app, session)), checkpoint };
+async function requireCheckpoints({ db }: App, session: Session, checkpoint: string, until?: string): Promise<void> {
+  const find = (id: string) => db.checkpoint.findUnique({ where: { sessionId_id: { sessionId: session.id, id } } });
+  const [first, last] = [await find(checkpoint), await find(until ?? checkpoint)];
+  if (!first || !last)
+    throw new Refusal('not_found', 'There is no such checkpoint. Old ones are removed to make room for newer ones.');
+  if (until && (last.number <= first.number || checkpoint.length !== until.length))
+    throw invalid({ path: 'until', message: 'Must be a later checkpoint' });
 }

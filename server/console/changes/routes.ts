@@ -1,8 +1,9 @@
 import { Hono } from 'hono';
-import { json, type SignedIn } from '../http/input';
+import { json, query, type SignedIn } from '../http/input';
+import { numberedPageQuerySchema } from '../http/schemas';
 import { commitAndPush, readChanges, readPatch } from './changes';
-import { readCheckpoint, restoreCheckpoint } from './checkpoints';
-import { pushSchema } from './schemas';
+import { listCheckpoints, readCheckpoint, restoreCheckpoint } from './checkpoints';
+import { pushSchema, restoreSchema, untilSchema } from './schemas';
 
 export const changeRoutes = new Hono<SignedIn>()
   .get('/sessions/:id/changes', async (c) => c.json(await readChanges(c.var, c.req.param('id'))))
@@ -16,10 +17,13 @@ export const changeRoutes = new Hono<SignedIn>()
   .post('/sessions/:id/push', json(pushSchema), async (c) =>
     c.json(await commitAndPush(c.var, c.req.param('id'), c.req.valid('json').message)),
   )
-  .get('/sessions/:id/checkpoints/:checkpoint', async (c) =>
-    c.json(await readCheckpoint(c.var, c.req.param('id'), c.req.param('checkpoint'))),
+  .get('/sessions/:id/checkpoints', query(numberedPageQuerySchema), async (c) =>
+    c.json(await listCheckpoints(c.var, c.req.param('id'), c.req.valid('query'))),
   )
-  .post('/sessions/:id/checkpoints/:checkpoint/restore', async (c) => {
-    await restoreCheckpoint(c.var, c.req.param('id'), c.req.param('checkpoint'));
-    return c.json({ ok: true });
+  .get('/sessions/:id/checkpoints/:checkpoint', query(untilSchema), async (c) =>
+    c.json(await readCheckpoint(c.var, c.req.param('id'), c.req.param('checkpoint'), c.req.valid('query').until)),
+  )
+  .post('/sessions/:id/checkpoints/:checkpoint/restore', json(restoreSchema), async (c) => {
+    const restored = await restoreCheckpoint(c.var, c.req.param('id'), c.req.param('checkpoint'), c.req.valid('json'));
+    return c.json({ ok: true, ...restored });
   });

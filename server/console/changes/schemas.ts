@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { CHECKPOINT_LIMITS } from '@/common/checkpoints';
 import type { AccountJobResult } from '../../protocol/account-jobs';
 import { textSchema } from '../http/schemas';
 
@@ -12,4 +13,23 @@ export type ChangesView = AccountJobResult<'changes'> & {
   remote: { repository: string; pullRequestUrl: string } | null;
 };
 
-export type CheckpointView = { parts: AccountJobResult<'showCheckpoint'> };
+export interface CheckpointItem {
+  id: string;
+  at: string;
+  /** The call before which it was saved. */
+  callId?: string;
+}
+
+export type CheckpointView = AccountJobResult<'showCheckpoint'>;
+
+export const untilSchema = z.object({ until: z.string().max(64).optional() });
+
+const pathSchema = textSchema(4)
+  .min(1, 'Required')
+  .refine((path) => !/^\/|(?:^|\/)\.\.(?:\/|$)/.test(path), 'Must be a path from the top of the checkout');
+
+export const restoreSchema = untilSchema.extend({
+  paths: z.array(pathSchema).min(1, 'Name at least one').max(CHECKPOINT_LIMITS.paths).optional(),
+});
+export type RestoreRequest = z.infer<typeof restoreSchema>;
+export type Restored = AccountJobResult<'restore'>;

@@ -9,6 +9,7 @@ type NewEvent = { [Type in EventType]: { type: Type; at: Date; callId?: string; 
 /** The changes that some reports make to one session, gathered so that they take few queries. */
 export class Batch {
   readonly #events: NewEvent[] = [];
+  readonly #checkpointCalls = new Map<string, string>();
   readonly #update: Partial<Session> = {};
   /** What pages must fetch again besides the session itself. Everyone hears of these. */
   readonly updates: QueryKey[] = [];
@@ -47,6 +48,21 @@ export class Batch {
     await this.tx.event.update({ where: { id: row.id }, data: { data }, select: { id: true } });
   }
 
+  async amendPrompt(fields: Partial<EventData['prompt']>): Promise<void> {
+    const fresh = this.#events.findLast((event) => event.type === 'prompt');
+    if (fresh) return void Object.assign(fresh.data, fields);
+    const where = { sessionId: this.session.id, type: 'prompt' };
+    const row = await this.tx.event.findFirst({ where, orderBy: { id: 'desc' } });
+    if (!row) return;
+    const data = toJson({ ...parseEvent(row), ...fields });
+    await this.tx.event.update({ where: { id: row.id }, data: { data }, select: { id: true } });
+  }
+
+  /** Calls that change nothing share a checkpoint, which then belongs to the last of them. */
+  linkCheckpoint(checkpoint: string, callId: string): void {
+    this.#checkpointCalls.set(checkpoint, callId);
+  }
+
   async write(): Promise<void> {
     const sessionId = this.session.id;
     if (this.#events.length > 0) {
@@ -54,6 +70,8 @@ export class Batch {
         data: this.#events.map((event) => ({ ...event, sessionId, data: toJson(event.data) })),
       });
     }
+    for (const [id, callId] of this.#checkpointCalls)
+      await this.tx.checkpoint.updateMany({ where: { sessionId, id }, data: { callId } });
     await this.tx.session.updateMany({
       where: { id: sessionId },
       data: this.#update as Prisma.SessionUpdateManyMutationInput,

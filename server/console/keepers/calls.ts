@@ -7,10 +7,16 @@ import type { Batch } from './batch';
 
 /** One call becomes its own event, one for each rule that acted, and an audit entry if any fired. */
 export async function storeCall(batch: Batch, at: Date, report: ReportOf<'call'>): Promise<void> {
-  const { callId, call, decision, hits, waived, fingerprint } = report;
+  const { callId, call, decision, hits, waived, fingerprint, checkpoint, noCheckpoint } = report;
   const { session, tx } = batch;
   const ruleIds = hits.map((hit) => hit.ruleId);
-  batch.addEvent('tool_call', at, { ...call, decision, ruleIds, waived, outcome: 'running' }, callId);
+  batch.addEvent(
+    'tool_call',
+    at,
+    { ...call, decision, ruleIds, waived, checkpoint, noCheckpoint, outcome: 'running' },
+    callId,
+  );
+  if (checkpoint) batch.linkCheckpoint(checkpoint, callId);
   batch.set({ step: call.tool === 'Bash' ? call.summary : `${call.tool} ${call.summary}`, stepAt: at });
   const [strictest] = hits;
   if (!strictest) return;

@@ -6,6 +6,7 @@ import { storeAttended, storeRequest, storeRequestClosed } from '../inbox/reques
 import type { Batch } from './batch';
 import { storeCall, storeResult, storeUnchecked } from './calls';
 import { changeSession } from './change-session';
+import { addCheckpoint, removeCheckpoints, storeCallCheckpoint, storeRestored } from './checkpoints';
 
 const STEP_LENGTH = 200;
 
@@ -38,12 +39,26 @@ async function store(batch: Batch, { at: time, report }: JournalEntry): Promise<
         durationMs: report.durationMs,
       });
     case 'checkpoint':
+      await addCheckpoint(batch, at, report.checkpoint, report.callId);
       return batch.addEvent(
         'checkpoint_saved',
         at,
         { checkpoint: report.checkpoint, summary: report.summary, durationMs: report.durationMs },
         report.callId,
       );
+    case 'checkpoint_added':
+      return addCheckpoint(batch, at, report.checkpoint);
+    case 'checkpoints_removed':
+      return removeCheckpoints(batch, report.checkpoints);
+    case 'checkpoint_state':
+      return batch.set({ checkpointState: report.state });
+    case 'prompt_checkpoint':
+      return batch.amendPrompt({ checkpoint: report.checkpoint });
+    case 'call_checkpoint':
+    case 'call_changed':
+      return storeCallCheckpoint(batch, report);
+    case 'restored':
+      return storeRestored(batch, at, report);
     case 'started':
       return batch.set({ account: report.account, namespaces: report.namespaces });
     case 'screen':

@@ -2,8 +2,9 @@ import { Hono } from 'hono';
 import { json, type SignedIn } from '../http/input';
 import { newVariableSchema, secrecySchema } from '../vault/schemas';
 import { testProject, testRepository } from './access';
+import { setLeaveOut } from './leave-out';
 import { addProject, listProjects, removeProject } from './projects';
-import { newFileSchema, newProjectSchema, remoteSchema, setUpCommandSchema } from './schemas';
+import { leaveOutSchema, newFileSchema, newProjectSchema, remoteSchema, setUpCommandSchema } from './schemas';
 import { changeProjectValue, readSetUp, setSetUpCommand } from './set-up';
 
 export const projectRoutes = new Hono<SignedIn>()
@@ -20,6 +21,10 @@ export const projectRoutes = new Hono<SignedIn>()
   .get('/projects/:id/set-up', async (c) => c.json(await readSetUp(c.var, c.req.param('id'))))
   .put('/projects/:id/set-up', json(setUpCommandSchema), async (c) => {
     await setSetUpCommand(c.var, c.req.param('id'), c.req.valid('json'));
+    return c.json({ ok: true });
+  })
+  .put('/projects/:id/leave-out', json(leaveOutSchema), async (c) => {
+    await setLeaveOut(c.var, c.req.param('id'), c.req.valid('json'));
     return c.json({ ok: true });
   })
   .put('/projects/:id/variables/:name', json(newVariableSchema), async (c) => {

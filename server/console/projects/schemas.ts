@@ -58,6 +58,21 @@ export const setUpCommandSchema = z.object({
 });
 export type SetUpCommandChange = z.infer<typeof setUpCommandSchema>;
 
+export const leaveOutSchema = z.object({
+  folders: z
+    .array(
+      lineSchema(200)
+        .regex(
+          /^(?!.*(?:^|\/)\.\.(?:\/|$))[^!\\(){}[\]]+$/,
+          'Must be a folder in the checkout, such as tmp or data/raw-*',
+        )
+        .regex(/[^*?./]/, 'Must not stand for every folder'),
+    )
+    .max(100, 'At most 100 folders'),
+  replaces: replacesSchema('folders'),
+});
+export type LeaveOutChange = z.infer<typeof leaveOutSchema>;
+
 export const filePathSchema = z
   .string()
   .max(200, 'At most 200 characters')
@@ -75,6 +90,8 @@ export interface ProjectSetUp {
   command: string;
   variables: StoredName[];
   files: StoredName[];
+  /** The folders that checkpoints leave out. */
+  leaveOut: string[];
 }
 
 export interface RepositoryAccess {

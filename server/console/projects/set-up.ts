@@ -9,14 +9,16 @@ import { refuseIfStale } from '../http/stale';
 import { variableNameSchema } from '../vault/schemas';
 import { listValues } from '../vault/values';
 import { changeValue, type ValueChange } from '../vault/vault';
+import { leaveOutOf } from './leave-out';
 import { findProject } from './projects';
 import { filePathSchema, type ProjectSetUp, type ProjectValueKind, type SetUpCommandChange } from './schemas';
 
 export async function readSetUp({ app, actor }: Context, id: string): Promise<ProjectSetUp> {
   authorize(actor, 'projects.manage');
-  const { setUpCommand } = await findProject(app.db, id);
+  const project = await findProject(app.db, id);
   return {
-    command: setUpCommand ?? '',
+    command: project.setUpCommand ?? '',
+    leaveOut: leaveOutOf(project),
     variables: await listValues(app, id, 'variable'),
     files: await listValues(app, id, 'file'),
   };

@@ -5,6 +5,7 @@ import { Refusal } from '../../errors';
 import type { App, Context } from '../app';
 import { audit } from '../audit/write';
 import { changeSession } from '../keepers/change-session';
+import { removeCheckpoints } from '../keepers/checkpoints';
 import { runAccountJob } from '../workspace/account-jobs';
 import { withCheckoutLock } from '../workspace/audited-jobs';
 import { checkoutOf } from '../workspace/checkout';
@@ -39,6 +40,7 @@ export async function deleteSession(context: Context, id: string, { force, confi
       if (outcome === 'waiting_for_room') await stopNow(app, id, reason);
       await changeSession(app, id, async (batch) => {
         batch.set({ deletedAt: new Date(), unsentPrompt: null });
+        await removeCheckpoints(batch);
         batch.updates.push(queryKeys.projects);
         await audit(batch.tx, {
           actor,

@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import type { Event } from '@/prisma/client/client';
+import { callChangesSchema, restoredSchema } from '../../protocol/checkpoints';
 import {
+  callCheckpoint,
   callReportSchema,
   endingSchema,
   REQUEST_OUTCOMES,
@@ -24,13 +26,15 @@ export const toolCallSchema = recordedCallSchema.extend({
   outcome: z.enum(['running', ...resultReportSchema.shape.outcome.options]),
   error: z.string().optional(),
   durationMs: z.number().optional(),
+  ...callCheckpoint,
+  changes: callChangesSchema.optional(),
 });
 
 /** What Activity holds. A row has its `type` in a column, and the rest in `data`. */
 const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('session_started'), revision: z.number(), resumed: z.boolean(), by: z.string() }),
   endingSchema.extend({ type: z.literal('session_ended') }),
-  z.object({ type: z.literal('prompt'), text: z.string() }),
+  z.object({ type: z.literal('prompt'), text: z.string(), checkpoint: z.string().optional() }),
   toolCallSchema.extend({ type: z.literal('tool_call') }),
   ruleEventSchema.extend({ type: z.literal('guardrail_blocked') }),
   ruleEventSchema.extend({ type: z.literal('guardrail_nudged') }),
@@ -64,11 +68,17 @@ const eventSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('checkpoint_saved'),
     checkpoint: z.string(),
-    /** What it was saved ahead of: a command, or a restore. */
+    /** What it was saved ahead of: a call that discards work, or a restore. */
     summary: z.string(),
     durationMs: z.number().optional(),
   }),
-  z.object({ type: z.literal('checkpoint_restored'), checkpoint: z.string(), by: z.string() }),
+  restoredSchema.partial().extend({
+    type: z.literal('checkpoint_restored'),
+    checkpoint: z.string(),
+    /** Set where only the changes up to this checkpoint were undone. */
+    until: z.string().optional(),
+    by: z.string(),
+  }),
   z.object({ type: z.literal('branch_pushed'), branch: z.string(), commit: z.string(), by: z.string() }),
   z.object({ type: z.literal('guard_error'), message: z.string(), ruleId: z.string().optional() }),
 ]);

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { PermissionMode } from '@/guard/agents/adapter';
 import type { Prisma } from '@/prisma/client/client';
+import { checkpointStateSchema } from '../../protocol/checkpoints';
 import type { App, Context } from '../app';
 import { currentRevision } from '../policy/revisions';
 import { doingNow } from './doing-now';
@@ -40,6 +41,7 @@ export function toView(
     ...{ branch, baseBranch, revision, snapshotHash, guardSilent, blockCount },
     doingNow: doingNow(row),
     baseCommit: row.baseCommit,
+    checkpoints: checkpointStateSchema.safeParse(row.checkpointState).data ?? null,
     permissionMode: row.permissionMode as PermissionMode,
     personName: row.person.name,
     projectName: row.project?.name ?? row.removedProjectName,

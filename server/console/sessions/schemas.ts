@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { PERMISSION_MODES, type PermissionMode } from '@/guard/agents/adapter';
 import type { AccountJobResult } from '../../protocol/account-jobs';
+import type { CheckpointState } from '../../protocol/checkpoints';
 import { lineSchema, numberedPageQuerySchema, pageQuerySchema, textSchema } from '../http/schemas';
 import { EVENT_TYPES } from './event-types';
 
@@ -106,6 +107,8 @@ export interface SessionView {
   currentRevision: number;
   snapshotHash: string;
   guardSilent: boolean;
+  /** Null until its first checkpoint. */
+  checkpoints: CheckpointState | null;
   blockCount: number;
   createdAt: string;
   /** The latest launch or resume. */

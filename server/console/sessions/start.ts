@@ -12,6 +12,7 @@ import type { Tx } from '../database/client';
 import { changeSession } from '../keepers/change-session';
 import { MISSED_ROUNDS_ALLOWED } from '../keepers/watchdog';
 import { freezePolicy } from '../policy/freeze';
+import { leaveOutOf } from '../projects/leave-out';
 import { NO_ROOT } from '../supervisor';
 import { seal, unseal } from '../vault/seal';
 import { textsOf } from '../vault/secrets';
@@ -128,6 +129,7 @@ async function describeLaunch(
           source: project.source,
           baseBranch: session.baseBranch ?? undefined,
           setUpCommand: project.setUpCommand ?? undefined,
+          leaveOut: leaveOutOf(project),
         }
       : undefined,
   };

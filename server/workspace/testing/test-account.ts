@@ -34,7 +34,7 @@ export async function openDesk(tracked: Record<string, string>, files: Record<st
   const environment = { HOME: home, PATH: '/usr/bin:/bin' };
   const env = { ...environment, ...gitEnvironment(git, home) };
   const shell: Shell = (command, options) => run(command, { ...options, env: { ...env, ...options?.env } });
-  const repo = new SessionRepo(shell, home, 'work/shop-1');
+  const repo = new SessionRepo(shell, home, 'work/shop-1', `${home}/stores/shop-1`);
   const checkout = { projectId: randomUUID(), source: 'remote' as const, git, branch: BRANCH, files };
   const { baseCommit } = await checkOut(repo, checkout, '');
   await placeFiles(repo, files, true);
@@ -50,9 +50,13 @@ export async function openDesk(tracked: Record<string, string>, files: Record<st
         files: Object.keys(files),
         branch: BRANCH,
         message: 'Do it',
+        by: 'Mia',
         ...more,
       };
-      const reply = await performAccountJob({ name, input, git, variables: {}, secrets }, environment);
+      const reply = await performAccountJob(
+        { name, input, git, variables: {}, secrets },
+        { environment, stores: `${home}/stores` },
+      );
       if ('failure' in reply) throw Object.assign(new Error(reply.failure), reply);
       return ACCOUNT_JOBS[name].result.parse(reply.result) as AccountJobResult<Name>;
     },

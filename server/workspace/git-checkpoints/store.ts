@@ -9,8 +9,12 @@ import type { Manifest } from './manifest';
 const NO_CONVERSION = '* -text -eol -filter -ident -working-tree-encoding -export-ignore -export-subst\n';
 const OWN_SETTINGS = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', ...OUR_IDENTITY };
 
+export function isGitCheckpoint(id: string): boolean {
+  return id.length >= 40;
+}
+
 /**
- * A session's checkpoints are in a repository of their own, which no push, gc or reset in the checkout reaches.
+ * Version 0.2 kept a session's checkpoints as commits in a repository of their own. They can still be shown and restored.
  * It starts as hard links to the checkout's objects, so it takes room only for what has changed.
  */
 export class CheckpointStore {

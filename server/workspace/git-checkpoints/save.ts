@@ -7,13 +7,6 @@ import { feedPaths, foldersAbove, listPaths, listWorkingFiles, statOf, usualMode
 import { MARKS, type Manifest } from './manifest';
 import { CheckpointStore, copyObjects } from './store';
 
-/** Reads every tracked file once, ahead of need, so that a checkpoint reads only what has changed since. */
-export async function prepareCheckpoints(repo: SessionRepo): Promise<void> {
-  const store = new CheckpointStore(repo);
-  await store.create();
-  if (!existsSync(store.index)) await saveFiles(store, listPaths(repo.git, ['ls-files', '-z']));
-}
-
 /**
  * Saves the working tree, index, HEAD and stashes, and changes none of them. Returns the checkpoint's id.
  * `alsoFiles` are saved even if they are ignored.
