@@ -11,6 +11,7 @@ import { TestConsole } from '@/e2e/support/console';
 import { callHook } from '@/e2e/support/traffic';
 import { millisecondsOf, percentile, report } from './report';
 import { prepareAgent } from './support/agent';
+import { shows, type } from './support/terminal';
 
 const SESSIONS = 100;
 const CALLS_PER_SECOND = 150;
@@ -28,20 +29,6 @@ interface Viewer {
 function privateMb(pid: number): number {
   const rollup = readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8');
   return [...rollup.matchAll(/^Private_\w+: +(\d+)/gm)].reduce((sum, [, kb]) => sum + Number(kb), 0) / 1024;
-}
-
-function shows(socket: WebSocket, text: string): Promise<void> {
-  return new Promise((resolve) => {
-    socket.on('message', function look(data) {
-      if (!data.toString().includes(text)) return;
-      socket.off('message', look);
-      resolve();
-    });
-  });
-}
-
-function type(socket: WebSocket, data: string): void {
-  socket.send(JSON.stringify({ type: 'input', data }));
 }
 
 async function echoTimes(socket: WebSocket, keys: number): Promise<number[]> {
