@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync, truncateSync } from 'node:fs';
 import { getPriority } from 'node:os';
 import { eventually } from './support/client';
 import { expect, test } from './support/test';
@@ -54,6 +54,8 @@ test('agents and set-up commands run at a lower priority than their keeper and t
     expect(readFileSync(`/proc/${pid}/autogroup`, 'utf8')).toContain('nice -10');
     for (const who of ['set-up', 'agent']) expect(screen).toContain(`${who} ${getPriority(pid) + 10} 0`);
   }
+  await session.type('echo "command $(ps -o class= $$), shell $(ps -o class= $PPID)" | tr -s " "\r');
+  await session.waitForScreen('command IDL, shell TS');
 });
 
 test('a flood of output and a viewer who never reads hold up nobody', async ({ app }) => {
@@ -77,6 +79,22 @@ test('a flood of output and a viewer who never reads hold up nobody', async ({ a
   );
   expect(stuck.shown().length).toBeLessThan(12_000_000);
   for (const { socket } of [stuck, reading]) socket.close();
+});
+
+test('binary output fills no log, and a log that is huge all the same does not stop Stop', async ({ app }) => {
+  const prompt = 'head -c 1000000 /dev/urandom; printf "\\033c"; echo "flooded $?"';
+  const session = await app.owner.launch({ projectId: await app.addProject(), prompt });
+  await session.waitForScreen('flooded 0');
+  const { log } = app.layout.session(session.id);
+  expect(statSync(log).size).toBe(0);
+
+  // Sparse, so it takes no room.
+  truncateSync(log, 3e9);
+  await expect.poll(() => statSync(log).size, { timeout: 30_000 }).toBe(0);
+  process.kill(await app.keeperPid(session.id), 'SIGSTOP');
+  truncateSync(log, 3e9);
+  await app.owner.post(`${session.path}/stop`);
+  await session.waitForState('stopped');
 });
 
 test("a flood of hook calls delays no other session's events, and its journal empties", async ({ app }) => {

@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { attempt } from './errors';
+import { readBoundedFile } from './files';
 import { cautiousGit, type Git, type Run } from './git';
 import { LIMITS } from './limits';
 
@@ -49,11 +50,7 @@ export function localWorld({ workspace, home, env, protectedPaths = [], run = sp
         return stats.isDirectory() ? 'folder' : 'file';
       }) ?? 'unknown',
     realPath,
-    readText: (file) =>
-      attempt(() => {
-        const stats = statSync(file);
-        return stats.isFile() && stats.size <= LIMITS.fileBytes ? readFileSync(file, 'utf8') : undefined;
-      }),
+    readText: (file) => attempt(() => readBoundedFile(file, LIMITS.fileBytes)),
     git: () => cautiousGit(run, home, env.XDG_CONFIG_HOME),
   };
 }

@@ -112,7 +112,7 @@ export const claude: CliAdapter = {
   reply,
   project: {
     settingsFile: '.claude/settings.local.json',
-    hooks: (command) => hooksFor(['PreToolUse'], { command, timeout: 60 }),
+    hooks: (command) => hooksFor(['PreToolUse'], { command, timeout: HOOK_TIMEOUT_SECONDS }),
     switchedOff: (project, home) =>
       decidingFile(
         [

@@ -8,7 +8,7 @@ import { claudeReply, readClaudeEvent } from './claude-protocol';
 import { beganAt } from './codex-ids';
 import { prepareCodexHome, wireCodex } from './codex-wiring';
 import { decidingFile, hasKey } from './home';
-import { hooksFor } from './hook-settings';
+import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
 import { type Equivalent, translate } from './payload';
 import { codexTranscripts } from './transcripts';
 
@@ -49,7 +49,7 @@ export const codex: CliAdapter = {
   },
   project: {
     settingsFile: '.codex/hooks.json',
-    hooks: (command) => hooksFor(['PreToolUse'], { command, timeout: 60 }),
+    hooks: (command) => hooksFor(['PreToolUse'], { command, timeout: HOOK_TIMEOUT_SECONDS }),
     switchedOff: (project, home) =>
       decidingFile(
         [join(project, '.codex/config.toml'), join(home, '.codex/config.toml')],

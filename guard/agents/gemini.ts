@@ -5,7 +5,7 @@ import type { CliAdapter } from './adapter';
 import { geminiReply, readGeminiEvent } from './gemini-protocol';
 import { CALL_EVENTS, isSignedInToGemini, prepareGeminiHome, wireGemini } from './gemini-wiring';
 import { decidingFile, readState } from './home';
-import { hooksFor } from './hook-settings';
+import { HOOK_TIMEOUT_SECONDS, hooksFor } from './hook-settings';
 import { geminiTranscripts } from './transcripts';
 
 function switchedOff(project: string, home: string): string | undefined {
@@ -22,7 +22,7 @@ export const gemini: CliAdapter = {
   reply: geminiReply,
   project: {
     settingsFile: '.gemini/settings.json',
-    hooks: (command) => hooksFor(CALL_EVENTS, { name: 'agent-guard', command, timeout: 60_000 }),
+    hooks: (command) => hooksFor(CALL_EVENTS, { name: 'agent-guard', command, timeout: HOOK_TIMEOUT_SECONDS * 1000 }),
     switchedOff,
     afterInstall: 'Start gemini in this folder and trust it: Gemini CLI runs no hook in an untrusted folder.',
   },

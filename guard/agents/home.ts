@@ -1,21 +1,22 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { parse as parseToml } from 'smol-toml';
 import type { CliFacts } from '@/common/agents/manifest';
-import { replaceFile } from '../files';
+import { readBoundedFile, replaceFile } from '../files';
 import { type Fields, fieldsOf } from '../json';
 import { parseJsonc } from '../jsonc';
 
 // The CLIs' own settings and state files. None of this runs as root.
 
+const MAX_STATE_BYTES = 32e6;
 const STALE_LOCK_MS = 10_000;
 
-/** A TOML or JSON file, comments allowed. Undefined if it is missing or does not parse. */
+/** A TOML or JSON file, comments allowed. Undefined if it is missing, huge or does not parse. */
 export function readState(file: string): Fields | undefined {
   try {
-    const text = readFileSync(file, 'utf8');
+    const text = readBoundedFile(file, MAX_STATE_BYTES);
     return file.endsWith('.toml') ? parseToml(text) : fieldsOf(parseJsonc(text));
   } catch {
     return undefined;

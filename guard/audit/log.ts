@@ -38,6 +38,8 @@ export interface AuditEntry {
 /** A write takes microseconds, so a claim this old was left by a writer that died. */
 const STALE_CLAIM_MS = 1000;
 const MAX_WAIT_MS = 1500;
+/** Far above any entry. A longer line is not the guard's, so it is not read to its start. */
+const MAX_ENTRY_BYTES = 1024 * 1024;
 const NEWLINE = 10;
 
 /** Safe beside other processes that append. Throws if the entry was not written. */
@@ -102,7 +104,7 @@ function lastLine(log: number, size: number): { line: string; isWhole: boolean }
     if (size > 0) readSync(log, tail, 0, tail.length, size - tail.length);
     const text = tail.toString().trimEnd();
     const start = text.lastIndexOf('\n') + 1;
-    if (start > 0 || tail.length === size)
+    if (start > 0 || tail.length === size || length >= MAX_ENTRY_BYTES)
       return { line: text.slice(start), isWhole: size === 0 || tail.at(-1) === NEWLINE };
   }
 }

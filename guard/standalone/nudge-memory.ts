@@ -1,11 +1,12 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { AgentAdapter } from '../agents/adapter';
 import { hashOf } from '../audit/chain';
-import { replaceFile } from '../files';
+import { readBoundedFile, replaceFile } from '../files';
 import { Conversation, type Delivery, type NudgeMemory } from '../hook/answers';
 import type { Settings } from './settings';
 
+const MAX_BYTES = 4e6;
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 
 /**
@@ -36,7 +37,7 @@ export function converse(
 function recall(file: string): NudgeMemory | undefined {
   if (!existsSync(file)) return undefined;
   try {
-    const { quiet, carried }: NudgeMemory = JSON.parse(readFileSync(file, 'utf8'));
+    const { quiet, carried }: NudgeMemory = JSON.parse(readBoundedFile(file, MAX_BYTES));
     return { quiet: quiet.filter(Boolean), carried: carried.filter(Boolean) };
   } catch {
     return undefined;

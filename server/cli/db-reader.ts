@@ -1,5 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { attempt } from '@/guard/errors';
+import { readBoundedFile } from '@/guard/files';
 import { DB_READER_FILE } from '@/guard/rules/packs/db-reader';
 import { print } from './output';
 import { removeWithEmptyFolders } from './project';
@@ -20,7 +22,7 @@ export function addDbReader(project: string): void {
 /** Without the guard it could write. One that the person has edited is theirs, and stays. */
 export function removeDbReader(project: string): void {
   const file = path.join(project, FILE);
-  if (!existsSync(file) || readFileSync(file, 'utf8') !== DB_READER_FILE) return;
+  if (attempt(() => readBoundedFile(file, Buffer.byteLength(DB_READER_FILE))) !== DB_READER_FILE) return;
   removeWithEmptyFolders(file);
   print(`✓ ${file} is removed.`);
 }

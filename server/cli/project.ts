@@ -1,21 +1,15 @@
 // A project's hook settings. Only the guard's own entries are ever touched.
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmdirSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+
+import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
 import type { CliAdapter } from '@/guard/agents/adapter';
 import { messageOf } from '@/guard/errors';
+import { readBoundedFile } from '@/guard/files';
 import { isRecord } from '@/guard/json';
 import { parseJsonc } from '@/guard/jsonc';
+
+const MAX_SETTINGS_BYTES = 4e6;
 
 /** Tells the hook which CLI calls it, and tells the guard's entries from the person's own. */
 export const AGENT_VARIABLE = 'AGENT_GUARD_AGENT';
@@ -33,7 +27,7 @@ export function settingsPath(project: string, agent: CliAdapter): string {
 }
 
 function readHooks(file: string): { text: string; hooks: Hooks } {
-  const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
+  const text = existsSync(file) ? readBoundedFile(file, MAX_SETTINGS_BYTES) : '';
   if (text.trim() === '') return { text: '{}\n', hooks: {} };
   try {
     const settings = parseJsonc(text);

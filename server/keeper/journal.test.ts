@@ -98,3 +98,13 @@ test('a flood that the console keeps up with is cut off too, until it has paused
   journal.append({ type: 'ended' } as any, { at: 5 * 60_000, routine: false });
   expect(drain(journal).at(-1).report.type).toBe('ended');
 });
+
+test('a report too large to send is counted, and holds up no other', () => {
+  const journal = new Journal(file);
+  add(journal, 'x'.repeat(9_000_000));
+  add(journal, 'next');
+  expect(drain(journal).map(({ report }) => report)).toMatchObject([
+    { text: 'next' },
+    { type: 'guard_error', message: expect.stringContaining('1 events') },
+  ]);
+});

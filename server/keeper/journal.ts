@@ -1,9 +1,12 @@
 import { ftruncateSync, openSync, readSync, writeSync } from 'node:fs';
+import { MAX_MESSAGE_BYTES } from '../protocol/keeper';
 import type { JournalEntry, Report } from '../protocol/reports';
 
 const MB = 1024 * 1024;
 const BATCH_BYTES = 128 * 1024;
 const MINUTE_MS = 60_000;
+/** With its quotes escaped once more, a longer line might not fit in a message, and would hold up all after it. */
+const MAX_LINE_BYTES = MAX_MESSAGE_BYTES / 2 - BATCH_BYTES;
 const NEWLINE = 10;
 
 export interface JournalLimits {
@@ -66,6 +69,10 @@ export class Journal {
 
   #add(report: Report, at: number): void {
     const line = Buffer.from(`${JSON.stringify({ seq: ++this.#seq, at, report } satisfies JournalEntry)}\n`);
+    if (line.length > MAX_LINE_BYTES) {
+      this.#dropped += 1;
+      return;
+    }
     this.#recent.bytes += line.length;
     if (this.#overflow.length === 0 && this.#write(line)) return;
     this.#overflow.push(line);

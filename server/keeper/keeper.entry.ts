@@ -2,6 +2,7 @@ import { writeSync } from 'node:fs';
 import { json } from 'node:stream/consumers';
 import { messageOf } from '@/guard/errors';
 import { keeperStartSchema } from '../protocol/launch';
+import { limitLog } from './log-limit';
 import { runSession } from './session';
 import { setUpAsRoot } from './set-up';
 
@@ -9,6 +10,7 @@ import { setUpAsRoot } from './set-up';
 process.title = 'ag-keeper';
 // Unheard, this signal would open Node's inspector to the agent.
 process.on('SIGUSR1', () => {});
+limitLog();
 
 const start = keeperStartSchema.parse(await json(process.stdin));
 const opened = await setUpAsRoot(start).catch((error: unknown) => {

@@ -47,7 +47,8 @@ export async function setUpAsRoot(start: KeeperStart): Promise<Opened> {
   execFileSync('mkfifo', ['--mode=600', paths.startScript]);
   chownSync(paths.startScript, account.uid, account.uid);
   // With a lower priority, so that agents' builds cannot starve the keepers and the console.
-  const waitForScript = [...asUser(account.uid), 'nice', '/bin/sh', paths.startScript];
+  // The guarded shell lowers each command itself, and stays above them.
+  const waitForScript = [...asUser(account.uid), ...(program.cli ? ['nice'] : []), '/bin/sh', paths.startScript];
   const terminal = new Terminal(
     namespaces ? inOwnProcesses(waitForScript, layout, paths, program) : waitForScript,
     account.uid,

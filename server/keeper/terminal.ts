@@ -11,6 +11,8 @@ const SCROLLBACK_LINES = 1000;
 /** A program that prints more than this (640 kB a second) waits, so that a flood costs little anywhere. */
 const OUTPUT_PER_WINDOW = 64 * 1024;
 const WINDOW_MS = 100;
+/** Rows are limited, but not what one cell can hold: a letter takes any number of accents. */
+const MAX_SCREEN_LENGTH = 1_000_000;
 
 type LinuxPty = IPty & { fd: number; ptsName: string };
 
@@ -78,7 +80,8 @@ export class Terminal extends EventEmitter<Events> {
   }
 
   ansi({ scrollback }: { scrollback: boolean }): string {
-    return this.#serializer.serialize(scrollback ? {} : { scrollback: 0 });
+    const ansi = this.#serializer.serialize(scrollback ? {} : { scrollback: 0 });
+    return ansi.length > MAX_SCREEN_LENGTH ? this.text({ scrollback }).replaceAll('\n', '\r\n') : ansi;
   }
 
   /** With wrapped lines joined. */
@@ -89,7 +92,7 @@ export class Terminal extends EventEmitter<Events> {
       const continues = buffer.getLine(row + 1)?.isWrapped;
       text += `${buffer.getLine(row)?.translateToString(!continues)}${continues ? '' : '\n'}`;
     }
-    return text.trimEnd();
+    return text.trimEnd().slice(-MAX_SCREEN_LENGTH);
   }
 
   async screen(part: { scrollback: boolean }): Promise<Screen> {

@@ -10,6 +10,11 @@ import { wrap } from './wrap';
 
 /** As with an agent, only the folder carries over from one command to the next, which gets no descriptor 3 to hold open. */
 const RUN_AND_TELL_FOLDER = 'trap "pwd >&3" EXIT; eval "set --; $1" 3>&-';
+/**
+ * Agent CLIs start each command in a process session of its own, which the kernel schedules apart from their hooks.
+ * Here that would take its terminal from a command, so it runs only when the shell and its hook have nothing to do.
+ */
+const GIVE_WAY = '/usr/bin/chrt --idle --pid 0 $$ 2>/dev/null';
 const SLOW_MS = 1000;
 
 interface HookOutput {
@@ -83,7 +88,7 @@ export class GuardedShell {
   }
 
   async #execute(command: string): Promise<number> {
-    const bash = spawn('/bin/bash', ['-c', RUN_AND_TELL_FOLDER, 'bash', command], {
+    const bash = spawn('/usr/bin/nice', ['/bin/bash', '-c', `${GIVE_WAY}; ${RUN_AND_TELL_FOLDER}`, 'bash', command], {
       cwd: this.#cwd,
       env: this.env,
       stdio: ['inherit', 'inherit', 'inherit', 'pipe'],

@@ -12,6 +12,8 @@ import {
 } from 'node:fs';
 import path from 'node:path';
 import { findAgent } from '@/guard/agents';
+import { readTail } from '@/guard/files';
+import { setRunningTimeout } from '@/guard/running-time';
 import { Refusal } from '../errors';
 import { ROOT_ENVIRONMENT } from '../protocol/drop';
 import { installedPrefix } from '../protocol/installed-agents';
@@ -97,18 +99,19 @@ export async function startKeeper(
   // It says one word once its hook is wired and it has left root.
   const ready = await new Promise<boolean>((resolve) => {
     keeper.stdout?.once('data', () => resolve(true)).once('close', () => resolve(false));
-    setTimeout(() => resolve(false), START_MS).unref();
+    setRunningTimeout(() => resolve(false), START_MS);
   });
   keeper.stdout?.destroy();
-  if (!ready) throw new Error(`The session could not be set up. ${readFileSync(session.log, 'utf8').slice(-500)}`);
+  if (!ready) throw new Error(`The session could not be set up. ${readTail(session.log, 500)}`);
   return { account: account.name, namespaces };
 }
 
 export async function endSession(layout: Layout, sessionId: string): Promise<OperationResults['endSession']> {
   await killProcesses(markedAs(sessionId));
   const session = layout.session(sessionId);
-  const read = (file: string): string => (existsSync(file) ? readFileSync(file, 'utf8') : '');
-  return { journal: read(session.journal), log: read(session.log).slice(-4000) };
+  // The keeper keeps its journal within a limit, and all of it is needed.
+  const journal = existsSync(session.journal) ? readFileSync(session.journal, 'utf8') : '';
+  return { journal, log: readTail(session.log, 4000) };
 }
 
 export async function removeSessionFiles(layout: Layout, sessionId: string): Promise<void> {

@@ -1,8 +1,11 @@
-import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { readBoundedFile } from '@/guard/files';
 import type { InCheckout } from '../protocol/account-jobs';
 import { asFields, fieldsOf } from './git';
 import type { SessionRepo } from './session-repo';
+
+const MAX_LIST_BYTES = 4e6;
 
 /** Set-up commands often write these. They count as secret unless the repository tracks them. */
 const ENV_FILES = { patterns: ['.env', '.env.local', '.env.*.local'], paths: /(^|\/)\.env((\.[^/]+)?\.local)?$/ };
@@ -62,7 +65,7 @@ function givenFiles(repo: SessionRepo): string[] {
 }
 
 function linesIn(file: string): string[] {
-  return existsSync(file) ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : [];
+  return existsSync(file) ? readBoundedFile(file, MAX_LIST_BYTES).split('\n').filter(Boolean) : [];
 }
 
 function appendLines(file: string, lines: string[]): void {

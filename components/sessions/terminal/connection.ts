@@ -49,6 +49,8 @@ export class Connection {
     const { fontFamily, backgroundColor } = getComputedStyle(element);
     this.#leads = options.leads;
     this.#terminal = new Terminal({
+      // Or it logs every byte that it cannot parse.
+      logLevel: 'off',
       fontFamily: `${fontFamily}, ${SYMBOL_FONTS}`,
       fontSize: matchMedia('(width < 48rem)').matches ? 12 : 13,
       scrollback: 5000,

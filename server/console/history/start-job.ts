@@ -1,42 +1,28 @@
-import { type ChildProcess, fork } from 'node:child_process';
-import path from 'node:path';
+import type { ChildProcess } from 'node:child_process';
 import type { App } from '../app';
+import { JobProcess } from '../jobs/job-process';
+import type { JobInput, JobResult } from '../jobs/messages';
 import type { Jobs } from './jobs';
 import type { Source } from './past-calls';
 import type { Progress } from './schemas';
 
 const HEAP_MB = 1024;
 
-type Result<Name extends keyof Jobs> = Awaited<ReturnType<Jobs[Name]>>;
-
 export interface Job<Name extends keyof Jobs> {
   /** Kill it to cancel the job. */
   child: ChildProcess;
-  result: Promise<Result<Name>>;
+  result: Promise<JobResult<Jobs[Name]>>;
 }
 
-/** Work on history is long, and runs people's regexes, so it gets a process of its own. That process never writes. */
+/** Work on history is long, and runs people's regexes, so it gets a process of its own. */
 export function startJob<Name extends keyof Jobs>(
   name: Name,
-  input: Parameters<Jobs[Name]>[0],
+  input: JobInput<Jobs[Name]>,
   onProgress?: (progress: Progress) => void,
 ): Job<Name> {
-  const child = fork(path.join(import.meta.dirname, 'history.js'), {
-    execArgv: [`--max-old-space-size=${HEAP_MB}`],
-    // Or it would share the console's raised priority.
-    detached: true,
-    stdio: ['pipe', 'pipe', 'inherit', 'ipc'],
-  });
-  const result = new Promise<Result<Name>>((resolve, reject) => {
-    child.on('message', (message: { progress: Progress } | { result: Result<Name> }) => {
-      if ('progress' in message) return onProgress?.(message.progress);
-      resolve(message.result);
-      child.disconnect();
-    });
-    child.on('error', reject);
-    child.once('exit', (code, signal) => reject(new Error(`The ${name} job ended with ${signal ?? code}`)));
-  });
-  child.send({ name, input });
+  const worker = new JobProcess<Jobs>('history.js', HEAP_MB);
+  const { child } = worker;
+  const result = worker.run(name, input, onProgress).finally(() => child.kill());
   return { child, result };
 }
 

@@ -79,7 +79,7 @@ function follow(app: App, sessionId: string, link: KeeperLink): void {
     .on('holding', ({ requestIds }) => void resendDecisions(app, sessionId, requestIds))
     .on('reports', async ({ lines }) => {
       // The keeper keeps the batch until it is stored, so a full disk only delays it.
-      while (open) {
+      for (let attempt = 0; open; attempt++) {
         try {
           const { ended } = await storing.runExclusive(async () => {
             await (lines.length > LARGE_BATCH ? setTimeout(REST_MS) : setImmediate());
@@ -90,7 +90,7 @@ function follow(app: App, sessionId: string, link: KeeperLink): void {
           if (ended) void finishSession(app, sessionId);
           return;
         } catch (error) {
-          app.log.error({ err: error, sessionId }, 'could not store reports');
+          if (attempt === 0) app.log.error({ err: error, sessionId }, 'could not store reports');
           app.live.publish([queryKeys.status]);
           await setTimeout(RETRY_MS);
         }

@@ -1,6 +1,4 @@
-import { parentPort } from 'node:worker_threads';
-import { JOBS, type Jobs } from './jobs';
+import { serveJobs } from '../jobs/serve-jobs';
+import { JOBS } from './jobs';
 
-parentPort?.on('message', ({ name, input }: { name: keyof Jobs; input: never }) => {
-  parentPort?.postMessage(JOBS[name](input));
-});
+serveJobs('ag-policy', JOBS);

@@ -1,7 +1,7 @@
-import { once } from 'node:events';
-import path from 'node:path';
-import { Worker } from 'node:worker_threads';
+import { setRunningTimeout } from '@/guard/running-time';
 import { Refusal } from '../../errors';
+import { JobProcess } from '../jobs/job-process';
+import type { JobInput, JobResult } from '../jobs/messages';
 import { Queue } from '../queue';
 import type { Jobs } from './jobs';
 
@@ -11,36 +11,38 @@ const IDLE_MS = 120_000;
 const HEAP_MB = 512;
 
 const queue = new Queue('The rule checker', 1);
-let worker: Worker | undefined;
+let worker: JobProcess<Jobs> | undefined;
 let idle: NodeJS.Timeout | undefined;
 
-/** Runs one job at a time on another thread, which is ended if the job overruns. */
+/** Runs one job at a time in another process, which is ended if the job overruns. */
 export function inWorker<Name extends keyof Jobs>(
   name: Name,
-  input: Parameters<Jobs[Name]>[0],
-): Promise<ReturnType<Jobs[Name]>> {
+  input: JobInput<Jobs[Name]>,
+): Promise<JobResult<Jobs[Name]>> {
   return queue.run(async () => {
     clearTimeout(idle);
-    worker ??= new Worker(path.join(import.meta.dirname, 'policy-worker.js'), {
-      resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
-    });
-    const signal = AbortSignal.timeout(JOB_SECONDS * 1000);
+    if (!worker?.child.connected) worker = new JobProcess('policy-worker.js', HEAP_MB);
+    let overran = false;
+    const cancelTimeout = setRunningTimeout(() => {
+      overran = true;
+      endWorker();
+    }, JOB_SECONDS * 1000);
     try {
-      worker.postMessage({ name, input });
-      const [result] = await once(worker, 'message', { signal });
-      worker.unref();
+      const result = await worker.run(name, input);
       idle = setTimeout(endWorker, IDLE_MS).unref();
       return result;
     } catch (error) {
       endWorker();
       if (error instanceof RangeError) throw new Refusal('invalid', 'This is nested too deeply.');
-      if (!signal.aborted) throw error;
+      if (!overran) throw error;
       throw new Refusal('invalid', `These rules took over ${JOB_SECONDS} seconds to check. Simplify their regexes.`);
+    } finally {
+      cancelTimeout();
     }
   });
 }
 
 function endWorker(): void {
-  void worker?.terminate();
+  worker?.child.kill('SIGKILL');
   worker = undefined;
 }

@@ -1,11 +1,14 @@
-import { existsSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { existsSync, renameSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { readBoundedFile } from '@/guard/files';
 import { fieldsOf, lineIfAny, lineOf, resolve, withScratchIndex, withVariables } from '../git';
 import type { SessionRepo } from '../session-repo';
 import { feedPaths, foldersAbove, listPaths, listWorkingFiles, statOf, usualMode } from './files';
 import { MARKS, type Manifest } from './manifest';
 import { CheckpointStore, copyObjects } from './store';
+
+const MAX_MARK_BYTES = 4e6;
 
 /**
  * Saves the working tree, index, HEAD and stashes, and changes none of them. Returns the checkpoint's id.
@@ -81,7 +84,7 @@ function saveGitState(store: CheckpointStore): Promise<Omit<Manifest, 'umask' | 
     return {
       ...{ head, branch, stashes },
       index: blob ? { blob, mtimeMs: statSync(index).mtimeMs } : undefined,
-      marks: Object.fromEntries(marks.map((mark) => [mark, readFileSync(path.join(gitDir, mark), 'utf8')])),
+      marks: Object.fromEntries(marks.map((mark) => [mark, readBoundedFile(path.join(gitDir, mark), MAX_MARK_BYTES)])),
     };
   });
 }
