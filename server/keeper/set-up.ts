@@ -48,7 +48,8 @@ export async function setUpAsRoot(start: KeeperStart): Promise<Opened> {
   chownSync(paths.startScript, account.uid, account.uid);
   // With a lower priority, so that agents' builds cannot starve the keepers and the console.
   // The guarded shell lowers each command itself, and stays above them.
-  const waitForScript = [...asUser(account.uid), ...(program.cli ? ['nice'] : []), '/bin/sh', paths.startScript];
+  const priority = program.adapter.cli ? ['nice'] : [];
+  const waitForScript = [...asUser(account.uid), ...priority, '/bin/sh', paths.startScript];
   const terminal = new Terminal(
     namespaces ? inOwnProcesses(waitForScript, layout, paths, program) : waitForScript,
     account.uid,

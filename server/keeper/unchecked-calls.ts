@@ -31,7 +31,7 @@ export class UncheckedCalls {
     const isNew = !this.#calls.has(keyOf(event));
     const known = this.#remember(event);
     if (known.running > 0) known.running -= 1;
-    else if (known.refused) this.#report(event, 'despite_refusal', 'the refusal did not reach the agent');
+    else if (known.refused) this.#report(event, 'despite_refusal', 'the agent reported its result');
     else if (isNew) this.#report(event, 'no_verdict', 'its hook did not reach the guard');
   }
 

@@ -1,6 +1,7 @@
-import type { ChildProcess } from 'node:child_process';
+import { type ChildProcess, fork } from 'node:child_process';
+import path from 'node:path';
 import type { App } from '../app';
-import { JobProcess } from '../jobs/job-process';
+import { JobRunner } from '../jobs/job-runner';
 import type { JobInput, JobResult } from '../jobs/messages';
 import type { Jobs } from './jobs';
 import type { Source } from './past-calls';
@@ -14,15 +15,21 @@ export interface Job<Name extends keyof Jobs> {
   result: Promise<JobResult<Jobs[Name]>>;
 }
 
-/** Work on history is long, and runs people's regexes, so it gets a process of its own. */
+/** Work on history is long, and runs people's regexes, so it gets a process of its own. That process never writes. */
 export function startJob<Name extends keyof Jobs>(
   name: Name,
   input: JobInput<Jobs[Name]>,
   onProgress?: (progress: Progress) => void,
 ): Job<Name> {
-  const worker = new JobProcess<Jobs>('history.js', HEAP_MB);
-  const { child } = worker;
-  const result = worker.run(name, input, onProgress).finally(() => child.kill());
+  const child = fork(path.join(import.meta.dirname, 'history.js'), {
+    execArgv: [`--max-old-space-size=${HEAP_MB}`],
+    // Or it would share the console's raised priority.
+    detached: true,
+    // As between threads, so that an error arrives as one.
+    serialization: 'advanced',
+    stdio: ['pipe', 'pipe', 'inherit', 'ipc'],
+  });
+  const result = new JobRunner<Jobs>(child).run(name, input, onProgress).finally(() => child.kill());
   return { child, result };
 }
 

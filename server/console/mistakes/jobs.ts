@@ -1,4 +1,4 @@
-// These read commands and run regexes, so they run in the policy's worker process.
+// These read commands and run regexes, so they run on the policy's worker thread.
 import { exceptionsFor, type Mistake } from '@/guard/analytics/exception';
 import { nowPasses } from '@/guard/analytics/now-passes';
 import { ruleFromCall } from '@/guard/analytics/rule-from-call';

@@ -15,7 +15,7 @@ function compiled(rules: ExpandedRule[]): Policy {
   return last.policy;
 }
 
-/** All that compiles or runs someone's regex. None of it runs in the console's own process. */
+/** All that compiles or runs someone's regex. None of it runs on the console's own thread. */
 export const JOBS = {
   findFaults,
   ...MISTAKE_JOBS,

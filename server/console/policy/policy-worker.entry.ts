@@ -1,4 +1,4 @@
 import { serveJobs } from '../jobs/serve-jobs';
 import { JOBS } from './jobs';
 
-serveJobs('ag-policy', JOBS);
+serveJobs(JOBS);

@@ -1,7 +1,9 @@
+import path from 'node:path';
+import { Worker } from 'node:worker_threads';
 import { setRunningTimeout } from '@/guard/running-time';
 import { Refusal } from '../../errors';
-import { JobProcess } from '../jobs/job-process';
-import type { JobInput, JobResult } from '../jobs/messages';
+import { JobRunner } from '../jobs/job-runner';
+import type { JobInput } from '../jobs/messages';
 import { Queue } from '../queue';
 import type { Jobs } from './jobs';
 
@@ -11,24 +13,27 @@ const IDLE_MS = 120_000;
 const HEAP_MB = 512;
 
 const queue = new Queue('The rule checker', 1);
-let worker: JobProcess<Jobs> | undefined;
+let worker: Worker | undefined;
 let idle: NodeJS.Timeout | undefined;
 
-/** Runs one job at a time in another process, which is ended if the job overruns. */
+/** Runs one job at a time on another thread, which is ended if the job overruns. */
 export function inWorker<Name extends keyof Jobs>(
   name: Name,
   input: JobInput<Jobs[Name]>,
-): Promise<JobResult<Jobs[Name]>> {
+): Promise<ReturnType<Jobs[Name]>> {
   return queue.run(async () => {
     clearTimeout(idle);
-    if (!worker?.child.connected) worker = new JobProcess('policy-worker.js', HEAP_MB);
+    worker ??= new Worker(path.join(import.meta.dirname, 'policy-worker.js'), {
+      resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+    });
     let overran = false;
     const cancelTimeout = setRunningTimeout(() => {
       overran = true;
       endWorker();
     }, JOB_SECONDS * 1000);
     try {
-      const result = await worker.run(name, input);
+      const result = await new JobRunner<Jobs>(worker).run(name, input);
+      worker?.unref();
       idle = setTimeout(endWorker, IDLE_MS).unref();
       return result;
     } catch (error) {
@@ -43,6 +48,6 @@ export function inWorker<Name extends keyof Jobs>(
 }
 
 function endWorker(): void {
-  worker?.child.kill('SIGKILL');
+  void worker?.terminate();
   worker = undefined;
 }
