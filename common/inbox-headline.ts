@@ -3,6 +3,7 @@ import type { InboxItem } from '@/server/console/inbox/schemas';
 /** What happened, in words that are safe to show outside the console. */
 export function headlineOf(item: InboxItem): string {
   if (item.kind === 'block') return item.hit.action === 'deny' ? 'Call denied' : 'Call blocked';
+  if (item.kind === 'limit') return item.paused ? 'Paused at a limit' : 'Limit reached';
   if (item.kind === 'dispute_answered')
     return item.passes ? 'The call you reported now passes' : 'Your report was closed';
   return {

@@ -1,8 +1,19 @@
 'use client';
 
-import { Check, Clock, Flag, type LucideIcon, ShieldAlert, ShieldOff, TriangleAlert, Unplug } from 'lucide-react';
+import {
+  Check,
+  Clock,
+  Flag,
+  Gauge,
+  type LucideIcon,
+  ShieldAlert,
+  ShieldOff,
+  TriangleAlert,
+  Unplug,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { headlineOf } from '@/common/inbox-headline';
+import { adviseOnLimit, describeLimitReached } from '@/common/session-limits';
 import { useCan } from '@/components/api/me';
 import { WasWrongButton } from '@/components/mistakes/buttons';
 import { Button } from '@/components/ui/button';
@@ -25,6 +36,7 @@ const ICONS: Record<Notice['kind'], LucideIcon> = {
   guard_error: TriangleAlert,
   guard_silent: ShieldOff,
   interrupted: Unplug,
+  limit: Gauge,
   unanswered: Clock,
 };
 
@@ -110,6 +122,15 @@ function Explanation({ item }: { item: Notice }): ReactNode {
           The agent was paused, because its hook was not calling the guard. Open the session to see any call that ran
           unchecked, and restart it.
         </p>
+      );
+    case 'limit':
+      return (
+        <>
+          <p>
+            <Untrusted>{describeLimitReached(item)}</Untrusted>
+          </p>
+          <p className="text-muted">{adviseOnLimit(item)}</p>
+        </>
       );
     case 'interrupted':
       return <p>{item.reason} Open the session to resume it.</p>;

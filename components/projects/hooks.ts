@@ -4,6 +4,7 @@ import type { ValueKind } from '@/components/account/value-kind';
 import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
 import type {
+  LimitsChange,
   ProjectSetUp,
   ProjectView,
   RepositoryAccess,
@@ -52,6 +53,10 @@ export function useSetUp(id: string): UseQueryResult<ProjectSetUp> {
 
 export function saveSetUpCommand(id: string, json: SetUpCommandChange): Promise<unknown> {
   return call(one['set-up'].$put({ param: { id }, json }));
+}
+
+export function saveLimits(id: string, json: LimitsChange): Promise<unknown> {
+  return call(one.limits.$put({ param: { id }, json }));
 }
 
 export function projectValues(id: string, kind: 'variables' | 'files'): Pick<ValueKind, 'store' | 'mark' | 'remove'> {

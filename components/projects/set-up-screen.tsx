@@ -15,6 +15,7 @@ import { Page, Section } from '@/components/ui/page';
 import { QueryState } from '@/components/ui/query-state';
 import type { ProjectView } from '@/server/console/projects/schemas';
 import { projectValues, saveSetUpCommand, useRemoveProject, useSetUp } from './hooks';
+import { LimitsSection } from './limits-section';
 
 const valueHint = '${SESSION_NAME} and ${SESSION_PORT_FIRST} are filled in for each session.';
 const FILE_WORDS = { noun: 'file', nameLabel: 'Path', namePlaceholder: '.env', valueLabel: 'Content', multiline: true };
@@ -30,7 +31,7 @@ export function SetUpScreen({ project }: { project: ProjectView }): ReactNode {
       width="narrow"
     >
       <QueryState query={useSetUp(id)}>
-        {({ command, variables, files }) => (
+        {({ command, limits, defaultLimits, variables, files }) => (
           <>
             <CommandSection key={id} id={id} command={command} />
             <StoredValues
@@ -45,6 +46,7 @@ export function SetUpScreen({ project }: { project: ProjectView }): ReactNode {
               kind={{ ...FILE_WORDS, valueHint, ...projectValues(id, 'files') }}
               items={files}
             />
+            <LimitsSection key={`limits ${id}`} {...{ id, limits, defaultLimits }} />
           </>
         )}
       </QueryState>

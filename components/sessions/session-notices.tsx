@@ -1,15 +1,17 @@
 'use client';
 
-import { FlaskConical, History } from 'lucide-react';
+import { FlaskConical, Gauge, History } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { adviseOnLimit, describeLimitReached } from '@/common/session-limits';
 import { ButtonLink } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
+import { Untrusted } from '@/components/ui/code';
 import type { SessionView } from '@/server/console/sessions/schemas';
 import { ResumeButton } from './session-actions';
 
 /** What a person should know about a running session before reading on. */
 export function SessionNotices({ session }: { session: SessionView }): ReactNode {
-  const { endedAt, guardSilent, dryRun, revision, currentRevision, projectId } = session;
+  const { endedAt, guardSilent, pausedAtLimit, dryRun, revision, currentRevision, projectId } = session;
   if (session.deletedAt)
     return (
       <Callout>This session was deleted, and its files are gone. Its record stays until retention ends it.</Callout>
@@ -27,6 +29,16 @@ export function SessionNotices({ session }: { session: SessionView }): ReactNode
         <Callout tone="danger" title="Guard not reporting" action={<ResumeButton session={session} label="Restart" />}>
           The agent is paused, because its hook is not calling the guard. Activity lists any call that ran unchecked. A
           restart wires the hook again and continues the conversation.
+        </Callout>
+      )}
+      {pausedAtLimit && (
+        <Callout
+          tone="guard"
+          icon={Gauge}
+          title="Paused at a limit"
+          action={<ResumeButton session={session} label="Restart" />}
+        >
+          <Untrusted>{describeLimitReached(pausedAtLimit)}</Untrusted> {adviseOnLimit(pausedAtLimit)}
         </Callout>
       )}
       {dryRun && (

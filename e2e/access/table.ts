@@ -125,6 +125,7 @@ export const ROUTES: Record<string, Row> = {
   'GET /projects/:id/access': { who: SIGNED_IN },
   'GET /projects/:id/set-up': { who: OWNER },
   'PUT /projects/:id/set-up': { who: OWNER, body: { command: 'true' } },
+  'PUT /projects/:id/limits': { who: OWNER, body: { memoryMb: 4096 } },
   'PUT /projects/:id/variables/:name': { who: OWNER, params: named('OUR_KEY'), body: value },
   'PATCH /projects/:id/variables/:name': { who: OWNER, params: named('OUR_KEY'), body: { secret: true } },
   'DELETE /projects/:id/variables/:name': { who: OWNER, params: named('OUR_KEY') },

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { PERMISSION_MODES } from '@/guard/agents/adapter';
+import { limitsSchema } from './limits';
 
 export const variablesSchema = z.record(z.string().regex(/^[A-Za-z_]\w*$/), z.string());
 
@@ -46,6 +47,8 @@ export const launchSchema = z.object({
   folder: folderSchema,
   /** Absent for a terminal that only signs in to the CLI. */
   checkout: checkoutSchema.optional(),
+  /** Those that the project has set. The machine has defaults for the rest. */
+  limits: limitsSchema.partial().optional(),
   /** They apply only after the drop from root. */
   variables: variablesSchema,
   /** Redacted from everything that the keeper reports. */

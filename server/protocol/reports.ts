@@ -1,7 +1,9 @@
 // What a keeper records. It may outlive an upgrade, so a new field must be optional.
+
 import * as z from 'zod';
 import { ACTIONS, DECIDERS } from '@/common/actions';
 import { callChangesSchema, checkpointStateSchema, restoredSchema } from './checkpoints';
+import { limitReachedSchema, limitsSchema } from './limits';
 
 /** Redacted, and cut short where `truncated`. */
 export const recordedCallSchema = z.object({
@@ -146,6 +148,10 @@ export const reportSchema = z.discriminatedUnion('type', [
     ran: z.object({ callId: z.string(), call: recordedCallSchema }).optional(),
   }),
   z.object({ type: z.literal('guard_silent'), silent: z.boolean(), reason: z.string().optional() }),
+  z.object({ type: z.literal('limits'), limits: limitsSchema }),
+  z.object({ type: z.literal('limit_reached'), reached: limitReachedSchema }),
+  /** The agent that was paused at a limit has room again. */
+  z.object({ type: z.literal('limit_cleared') }),
   z.object({ type: z.literal('ended'), ending: endingSchema, screen: screenSchema }),
 ]);
 export type Report = z.infer<typeof reportSchema>;

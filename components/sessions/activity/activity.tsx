@@ -16,7 +16,7 @@ const FILTERS: Record<string, EventType[] | undefined> = {
   All: undefined,
   Prompts: ['prompt'],
   'Tool calls': ['tool_call'],
-  Blocks: ['guardrail_blocked', 'guardrail_dry_run', 'deny_allowed'],
+  Blocks: ['guardrail_blocked', 'guardrail_dry_run', 'deny_allowed', 'limit_reached'],
   Approvals: ['approval_requested', 'approval_closed'],
   Nudges: ['guardrail_nudged'],
   Monitored: ['guardrail_monitored'],

@@ -2,6 +2,7 @@ import {
   CircleStop,
   Eye,
   FlaskConical,
+  Gauge,
   Hand,
   History,
   Lightbulb,
@@ -18,6 +19,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Action } from '@/common/actions';
+import { describeLimitReached } from '@/common/session-limits';
 import { Checkpoint } from '@/components/changes/checkpoint';
 import { CallInput } from '@/components/inbox/call-input';
 import { OUTCOMES } from '@/components/inbox/outcomes';
@@ -161,6 +163,12 @@ const LOOKS: { [Type in EventType]: (event: EventOf<Type>, session: SessionView)
     text: `${branch} at ${commit.slice(0, 7)}`,
     mono: true,
     aside: `by ${by}`,
+  }),
+  limit_reached: (reached) => ({
+    icon: Gauge,
+    tone: 'guard',
+    label: reached.paused ? 'Paused at a limit' : 'Limit reached',
+    ...prose(describeLimitReached(reached)),
   }),
   guard_error: ({ message, ruleId }) => ({
     icon: TriangleAlert,

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { InboxItem } from '@/prisma/client/client';
+import { limitReachedSchema } from '../../protocol/limits';
 import { recordedCallSchema, recordedHitSchema, requestSchema } from '../../protocol/reports';
 import { describeDamage } from '../database/json';
 
@@ -15,6 +16,7 @@ const itemSchema = z.discriminatedUnion('kind', [
   storedRequestSchema.extend({ kind: z.literal('approval') }),
   z.object({ kind: z.literal('guard_error'), message: z.string(), ruleId: z.string().optional() }),
   z.object({ kind: z.literal('guard_silent') }),
+  limitReachedSchema.extend({ kind: z.literal('limit') }),
   z.object({ kind: z.literal('interrupted'), reason: z.string() }),
   /** Requests that expired or were then refused at once. Acknowledging it tells the session that someone is back. */
   z.object({ kind: z.literal('unanswered'), summary: z.string() }),

@@ -12,6 +12,7 @@ export const INBOX_RANKS: Record<InboxKind, number> = {
   guard_error: 1,
   guard_silent: 1,
   interrupted: 1,
+  limit: 1,
   unanswered: 1,
   dispute: 1,
   dispute_answered: 1,

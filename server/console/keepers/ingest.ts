@@ -7,6 +7,7 @@ import type { Batch } from './batch';
 import { storeCall, storeResult, storeUnchecked } from './calls';
 import { changeSession } from './change-session';
 import { addCheckpoint, removeCheckpoints, storeCallCheckpoint, storeRestored } from './checkpoints';
+import { endPauseAtLimit, storeLimitReached } from './limits';
 
 const STEP_LENGTH = 200;
 
@@ -92,6 +93,12 @@ async function store(batch: Batch, { at: time, report }: JournalEntry): Promise<
       batch.set({ guardSilent: report.silent });
       if (report.reason) batch.addEvent('guard_error', at, { message: report.reason });
       return report.silent ? raiseNotice(batch, at, 'guard_silent', '', {}) : undefined;
+    case 'limits':
+      return batch.set({ limits: report.limits });
+    case 'limit_reached':
+      return storeLimitReached(batch, at, report.reached);
+    case 'limit_cleared':
+      return endPauseAtLimit(batch, at);
     case 'ended':
       batch.set({ ending: report.ending });
       return storeScreen(batch, report.screen);

@@ -3,8 +3,16 @@ import { json, type SignedIn } from '../http/input';
 import { newVariableSchema, secrecySchema } from '../vault/schemas';
 import { testProject, testRepository } from './access';
 import { setLeaveOut } from './leave-out';
+import { setLimits } from './limits';
 import { addProject, listProjects, removeProject } from './projects';
-import { leaveOutSchema, newFileSchema, newProjectSchema, remoteSchema, setUpCommandSchema } from './schemas';
+import {
+  leaveOutSchema,
+  limitsChangeSchema,
+  newFileSchema,
+  newProjectSchema,
+  remoteSchema,
+  setUpCommandSchema,
+} from './schemas';
 import { changeProjectValue, readSetUp, setSetUpCommand } from './set-up';
 
 export const projectRoutes = new Hono<SignedIn>()
@@ -25,6 +33,10 @@ export const projectRoutes = new Hono<SignedIn>()
   })
   .put('/projects/:id/leave-out', json(leaveOutSchema), async (c) => {
     await setLeaveOut(c.var, c.req.param('id'), c.req.valid('json'));
+    return c.json({ ok: true });
+  })
+  .put('/projects/:id/limits', json(limitsChangeSchema), async (c) => {
+    await setLimits(c.var, c.req.param('id'), c.req.valid('json'));
     return c.json({ ok: true });
   })
   .put('/projects/:id/variables/:name', json(newVariableSchema), async (c) => {

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { LIMIT_RANGES } from '@/common/session-limits';
+import type { SessionLimits } from '../../protocol/limits';
 import { lineSchema, replacesSchema, textSchema } from '../http/schemas';
 import { newVariableSchema, type StoredName } from '../vault/schemas';
 
@@ -73,6 +75,22 @@ export const leaveOutSchema = z.object({
 });
 export type LeaveOutChange = z.infer<typeof leaveOutSchema>;
 
+function limitSchema({ min, max }: { min: number; max: number }): z.ZodDefault<z.ZodNullable<z.ZodInt>> {
+  const message = `Must be a whole number from ${min} to ${max.toLocaleString('en')}`;
+  return z.int(message).min(min, message).max(max, message).nullable().default(null);
+}
+
+/** Null stands for the machine's default. */
+const projectLimitsSchema = z.strictObject({
+  memoryMb: limitSchema(LIMIT_RANGES.memoryMb),
+  diskMb: limitSchema(LIMIT_RANGES.diskMb),
+  processes: limitSchema(LIMIT_RANGES.processes),
+});
+export type ProjectLimits = z.infer<typeof projectLimitsSchema>;
+
+export const limitsChangeSchema = projectLimitsSchema.extend({ replaces: projectLimitsSchema.optional() });
+export type LimitsChange = z.infer<typeof limitsChangeSchema>;
+
 export const filePathSchema = z
   .string()
   .max(200, 'At most 200 characters')
@@ -92,6 +110,8 @@ export interface ProjectSetUp {
   files: StoredName[];
   /** The folders that checkpoints leave out. */
   leaveOut: string[];
+  limits: ProjectLimits;
+  defaultLimits: SessionLimits;
 }
 
 export interface RepositoryAccess {

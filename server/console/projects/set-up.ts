@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { queryKeys } from '@/common/query-keys';
+import { defaultLimits } from '../../sandbox/limits/defaults';
 import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
@@ -19,6 +20,8 @@ export async function readSetUp({ app, actor }: Context, id: string): Promise<Pr
   return {
     command: project.setUpCommand ?? '',
     leaveOut: leaveOutOf(project),
+    limits: { memoryMb: project.memoryMb, diskMb: project.diskMb, processes: project.processes },
+    defaultLimits: defaultLimits(app.settings),
     variables: await listValues(app, id, 'variable'),
     files: await listValues(app, id, 'file'),
   };

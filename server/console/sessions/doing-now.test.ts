@@ -10,6 +10,7 @@ const blocked = {
   blockText: 'rm -rf ~',
   blockedAt: new Date(0),
   guardSilent: false,
+  pausedAtLimit: null,
   ending: null,
   endedAt: null,
 } as const;

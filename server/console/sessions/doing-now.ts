@@ -8,13 +8,24 @@ const BLOCK_SHOWN_MS = 15_000;
 
 type Facts = Pick<
   Session,
-  'agent' | 'state' | 'step' | 'stepAt' | 'heldCall' | 'blockText' | 'blockedAt' | 'guardSilent' | 'ending' | 'endedAt'
+  | 'agent'
+  | 'state'
+  | 'step'
+  | 'stepAt'
+  | 'heldCall'
+  | 'blockText'
+  | 'blockedAt'
+  | 'guardSilent'
+  | 'pausedAtLimit'
+  | 'ending'
+  | 'endedAt'
 >;
 
 export function doingNow(session: Facts, now: number = Date.now()): DoingNow {
   const { state, step, stepAt, blockText, blockedAt } = session;
   if (session.endedAt) return { text: endingSchema.safeParse(session.ending).data?.reason ?? 'Ended', tone: 'plain' };
   if (session.guardSilent) return { text: 'Guard not reporting', tone: 'amber' };
+  if (session.pausedAtLimit) return { text: 'Paused at a limit', tone: 'amber' };
   if (blockedAt && blockText !== null) {
     const until = blockedAt.getTime() + BLOCK_SHOWN_MS;
     const movedOn = stepAt !== null && stepAt > blockedAt;

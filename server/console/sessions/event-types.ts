@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Event } from '@/prisma/client/client';
 import { callChangesSchema, restoredSchema } from '../../protocol/checkpoints';
+import { limitReachedSchema } from '../../protocol/limits';
 import {
   callCheckpoint,
   callReportSchema,
@@ -80,6 +81,7 @@ const eventSchema = z.discriminatedUnion('type', [
     by: z.string(),
   }),
   z.object({ type: z.literal('branch_pushed'), branch: z.string(), commit: z.string(), by: z.string() }),
+  limitReachedSchema.extend({ type: z.literal('limit_reached') }),
   z.object({ type: z.literal('guard_error'), message: z.string(), ruleId: z.string().optional() }),
 ]);
 

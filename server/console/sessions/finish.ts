@@ -32,7 +32,7 @@ export async function finishNow(app: App, sessionId: string, unlessReported: End
     const at = new Date();
     const ending = endingSchema.safeParse(batch.session.ending).data ?? unlessReported;
     await withdrawRequests(batch, at);
-    batch.set({ state: ending.state, ending, endedAt: at, guardSilent: false });
+    batch.set({ state: ending.state, ending, endedAt: at, guardSilent: false, pausedAtLimit: null });
     batch.addEvent('session_ended', at, ending);
     if (ending.state === 'interrupted') await raiseNotice(batch, at, 'interrupted', '', { reason: ending.reason });
   });

@@ -2,11 +2,15 @@ import path from 'node:path';
 import type { PermissionMode } from '@/guard/agents/adapter';
 import type { Prisma } from '@/prisma/client/client';
 import { checkpointStateSchema } from '../../protocol/checkpoints';
+import { limitReachedSchema, limitsSchema } from '../../protocol/limits';
 import type { App, Context } from '../app';
+import { jsonText } from '../database/json';
 import { currentRevision } from '../policy/revisions';
 import { doingNow } from './doing-now';
 import { findSession } from './find';
 import type { SessionView } from './schemas';
+
+const pauseSchema = jsonText(limitReachedSchema);
 
 export const WITH_NAMES = {
   person: { select: { name: true } },
@@ -41,6 +45,8 @@ export function toView(
     ...{ branch, baseBranch, revision, snapshotHash, guardSilent, blockCount },
     doingNow: doingNow(row),
     baseCommit: row.baseCommit,
+    limits: limitsSchema.safeParse(row.limits).data ?? null,
+    pausedAtLimit: pauseSchema.safeParse(row.pausedAtLimit).data ?? null,
     checkpoints: checkpointStateSchema.safeParse(row.checkpointState).data ?? null,
     permissionMode: row.permissionMode as PermissionMode,
     personName: row.person.name,

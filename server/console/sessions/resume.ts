@@ -6,6 +6,7 @@ import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
 import { changeSession } from '../keepers/change-session';
+import { endPauseAtLimit } from '../keepers/limits';
 import { findSession, refuseDeleted } from './find';
 import { withSessionLock } from './lock';
 import { admitRun, checkCanStart, startRun } from './start';
@@ -40,6 +41,7 @@ export async function resumeSession(context: Context, id: string, prompt?: strin
         where: { sessionId: id, kind: { in: ['interrupted', 'unanswered', 'guard_silent'] }, closedAt: null },
         data: { status: 'acknowledged', closedAt: at, closedBy: actor.name },
       });
+      await endPauseAtLimit(batch, at, actor.name);
       batch.updates.push(queryKeys.inbox);
       await audit(tx, {
         actor,

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { PERMISSION_MODES, type PermissionMode } from '@/guard/agents/adapter';
 import type { AccountJobResult } from '../../protocol/account-jobs';
 import type { CheckpointState } from '../../protocol/checkpoints';
+import type { LimitReached, SessionLimits } from '../../protocol/limits';
 import { lineSchema, numberedPageQuerySchema, pageQuerySchema, textSchema } from '../http/schemas';
 import { EVENT_TYPES } from './event-types';
 
@@ -107,6 +108,9 @@ export interface SessionView {
   currentRevision: number;
   snapshotHash: string;
   guardSilent: boolean;
+  /** Those of its latest run. Null if that was started by a version without limits. */
+  limits: SessionLimits | null;
+  pausedAtLimit: LimitReached | null;
   /** Null until its first checkpoint. */
   checkpoints: CheckpointState | null;
   blockCount: number;

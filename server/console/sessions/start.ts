@@ -13,6 +13,7 @@ import { changeSession } from '../keepers/change-session';
 import { MISSED_ROUNDS_ALLOWED } from '../keepers/watchdog';
 import { freezePolicy } from '../policy/freeze';
 import { leaveOutOf } from '../projects/leave-out';
+import { chosenLimits } from '../projects/limits';
 import { NO_ROOT } from '../supervisor';
 import { seal, unseal } from '../vault/seal';
 import { textsOf } from '../vault/secrets';
@@ -120,6 +121,7 @@ async function describeLaunch(
     permissionMode: session.permissionMode as PermissionMode,
     model: session.model ?? undefined,
     resume: session.conversationId ?? undefined,
+    limits: project ? chosenLimits(project) : undefined,
     // A CLI that finds a key would not sign in.
     variables: project ? variables : {},
     checkout: project
