@@ -5,6 +5,9 @@ export const INSTALLS_PACK = 'tool-installs';
 /** Only an owner's approval can carry one out, so no exemption covers it. */
 export const SYSTEM_INSTALL = 'system-install';
 export const TOOL_RULE_PREFIX = 'approval:';
+export const NETWORK_RULE_PREFIX = 'network:';
+/** The call that stands for a connection through the gateway. */
+export const CONNECT_TOOL = 'Connect';
 
 /** The argument that says most about a call of each common tool. */
 export const MAIN_FIELDS: ReadonlyMap<string, string> = new Map([
@@ -14,6 +17,7 @@ export const MAIN_FIELDS: ReadonlyMap<string, string> = new Map([
   ['Edit', 'file_path'],
   ['WebFetch', 'url'],
   ['WebSearch', 'query'],
+  [CONNECT_TOOL, 'host'],
 ]);
 
 /** From a server or tool as people write it: `slack`, `mcp__slack`, `mcp__slack__post_message`, or a list. */

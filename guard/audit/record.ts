@@ -1,5 +1,7 @@
 // What may be stored of a call: redacted first, then cut to size.
+import { hostAndPort } from '@/common/policy/hosts';
 import { compactJson } from '../json';
+import { connectionOf } from '../network/connection';
 import type { ToolCall } from '../types';
 import { preview, redactDeep } from './redact';
 
@@ -31,7 +33,10 @@ export function recordWholeCall(
   secrets: readonly string[],
 ): CallRecord {
   const masked = redactDeep(input, secrets);
-  const main = SUMMARY_FIELDS.map((name) => masked[name]).find((value) => typeof value === 'string');
+  const connection = connectionOf({ tool, input: masked });
+  const main = connection
+    ? hostAndPort(connection)
+    : SUMMARY_FIELDS.map((name) => masked[name]).find((value) => typeof value === 'string');
   return {
     tool: preview(tool, 200, secrets),
     nativeTool: nativeTool?.slice(0, 200),

@@ -1,8 +1,10 @@
 import picomatch from 'picomatch';
 import { RULE_LIMITS } from '@/common/limits';
-import { CHECKS } from '../checks';
+import { CONNECT_TOOL } from '@/common/policy/names';
+import { CHECKS, type Check } from '../checks';
 import { messageOf } from '../errors';
 import { isRecord } from '../json';
+import { networkCheck } from '../network/check';
 import type { Reading } from '../shell';
 import { commonToolLike } from '../tools';
 import type { Finding, ToolCall } from '../types';
@@ -119,7 +121,7 @@ function compilePatterns(rule: ExpandedRule, field: 'any' | 'unless', fault: Rep
 }
 
 function compileCheck(rule: ExpandedRule, fault: Report): CompiledRule['inspect'] {
-  const check = CHECKS.find(({ id }) => id === rule.check);
+  const check = [...CHECKS, networkCheck as Check].find(({ id }) => id === rule.check);
   if (!check) {
     fault('check', `There is no check "${rule.check}". The checks are ${CHECKS.map(({ id }) => id).join(', ')}`);
     return undefined;
@@ -132,7 +134,10 @@ function compileCheck(rule: ExpandedRule, fault: Report): CompiledRule['inspect'
 function compileTarget({ tool = '*', subagent }: ExpandedRule): CompiledRule['appliesTo'] {
   const isTool = tool.startsWith('mcp__') ? compileMcpGlob(tool) : compileGlob(tool);
   const isSubagent = subagent === undefined ? undefined : compileGlob(subagent);
+  // A rule for every tool must not hold each connection too, the model's among them.
+  const namesConnect = tool.split('|').includes(CONNECT_TOOL);
   return (call) =>
+    (namesConnect || call.tool !== CONNECT_TOOL) &&
     (isTool(call.tool) || (call.nativeTool !== undefined && isTool(call.nativeTool))) &&
     (!isSubagent || (call.subagent !== undefined && isSubagent(call.subagent)));
 }

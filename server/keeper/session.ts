@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { compilePolicy, judge } from '@/guard/engine';
 import { messageOf } from '@/guard/errors';
+import { withNetworkRules } from '@/guard/network';
 import { localWorld } from '@/guard/world';
 import type { KeeperStart } from '../protocol/launch';
 import { KEEPER_DATA_MOUNT, Layout } from '../protocol/layout';
@@ -42,6 +43,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const { adapter } = program;
   const { home, workspace } = program.launch;
   const snapshot: Snapshot = JSON.parse(launch.snapshot);
+  snapshot.rules = withNetworkRules(snapshot.rules);
   const env = {
     ...start.environment,
     ...(launch.checkout && gitEnvironment(launch.checkout.git, home)),

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { ACTIONS, DECIDERS } from '@/common/actions';
 import { callChangesSchema, checkpointStateSchema, restoredSchema } from './checkpoints';
 import { limitReachedSchema, limitsSchema } from './limits';
+import { duringSchema, hostCountsSchema } from './network';
 
 /** Redacted, and cut short where `truncated`. */
 export const recordedCallSchema = z.object({
@@ -47,6 +48,8 @@ export const requestSchema = z.object({
   folderKnown: z.boolean(),
   /** The supervisor installs these in place of running the call. */
   aptPackages: z.array(z.string()).optional(),
+  /** For a request about a host, whose `call` is a `Connect`. Any approval of one lasts for the session. */
+  during: duringSchema.optional(),
 });
 export type ApprovalRequest = z.infer<typeof requestSchema>;
 
@@ -86,6 +89,14 @@ export const callReportSchema = z.object({
   waived: z.enum(['dry_run', 'allowed_by_owner', 'approved_earlier']).optional(),
   ...callCheckpoint,
 });
+
+/**
+ * A `Connect` call on which a rule fired, under a `callId` of its own. It is sent once for each host, port and decision,
+ * and never for telemetry. A deny or a block is a refusal. An ask is followed by a request with the same `callId`.
+ */
+export const connectionReportSchema = callReportSchema
+  .pick({ callId: true, call: true, fingerprint: true, decision: true, hits: true, waived: true })
+  .extend({ type: z.literal('connection'), during: duringSchema.optional() });
 
 export const resultReportSchema = z.object({
   type: z.literal('result'),
@@ -135,6 +146,9 @@ export const reportSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('prompt'), text: z.string() }),
   callReportSchema,
   resultReportSchema,
+  connectionReportSchema,
+  /** Every few seconds at most, for the hosts whose counts have changed. */
+  z.object({ type: z.literal('hosts'), hosts: z.array(hostCountsSchema) }),
   z.object({ type: z.literal('request'), request: requestSchema }),
   z.object({ type: z.literal('request_closed'), requestId: z.uuid(), outcome: z.enum(REQUEST_OUTCOMES) }),
   /** Someone is back after a request expired, so requests wait for an answer again. */

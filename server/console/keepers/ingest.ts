@@ -73,6 +73,8 @@ async function store(batch: Batch, { at: time, report }: JournalEntry): Promise<
       return batch.addEvent('prompt', at, { text: report.text });
     case 'call':
       return storeCall(batch, at, report);
+    case 'connection':
+      return storeCall(batch, at, { ...report, type: 'call' });
     case 'result':
       return storeResult(batch, at, report);
     case 'request':

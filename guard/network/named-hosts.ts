@@ -1,0 +1,36 @@
+import { hostAndPort } from '@/common/policy/hosts';
+import { readCall } from '../shell';
+import type { ToolCall } from '../types';
+import type { World } from '../world';
+import { isLoopback } from './address';
+import { CLIENTS } from './clients';
+import type { Connection, Endpoint } from './connection';
+import { endpointOfUrl } from './endpoints';
+
+/** Each may become a request. The rest are asked about when they are dialled. */
+const MAX_NAMED = 10;
+
+/** The hosts that a call would connect to, as far as its text says. The session's own loopback is never one. */
+export function hostsNamedIn(call: ToolCall, world: World): Connection[] {
+  const kind = call.tool === 'WebFetch' ? 'fetch' : 'process';
+  const named = new Map<string, Connection>();
+  for (const found of endpointsIn(call, world))
+    if (found && !isLoopback(found.host)) named.set(hostAndPort(found), { ...found, kind });
+  return [...named.values()].slice(0, MAX_NAMED);
+}
+
+function endpointsIn(call: ToolCall, world: World): (Endpoint | undefined)[] {
+  // One fetch of Gemini CLI's may have several addresses, a line each.
+  if (call.tool === 'WebFetch') return String(call.input.url).split('\n').flatMap(fetched);
+  if (call.tool !== 'Bash') return [];
+  const { commands, wrappers } = readCall(call, world);
+  return [...commands, ...wrappers].flatMap(({ name, argv, remote }) =>
+    remote ? [] : (CLIENTS.get(name)?.(argv.slice(1)) ?? []),
+  );
+}
+
+/** Claude Code fetches an `http` address over `https`. */
+function fetched(url: string): (Endpoint | undefined)[] {
+  const found = endpointOfUrl(url.trim());
+  return found?.port === 80 ? [found, { ...found, port: 443 }] : [found];
+}
