@@ -6,7 +6,7 @@ import { expect, test } from '@playwright/test';
 import { AGENT_IDS, AGENTS, type AgentId } from '@/guard/agents';
 import { typeFirstPrompt } from '@/server/keeper/first-prompt';
 import { Terminal } from '@/server/keeper/terminal';
-import { asUser } from '@/server/protocol/drop';
+import { asUser, ROOT_ENVIRONMENT } from '@/server/protocol/drop';
 import { killProcesses, ownedBy } from '@/server/supervisor/processes';
 import { ROOT } from './support/console';
 import { bash, MOCK_KEY, type MockModel, startMockModel } from './support/mock-model';
@@ -111,7 +111,8 @@ for (const agent of AGENT_IDS) {
     const program = supervised
       .command(path.join(scratch, 'agents'))
       .map((word) => word.replace(process.execPath, 'node'));
-    const terminal = new Terminal([...asPerson, ...program, ...BYPASS[agent]], uid);
+    const terminal = new Terminal();
+    terminal.start({ command: [...asPerson, ...program, ...BYPASS[agent]], env: ROOT_ENVIRONMENT });
     const screen = () => terminal.text({ scrollback: false });
     // A dialog ignores keys for a moment after it opens.
     const answer = async (dialog: RegExp, keys: string) => {

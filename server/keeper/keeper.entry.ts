@@ -2,6 +2,7 @@ import { writeSync } from 'node:fs';
 import { json } from 'node:stream/consumers';
 import { messageOf } from '@/guard/errors';
 import { keeperStartSchema } from '../protocol/launch';
+import { dropRoot } from '../sandbox/sandbox';
 import { limitLog } from './log-limit';
 import { runSession } from './session';
 import { setUpAsRoot } from './set-up';
@@ -18,12 +19,7 @@ const opened = await setUpAsRoot(start).catch((error: unknown) => {
   process.exit(1);
 });
 
-const { uid } = start.account;
-process.setgroups?.([uid]);
-process.setgid?.(uid);
-process.setuid?.(uid);
-// Without its own mounts, a session shares /tmp with everyone.
-process.umask(start.namespaces ? 0o022 : 0o077);
+dropRoot(start.sandbox);
 writeSync(1, 'ready');
 
 await runSession(start, opened);

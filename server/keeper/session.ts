@@ -13,7 +13,6 @@ import { gitEnvironment } from '../workspace/git-environment';
 import { SessionRepo } from '../workspace/session-repo';
 import { BypassDialogs } from './bypass-dialogs';
 import { CallLog } from './call-log';
-import { childRunners } from './children';
 import { Gate } from './gate';
 import { Holds } from './holds';
 import { HookLiveness } from './hook-liveness';
@@ -39,7 +38,7 @@ const SAMPLE_COMMAND = 'cd "$PWD" && git log -1 | grep -n x > /tmp/log; npm test
 /** Runs as the account, from the drop until the session ends. */
 export async function runSession(start: KeeperStart, opened: Opened): Promise<void> {
   const { launch } = start;
-  const { paths, program, terminal } = opened;
+  const { paths, program, sandbox, terminal } = opened;
   const { adapter } = program;
   const { home, workspace } = program.launch;
   const snapshot: Snapshot = JSON.parse(launch.snapshot);
@@ -52,7 +51,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     TERM: 'xterm-256color',
     GUARDRAILS_FILE: paths.snapshot,
   };
-  const { shell, runSync } = childRunners(terminal.descriptor, env);
+  const shell = sandbox.shell(env);
 
   const link = new Link(opened.consoleSocket, launch);
   const reporter = new Reporter(opened.journal, link);
@@ -75,7 +74,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     home,
     env,
     protectedPaths: [paths.snapshot, paths.wiring, paths.run],
-    run: runSync,
+    run: sandbox.runSync,
   });
   const rewind = new Rewind({
     ...{ workspace, world, notices, recorder, reporter },

@@ -1,13 +1,12 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, chownSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:net';
 import path from 'node:path';
 import { join, quote } from 'shlex';
-import { asUser } from '../protocol/drop';
 import type { KeeperStart } from '../protocol/launch';
-import { KEEPER_DATA_MOUNT, Layout, type SessionPaths } from '../protocol/layout';
+import { Layout, type SessionPaths } from '../protocol/layout';
 import { SESSION_VARIABLES } from '../protocol/session-commands';
+import { Sandbox } from '../sandbox/sandbox';
 import { Journal } from './journal';
 import { type Program, programFor } from './program';
 import { Terminal } from './terminal';
@@ -21,12 +20,13 @@ export interface Opened {
   journal: Journal;
   hookServer: Server;
   commandServer: Server;
+  sandbox: Sandbox;
   terminal: Terminal;
 }
 
 /** All that needs root, so that the agent can neither change nor replace it. Nothing here touches the account's files. */
 export async function setUpAsRoot(start: KeeperStart): Promise<Opened> {
-  const { launch, account, namespaces } = start;
+  const { launch, account } = start;
   const layout = new Layout(start.data, start.installId);
   const paths = layout.session(launch.sessionId);
   const program = programFor(start, paths);
@@ -43,18 +43,6 @@ export async function setUpAsRoot(start: KeeperStart): Promise<Opened> {
   mkdirSync(paths.bin);
   writeFileSync(path.join(paths.bin, 'agent-guard'), commandScript(paths, program), { mode: 0o555 });
 
-  // Only root can make namespaces, so the terminal's process starts now. It waits on this pipe to be told what to run.
-  execFileSync('mkfifo', ['--mode=600', paths.startScript]);
-  chownSync(paths.startScript, account.uid, account.uid);
-  // With a lower priority, so that agents' builds cannot starve the keepers and the console.
-  // The guarded shell lowers each command itself, and stays above them.
-  const priority = program.adapter.cli ? ['nice'] : [];
-  const waitForScript = [...asUser(account.uid), ...priority, '/bin/sh', paths.startScript];
-  const terminal = new Terminal(
-    namespaces ? inOwnProcesses(waitForScript, layout, paths, program) : waitForScript,
-    account.uid,
-  );
-
   return {
     paths,
     consoleSocket: layout.keeperSocket,
@@ -62,7 +50,8 @@ export async function setUpAsRoot(start: KeeperStart): Promise<Opened> {
     journal: new Journal(paths.journal),
     hookServer,
     commandServer,
-    terminal,
+    sandbox: await Sandbox.open(start.sandbox),
+    terminal: new Terminal(),
   };
 }
 
@@ -83,15 +72,4 @@ function commandScript(paths: SessionPaths, { launch }: Program): string {
     `export ${SESSION_VARIABLES.checkout}=${quote(launch.workspace)}`,
     `exec ${join([process.execPath, path.join(import.meta.dirname, 'cli.js')])} "$@"\n`,
   ].join('\n');
-}
-
-function inOwnProcesses(command: string[], layout: Layout, paths: SessionPaths, { adapter }: Program): string[] {
-  return [
-    // Ctrl-C reaches every process in the foreground, and bubblewrap would take the session down with it.
-    ...['env', '--ignore-signal=INT,QUIT'],
-    ...['bwrap', '--dev-bind', '/', '/', '--unshare-pid', '--unshare-ipc', '--proc', '/proc', '--die-with-parent'],
-    ...['--tmpfs', path.dirname(layout.keeperSocket), '--tmpfs', KEEPER_DATA_MOUNT],
-    ...(adapter.cli ? ['--ro-bind', paths.wiring, adapter.cli.managedDir] : []),
-    ...['--', 'env', '--default-signal', ...command],
-  ];
 }

@@ -1,6 +1,4 @@
 import { existsSync, mkdirSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
-import { join, quote } from 'shlex';
 import type { KeeperStart } from '../protocol/launch';
 import { checkOut } from '../workspace/checkout';
 import { typeFirstPrompt } from './first-prompt';
@@ -15,9 +13,9 @@ export interface StartParts extends Opened, SetUpParts {
   liveness: HookLiveness;
 }
 
-/** As the account: makes the checkout and sets it up, then lets the terminal's process become the agent. */
+/** As the account: makes the checkout and sets it up, then starts the agent in the terminal. */
 export async function startAgent({ launch }: KeeperStart, parts: StartParts): Promise<void> {
-  const { paths, program, terminal, env, repo, rewind, reporter, status, liveness } = parts;
+  const { paths, program, sandbox, terminal, env, repo, rewind, reporter, status, liveness } = parts;
   const { home, workspace } = program.launch;
 
   if (launch.checkout) {
@@ -37,7 +35,11 @@ export async function startAgent({ launch }: KeeperStart, parts: StartParts): Pr
 
   const { prepareHome, promptBox, signIn } = program.adapter.supervised;
   await prepareHome?.(program.launch, launch.variables);
-  await writeFile(paths.startScript, startScript(workspace, { ...env, ...program.wiring.env }, program.command));
+  // With a lower priority, so that agents' builds cannot starve the keepers and the console.
+  // The guarded shell lowers each command itself, and stays above them.
+  const priority = program.adapter.cli ? ['nice'] : [];
+  const agent = { command: [...priority, ...program.command], env: { ...env, ...program.wiring.env, PWD: workspace } };
+  terminal.start(sandbox.enter(agent, workspace));
 
   // A program that was handed its prompt is idle only once it says so.
   if (!promptBox) return status.setInitial(launch.prompt?.trim() ? 'starting' : 'idle');
@@ -47,14 +49,4 @@ export async function startAgent({ launch }: KeeperStart, parts: StartParts): Pr
     status.setInitial('starting', `Starting ${program.adapter.name}`);
   }
   if (launch.checkout) await typeFirstPrompt({ promptBox, prompt: launch.prompt, terminal, status, liveness });
-}
-
-/** It passes through a pipe, so variables reach neither the disk, an argument nor a root process. */
-function startScript(workspace: string, env: Record<string, string>, command: string[]): string {
-  return [
-    `umask ${process.umask().toString(8)}`,
-    `cd ${quote(workspace)} || exit`,
-    ...Object.entries(env).map(([name, value]) => `export ${name}=${quote(value)}`),
-    `exec ${join(command)}\n`,
-  ].join('\n');
 }

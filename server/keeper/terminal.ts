@@ -1,10 +1,9 @@
 import { EventEmitter } from 'node:events';
-import { chmodSync, chownSync } from 'node:fs';
 import serialize from '@xterm/addon-serialize';
 import headless from '@xterm/headless';
 import { type IPty, spawn } from 'node-pty';
-import { ROOT_ENVIRONMENT } from '../protocol/drop';
 import type { Screen } from '../protocol/reports';
+import type { Command } from '../sandbox/sandbox';
 
 const SIZE = { cols: 120, rows: 32 };
 const SCROLLBACK_LINES = 1000;
@@ -14,7 +13,8 @@ const WINDOW_MS = 100;
 /** Rows are limited, but not what one cell can hold: a letter takes any number of accents. */
 const MAX_SCREEN_LENGTH = 1_000_000;
 
-type LinuxPty = IPty & { fd: number; ptsName: string };
+/** As much as a pty itself would keep. */
+const MAX_TYPED_AHEAD = 4096;
 
 interface Events {
   output: [data: string];
@@ -24,7 +24,8 @@ interface Events {
 
 /** The session's pty, with a headless mirror that any number of viewers can start from. */
 export class Terminal extends EventEmitter<Events> {
-  readonly #pty: LinuxPty;
+  #pty?: IPty;
+  #typedAhead = '';
   readonly #mirror = new headless.Terminal({
     ...SIZE,
     scrollback: SCROLLBACK_LINES,
@@ -36,16 +37,18 @@ export class Terminal extends EventEmitter<Events> {
   #printedInWindow = 0;
   #exited = false;
 
-  constructor([program = '', ...args]: string[], uid: number) {
+  constructor() {
     super();
-    this.#pty = spawn(program, args, { ...SIZE, name: 'xterm-256color', cwd: '/', env: ROOT_ENVIRONMENT }) as LinuxPty;
-    // Or the account could not open /dev/stderr.
-    chownSync(this.#pty.ptsName, uid, uid);
-    chmodSync(this.#pty.ptsName, 0o600);
     this.#mirror.loadAddon(this.#serializer);
     // The mirror answers the program's questions, such as where the cursor is, whether or not anyone watches.
     this.#mirror.onData((reply) => this.type(reply));
     this.#mirror.onTitleChange((title) => this.emit('title', title));
+  }
+
+  /** Until then it shows only what is printed. */
+  start({ command: [program = '', ...args], env }: Command): void {
+    this.#pty = spawn(program, args, { ...this.size, name: 'xterm-256color', cwd: '/', env });
+    if (this.#typedAhead) this.#pty.write(this.#typedAhead);
     this.#pty.onData((data) => {
       this.#pace(data.length);
       this.print(data);
@@ -54,11 +57,6 @@ export class Terminal extends EventEmitter<Events> {
       this.#exited = true;
       this.emit('exit', signal ? 128 + signal : exitCode);
     });
-  }
-
-  /** The pty's master side, which children inherit unless it is masked. */
-  get descriptor(): number {
-    return this.#pty.fd;
   }
 
   get size(): { cols: number; rows: number } {
@@ -71,11 +69,12 @@ export class Terminal extends EventEmitter<Events> {
   }
 
   type(data: string): void {
-    if (!this.#exited) this.#pty.write(data);
+    if (!this.#pty) this.#typedAhead = (this.#typedAhead + data).slice(0, MAX_TYPED_AHEAD);
+    else if (!this.#exited) this.#pty.write(data);
   }
 
   resize(cols: number, rows: number): void {
-    if (!this.#exited) this.#pty.resize(cols, rows);
+    if (!this.#exited) this.#pty?.resize(cols, rows);
     this.#mirror.resize(cols, rows);
   }
 
@@ -104,10 +103,10 @@ export class Terminal extends EventEmitter<Events> {
     if (this.#printedInWindow === 0) {
       setTimeout(() => {
         this.#printedInWindow = 0;
-        this.#mirror.write('', () => this.#pty.resume());
+        this.#mirror.write('', () => this.#pty?.resume());
       }, WINDOW_MS);
     }
     this.#printedInWindow += length;
-    if (this.#printedInWindow > OUTPUT_PER_WINDOW) this.#pty.pause();
+    if (this.#printedInWindow > OUTPUT_PER_WINDOW) this.#pty?.pause();
   }
 }

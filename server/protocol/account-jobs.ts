@@ -1,8 +1,9 @@
 // What the console has done as a person's account. The account can tamper with an answer, so each is parsed and bounded.
 import * as z from 'zod';
 import { CHECKOUT_LIMITS } from '@/common/limits';
+import { folderSchema } from './account';
 import { checkpointIdSchema, leftOutSchema, restoredSchema } from './checkpoints';
-import { folderSchema, gitAccessSchema, variablesSchema } from './launch';
+import { gitAccessSchema, variablesSchema } from './launch';
 
 export const objectIdSchema = z.string().regex(/^[0-9a-f]{40,64}$/);
 const line = z.string().max(5000);

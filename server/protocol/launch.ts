@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { PERMISSION_MODES } from '@/guard/agents/adapter';
+import { sandboxSchema } from '../sandbox/description';
+import { accountSchema, folderSchema } from './account';
 import { limitsSchema } from './limits';
 
 export const variablesSchema = z.record(z.string().regex(/^[A-Za-z_]\w*$/), z.string());
@@ -12,8 +14,6 @@ export const gitAccessSchema = z.object({
   token: z.string().optional(),
 });
 export type GitAccess = z.infer<typeof gitAccessSchema>;
-
-export const folderSchema = z.string().regex(/^work\/[\w-]+$/);
 
 export const checkoutSchema = z.object({
   projectId: z.uuid(),
@@ -56,9 +56,6 @@ export const launchSchema = z.object({
 });
 export type Launch = z.infer<typeof launchSchema>;
 
-export const accountSchema = z.object({ name: z.string(), uid: z.number(), home: z.string() });
-export type Account = z.infer<typeof accountSchema>;
-
 /** What the supervisor writes to a new keeper's standard input. */
 export const keeperStartSchema = z.object({
   launch: launchSchema,
@@ -66,6 +63,7 @@ export const keeperStartSchema = z.object({
   data: z.string(),
   installId: z.string(),
   namespaces: z.boolean(),
+  sandbox: sandboxSchema,
   /** Where the agent's CLI is installed. */
   agentPrefix: z.string().optional(),
   /** What every program of the account starts with. */

@@ -74,6 +74,14 @@ export class Layout {
     return path.join(this.run, 'jobs');
   }
 
+  get sandboxSockets(): string {
+    return path.join(this.run, 'sandboxes');
+  }
+
+  sandboxSocket(id: string): string {
+    return path.join(this.sandboxSockets, id);
+  }
+
   jobReply(id: string): string {
     return path.join(this.jobReplies, id);
   }
@@ -95,7 +103,6 @@ export class Layout {
       hookSocket: path.join(run, 'hook.sock'),
       commandSocket: path.join(run, 'commands.sock'),
       bin: path.join(run, 'bin'),
-      startScript: path.join(run, 'start'),
     };
   }
 }
@@ -112,7 +119,6 @@ export type SessionPaths = Record<
   | 'run'
   | 'hookSocket'
   | 'commandSocket'
-  | 'bin'
-  | 'startScript',
+  | 'bin',
   string
 >;

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from
 import path from 'node:path';
 import { Mutex } from 'async-mutex';
 import { Refusal } from '../errors';
-import type { Account } from '../protocol/launch';
+import type { Account } from '../protocol/account';
 import type { Layout } from '../protocol/layout';
 import { NETWORK_VARIABLES, pickVariables } from '../settings';
 import { makeFolder } from './data-folder';

@@ -8,6 +8,7 @@ import {
   openSync,
   readdirSync,
   readFileSync,
+  rmSync,
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
@@ -20,11 +21,12 @@ import { installedPrefix } from '../protocol/installed-agents';
 import type { KeeperStart } from '../protocol/launch';
 import type { Layout } from '../protocol/layout';
 import type { OperationInput, OperationResults } from '../protocol/supervisor';
+import type { SandboxDescription } from '../sandbox/description';
+import { aroundOwner } from '../sandbox/sandbox';
 import { accountEnvironment, ensureAccount } from './accounts';
 import { bundleFile } from './bundles';
 import { makeFolder } from './data-folder';
 import { type Host, removeTree } from './host';
-import { inOwnMounts } from './namespaces';
 import { raisePriority } from './priority';
 import { countThreads, killProcesses, marked, markedAs, ownedBy } from './processes';
 
@@ -62,6 +64,18 @@ export async function startKeeper(
   const managedDir = findAgent(launch.agent)?.cli.managedDir;
   if (namespaces && managedDir) mkdirSync(managedDir, { recursive: true });
 
+  const sandbox: SandboxDescription = {
+    ...{ id: launch.sessionId, account, data: layout.data, installId: layout.installId },
+    backEnd: namespaces ? 'namespaces' : 'account',
+    mounts: {
+      folder: launch.folder,
+      tmp: session.tmp,
+      readable: [runtime.folder, layout.agents, path.dirname(layout.keeperSocket)],
+      writable: [session.folder, session.run],
+      replaced: managedDir ? [{ folder: managedDir, by: session.wiring }] : [],
+    },
+  };
+
   const agentPrefix = installedPrefix(layout, launch.agent);
   writeFileSync(session.record, JSON.stringify({ runtime: runtime.folder, agentPrefix } satisfies SessionRecord), {
     mode: 0o600,
@@ -69,7 +83,7 @@ export async function startKeeper(
   const log = openSync(session.log, 'a', 0o600);
   const [program = '', ...args] = [
     ...marked(launch.sessionId, settings.processesPerAccount),
-    ...(namespaces ? inOwnMounts(host, account, session) : ['setpriv', '--no-new-privs', '--']),
+    ...aroundOwner(sandbox),
     ...[runtime.node, ...SMALL_HEAP, path.join(runtime.folder, 'dist/keeper.js')],
   ];
   // Detached, so that it outlives this process.
@@ -91,6 +105,7 @@ export async function startKeeper(
     data: layout.data,
     installId: layout.installId,
     namespaces,
+    sandbox,
     agentPrefix,
     environment,
     checkpointQuotaMb: settings.checkpointQuotaMb,
@@ -117,6 +132,7 @@ export async function endSession(layout: Layout, sessionId: string): Promise<Ope
 export async function removeSessionFiles(layout: Layout, sessionId: string): Promise<void> {
   await killProcesses(markedAs(sessionId));
   const session = layout.session(sessionId);
+  rmSync(layout.sandboxSocket(sessionId), { force: true });
   await removeTree(session.run);
   await removeTree(session.folder);
 }

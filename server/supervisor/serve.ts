@@ -5,12 +5,12 @@ import path from 'node:path';
 import { Refusal } from '../errors';
 import { asUser } from '../protocol/drop';
 import type { Layout } from '../protocol/layout';
+import { findNamespacesFault } from '../sandbox/namespaces';
 import type { Settings } from '../settings';
 import { ensureAccount } from './accounts';
 import { keepConsoleRunning } from './console-process';
 import { makeFolder, openInstall, secureFolders } from './data-folder';
 import { type Host, runAsRoot } from './host';
-import { findNamespacesFault } from './namespaces';
 import { serveOperations } from './operations';
 import { ensureRuntime } from './runtime';
 

@@ -1,0 +1,9 @@
+import type { SandboxDescription } from './description';
+
+/** One way to enforce a description. Each command here is the start of one, and runs the rest. */
+export interface BackEnd {
+  /** Around the sandbox's owner. It sees the session's files, but stays outside its processes, network and limits. */
+  aroundOwner(sandbox: SandboxDescription): string[];
+  /** Around the sandbox's first process, from which all others descend. It runs as root, where the owner does. */
+  aroundInit(sandbox: SandboxDescription): string[];
+}
