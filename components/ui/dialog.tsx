@@ -3,7 +3,7 @@
 import clsx from 'clsx';
 import { X } from 'lucide-react';
 import { Dialog as Modal } from 'radix-ui';
-import { createContext, type ReactNode, use, useEffect, useRef, useState } from 'react';
+import { createContext, type ReactNode, use, useLayoutEffect, useRef, useState } from 'react';
 import { Button, IconButton } from './button';
 import { ErrorCallout } from './callout';
 
@@ -29,7 +29,8 @@ const UnsavedInputContext = createContext<((hasUnsavedInput: boolean) => void) |
 /** `hasUnsavedInput`, for a form that is only a part of the dialog around it. */
 export function useUnsavedInput(hasUnsavedInput: boolean): void {
   const report = use(UnsavedInputContext);
-  useEffect(() => {
+  // Not a plain effect, which an Escape straight after the first key would overtake.
+  useLayoutEffect(() => {
     report?.(hasUnsavedInput);
     return () => report?.(false);
   }, [report, hasUnsavedInput]);

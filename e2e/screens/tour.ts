@@ -160,6 +160,8 @@ export async function visit(page: Page, stop: Stop, look: (name: string) => Prom
     const overlays = page.locator('[role=dialog], [role=menu]');
     for (let open = await overlays.count(); open > 0; open--) {
       await page.keyboard.press('Escape');
+      const discard = page.getByRole('dialog', { name: 'Discard what you entered?' });
+      if (await discard.isVisible()) await discard.getByRole('button', { name: 'Discard' }).click();
       await overlays.nth(open - 1).waitFor({ state: 'detached' });
     }
   }
