@@ -112,14 +112,13 @@ test("a member's day: from a private repository to a pushed branch, with an undo
 
     await test.step('Restore brings back every byte', async () => {
       await page.getByRole('tab', { name: 'Activity' }).click();
-      await page.getByRole('button', { name: /Checkpoint saved/ }).click();
+      await page.locator('[data-event=guardrail_nudged]').getByRole('button').click();
       await expect(page.getByRole('list', { name: 'Changed files' })).toContainText(
-        '+exports.total = (a, b) => cents(a + b);',
+        '-exports.total = (a, b) => cents(a + b);',
       );
-      await page.getByRole('button', { name: 'Restore', exact: true }).click();
-      await page.getByRole('button', { name: 'Restore checkpoint' }).click();
+      await page.getByRole('button', { name: 'Rewind to before this' }).click();
+      await page.getByRole('button', { name: 'Rewind', exact: true }).click();
       await expect(page.locator('[data-event=checkpoint_restored]')).toBeVisible();
-      await expect(page.locator('[data-event=checkpoint_saved]')).toHaveCount(2);
       expect(state()).toBe(before);
     });
 

@@ -3,7 +3,7 @@ import { queryKeys } from '@/common/query-keys';
 import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
 import { download } from '@/components/browser/download';
-import type { ChangesView, CheckpointView } from '@/server/console/changes/schemas';
+import type { ChangesView } from '@/server/console/changes/schemas';
 import type { SessionView, UnsavedWork } from '@/server/console/sessions/schemas';
 
 const one = api.sessions[':id'];
@@ -37,20 +37,6 @@ export function useDownloadPatch({ id, branch }: SessionView): UseMutationResult
       if (!response?.ok) return void (await call(request));
       download(`${branch.split('/').pop()}.patch`, await response.blob());
     },
-  });
-}
-
-export function useCheckpoint(id: string, checkpoint: string): UseQueryResult<CheckpointView> {
-  return useQuery({
-    queryKey: [...queryKeys.checkpoint, id, checkpoint],
-    queryFn: () => call(one.checkpoints[':checkpoint'].$get({ param: { id, checkpoint }, query: {} })),
-    staleTime: Number.POSITIVE_INFINITY,
-  });
-}
-
-export function useRestore(id: string, checkpoint: string): UseMutationResult<unknown, Error, void> {
-  return useAction({
-    mutationFn: () => call(one.checkpoints[':checkpoint'].restore.$post({ param: { id, checkpoint }, json: {} })),
   });
 }
 

@@ -59,6 +59,13 @@ export function saveLimits(id: string, json: LimitsChange): Promise<unknown> {
   return call(one.limits.$put({ param: { id }, json }));
 }
 
+/** Takes the folders as a form has them, one on each line. */
+export function saveLeaveOut(id: string, text: string, replaces: string): Promise<unknown> {
+  const linesOf = (lines: string): string[] => lines.split('\n').flatMap((line) => line.trim() || []);
+  const json = { folders: linesOf(text), replaces: { folders: linesOf(replaces).join('\n') } };
+  return call(one['leave-out'].$put({ param: { id }, json }));
+}
+
 export function projectValues(id: string, kind: 'variables' | 'files'): Pick<ValueKind, 'store' | 'mark' | 'remove'> {
   const route = one[kind][':name'];
   const param = (name: string): { id: string; name: string } => ({ id, name: encodeURIComponent(name) });

@@ -16,6 +16,8 @@ import { QueryState } from '@/components/ui/query-state';
 import type { ProjectView } from '@/server/console/projects/schemas';
 import { projectValues, saveSetUpCommand, useRemoveProject, useSetUp } from './hooks';
 import { LimitsSection } from './limits-section';
+import { LeaveOutSection } from './leave-out-section';
+
 
 const valueHint = '${SESSION_NAME} and ${SESSION_PORT_FIRST} are filled in for each session.';
 const FILE_WORDS = { noun: 'file', nameLabel: 'Path', namePlaceholder: '.env', valueLabel: 'Content', multiline: true };
@@ -31,7 +33,7 @@ export function SetUpScreen({ project }: { project: ProjectView }): ReactNode {
       width="narrow"
     >
       <QueryState query={useSetUp(id)}>
-        {({ command, limits, defaultLimits, variables, files }) => (
+        {({ command, leaveOut, limits, defaultLimits, variables, files }) => (
           <>
             <CommandSection key={id} id={id} command={command} />
             <StoredValues
@@ -47,6 +49,7 @@ export function SetUpScreen({ project }: { project: ProjectView }): ReactNode {
               items={files}
             />
             <LimitsSection key={`limits ${id}`} {...{ id, limits, defaultLimits }} />
+            <LeaveOutSection key={`leave-out ${id}`} id={id} leaveOut={leaveOut} />
           </>
         )}
       </QueryState>

@@ -3,6 +3,7 @@
 import { FlaskConical, Gauge, History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { adviseOnLimit, describeLimitReached } from '@/common/session-limits';
+import { CheckpointNotice } from '@/components/rewind/left-out';
 import { ButtonLink } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Untrusted } from '@/components/ui/code';
@@ -41,6 +42,7 @@ export function SessionNotices({ session }: { session: SessionView }): ReactNode
           <Untrusted>{describeLimitReached(pausedAtLimit)}</Untrusted> {adviseOnLimit(pausedAtLimit)}
         </Callout>
       )}
+      <CheckpointNotice session={session} />
       {dryRun && (
         <Callout tone="danger" icon={FlaskConical}>
           This is a dry run: every call really runs. Activity shows what the rules would have done.

@@ -124,6 +124,7 @@ export const ROUTES: Record<string, Row> = {
   'DELETE /projects/:id': { who: OWNER, params: async ({ app }) => ({ id: await app.addProject('unused') }) },
   'GET /projects/:id/access': { who: SIGNED_IN },
   'GET /projects/:id/set-up': { who: OWNER },
+  'PUT /projects/:id/leave-out': { who: OWNER, body: { folders: ['tmp'] } },
   'PUT /projects/:id/set-up': { who: OWNER, body: { command: 'true' } },
   'PUT /projects/:id/limits': { who: OWNER, body: { memoryMb: 4096 } },
   'PUT /projects/:id/variables/:name': { who: OWNER, params: named('OUR_KEY'), body: value },
@@ -150,8 +151,13 @@ export const ROUTES: Record<string, Row> = {
   'GET /sessions/:id/unsaved': { who: ITS_READERS },
   // The project has no remote.
   'POST /sessions/:id/push': { who: ITS_PEOPLE, body: { message: 'Work' }, status: 409 },
+  'GET /sessions/:id/checkpoints': { who: ITS_READERS, query: 'limit=5' },
   'GET /sessions/:id/checkpoints/:checkpoint': { who: ITS_READERS, params: atCheckpoint },
-  'POST /sessions/:id/checkpoints/:checkpoint/restore': { who: ITS_PEOPLE, params: atCheckpoint },
+  'POST /sessions/:id/checkpoints/:checkpoint/restore': {
+    who: ITS_PEOPLE,
+    params: atCheckpoint,
+    body: { paths: ['notes.txt'] },
+  },
 
   'GET /inbox': { who: SIGNED_IN, query: 'limit=5&view=done' },
   'GET /inbox/count': { who: SIGNED_IN },

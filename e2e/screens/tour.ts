@@ -87,7 +87,7 @@ export function ownerStops({ blocked, ended }: Team): Stop[] {
       path: `/sessions/${blocked.id}`,
       shows: 'recursive-delete',
       views: {
-        activity: [click('Activity', 'tab'), click(/^Blocked/), click('Checkpoint saved'), see('Try a guard clause')],
+        activity: [click('Activity', 'tab'), click(/^Blocked/), click(/^Nudged.*git /), see('Try a guard clause')],
         changes: [click('Changes', 'tab'), see('Download patch')],
         guardrails: [click('Guardrails', 'tab'), see('Wiping a disk')],
       },

@@ -39,7 +39,7 @@ export async function findLoss(
   if (files.length === 0) return undefined;
 
   const removedFolders = new Set(
-    changes.filter(({ from, to }) => from?.kind === 'folder' && !to).map(({ path }) => path),
+    changes.filter(({ from, to }) => from?.kind === 'folder' && to?.kind !== 'folder').map(({ path }) => path),
   );
   const paths = files.map((path) => foldersAbove(path).findLast((folder) => removedFolders.has(folder)) ?? path);
   return { files, paths: [...new Set(paths)] };

@@ -90,6 +90,7 @@ test('file tools and patches are judged alike, and no finding shows a secret', (
       subject: file_path,
       detail: 'It writes over .env, whose secrets git cannot bring back.',
       situational: true,
+      loses: [file_path],
     },
   ]);
   expect(findingsOf('Write', { file_path, content: `export ${SECRET.replace('=', '="')}"\r\n` })).toBeUndefined();

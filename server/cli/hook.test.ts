@@ -44,6 +44,25 @@ describe.each(['one-shot', 'resident'])('the %s hook', (kind) => {
     expect(await cli(['audit', 'verify'])).toEqual(saying('intact, 5 entries'));
   });
 
+  test('saves a checkpoint before each call, which `undo` brings back', async (context) => {
+    const { call, cli, read, shell, write } = await setUp(context);
+    write('notes/plan.md', 'The plan.');
+    expect(await call('./clean.sh')).toEqual(SILENCE);
+    await shell('rm -r notes .git');
+    expect(await call('touch later')).toEqual(SILENCE);
+    write('later', 'Later work.');
+    const [, checkpoint] = /^(\w+) .*Before: \.\/clean\.sh$/m.exec((await cli(['checkpoints'])).stdout)!;
+    expect(await cli(['undo', checkpoint!, '--', 'notes'])).toEqual(saying('1 file changed: notes/plan.md.'));
+    expect([read('notes/plan.md'), read('later')]).toEqual(['The plan.', 'Later work.']);
+    expect(await cli(['undo', checkpoint!])).toEqual(saying("1 file changed: later. Git's commits"));
+    expect(await cli(['undo'])).toEqual(saying('1 file changed: later.'));
+    expect(read('later')).toBe('Later work.');
+    expect(await cli(['undo', 'later'])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('no checkpoint later'),
+    });
+  });
+
   test("follows the caller's variables, and edits to the rules", async (context) => {
     const { call, entries, read, write } = await setUp(context);
     expect(await call('block', { AGENT_GUARD_DRYRUN: '1' })).toEqual(SILENCE);

@@ -3,6 +3,7 @@
 import { ArrowUp, ListTree } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useCallback, useMemo, useState, useSyncExternalStore } from 'react';
+import { LeftOutList } from '@/components/rewind/left-out';
 import { Button } from '@/components/ui/button';
 import { Segmented } from '@/components/ui/choice';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -11,6 +12,7 @@ import { VirtualList } from '@/components/ui/virtual-list';
 import type { EventType, SessionEvent, SessionView } from '@/server/console/sessions/schemas';
 import { useEvents } from '../hooks';
 import { EventRow } from './event-row';
+import { toRows } from './rows';
 
 const FILTERS: Record<string, EventType[] | undefined> = {
   All: undefined,
@@ -42,6 +44,13 @@ export function Activity({ session }: { session: SessionView }): ReactNode {
         onValueChange={setFilter}
         className="shrink-0 max-md:flex-wrap"
       />
+      {session.checkpoints && !session.deletedAt && (
+        <LeftOutList
+          title="Left out of checkpoints"
+          leftOut={session.checkpoints.leftOut}
+          count={session.checkpoints.leftOutCount}
+        />
+      )}
       <QueryState query={query}>
         {({ items }) =>
           items.length > 0 ? (
@@ -78,7 +87,7 @@ function Events({ events, session, opensFirst, onNearEnd }: EventsProps): ReactN
     0,
     events.findIndex(({ id }) => id === newestShown),
   );
-  const shown = useMemo(() => events.slice(waiting), [events, waiting]);
+  const shown = useMemo(() => toRows(events.slice(waiting)), [events, waiting]);
 
   const [opened, setOpened] = useState(events.slice(0, Number(opensFirst)).map(({ id }) => id));
   const toggle = useCallback(

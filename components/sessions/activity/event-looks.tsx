@@ -20,17 +20,21 @@ import {
 import type { ReactNode } from 'react';
 import type { Action } from '@/common/actions';
 import { describeLimitReached } from '@/common/session-limits';
-import { Checkpoint } from '@/components/changes/checkpoint';
 import { CallInput } from '@/components/inbox/call-input';
 import { OUTCOMES } from '@/components/inbox/outcomes';
 import { RuleHit } from '@/components/inbox/rule-hit';
 import { EventActions } from '@/components/mistakes/buttons';
+import { CallChanges, ChangeSummary } from '@/components/rewind/call-changes';
+import { describeRestored } from '@/components/rewind/restore-button';
+import { RewindButton } from '@/components/rewind/rewind-button';
+import { RestoreDetails, SavedCheckpoint } from '@/components/rewind/saved-checkpoint';
 import { Facts } from '@/components/ui/card';
 import { Command, Untrusted } from '@/components/ui/code';
 import { formatDuration } from '@/components/ui/time';
 import type { Tone } from '@/components/ui/tone';
 import type { EventOf, EventType, RuleEvent, SessionEvent, SessionView } from '@/server/console/sessions/schemas';
 import { rulesName } from '../status';
+import type { Row, VerdictEvent } from './rows';
 
 export interface Look {
   icon: LucideIcon;
@@ -40,6 +44,8 @@ export interface Look {
   text?: string;
   mono?: boolean;
   aside?: ReactNode;
+  /** What a call changed. */
+  changes?: ReactNode;
   /** Shown when the row is opened. */
   details?: ReactNode;
 }
@@ -70,13 +76,19 @@ const LOOKS: { [Type in EventType]: (event: EventOf<Type>, session: SessionView)
     label: { stopped: 'Stopped', failed: 'Failed', interrupted: 'Interrupted' }[state],
     ...prose(reason),
   }),
-  prompt: ({ text }) => ({ icon: MessageSquare, tone: 'accent', label: 'Prompt', ...prose(text) }),
+  prompt: ({ text, checkpoint }, session) => ({
+    icon: MessageSquare,
+    tone: 'accent',
+    label: 'Prompt',
+    ...prose(text, checkpoint && <RewindButton session={session} checkpoint={checkpoint} />),
+  }),
   tool_call: (call, session) => ({
     icon: Wrench,
     label: call.tool,
     text: call.summary,
     mono: true,
     aside: outcomeOf(call, session),
+    changes: call.changes && <ChangeSummary changes={call.changes} />,
     details: (
       <>
         <CallInput call={call} />
@@ -89,6 +101,7 @@ const LOOKS: { [Type in EventType]: (event: EventOf<Type>, session: SessionView)
             'Ran because': call.waived && WAIVERS[call.waived],
           }}
         />
+        <CallChanges call={call} session={session} />
       </>
     ),
   }),
@@ -146,16 +159,20 @@ const LOOKS: { [Type in EventType]: (event: EventOf<Type>, session: SessionView)
     tone: 'success',
     label: 'Checkpoint saved',
     text: `Before: ${event.summary}`,
-    aside: <span className="font-mono">{event.checkpoint.slice(0, 7)}</span>,
-    details: <Checkpoint event={event} session={session} />,
+    aside: <span className="font-mono">{event.checkpoint.slice(0, 10)}</span>,
+    details: <SavedCheckpoint event={event} session={session} />,
   }),
-  checkpoint_restored: ({ checkpoint, by }) => ({
-    icon: Undo2,
-    tone: 'success',
-    label: 'Restored',
-    text: `Checkpoint ${checkpoint.slice(0, 7)}`,
-    aside: `by ${by}`,
-  }),
+  checkpoint_restored: (event, session) => {
+    const { checkpoint, until, fileCount, git = false, by } = event;
+    return {
+      icon: Undo2,
+      tone: 'success',
+      label: until ? 'Call undone' : 'Restored',
+      text: fileCount === undefined ? `Checkpoint ${checkpoint.slice(0, 10)}` : describeRestored({ fileCount, git }),
+      aside: `by ${by}`,
+      details: <RestoreDetails event={event} session={session} />,
+    };
+  },
   branch_pushed: ({ branch, commit, by }) => ({
     icon: Upload,
     tone: 'success',
@@ -179,17 +196,34 @@ const LOOKS: { [Type in EventType]: (event: EventOf<Type>, session: SessionView)
   }),
 };
 
-export function lookOf(event: SessionEvent, session: SessionView): Look {
-  const look = (LOOKS[event.type] as (event: SessionEvent, session: SessionView) => Look)(event, session);
-  const ruleIds = rulesAtWork(event);
-  if (!ruleIds || !event.callId) return look;
+export function lookOf(row: Row, session: SessionView): Look & { type: EventType } {
+  const lookAt = (event: SessionEvent): Look =>
+    (LOOKS[event.type] as (event: SessionEvent, session: SessionView) => Look)(event, session);
+  const { verdicts = [], callId } = row;
+  const look = { ...lookAt(row), type: row.type };
+  const ruleIds = rulesAtWork(row)?.concat(verdicts.flatMap((verdict) => rulesAtWork(verdict) ?? []));
+  if (!ruleIds || !callId) return look;
   const details = (
     <>
       {look.details}
-      <EventActions sessionId={session.id} callId={event.callId} ruleIds={ruleIds} />
+      {verdicts.map((verdict) => (
+        <Verdict key={verdict.id} verdict={verdict} />
+      ))}
+      <EventActions sessionId={session.id} callId={callId} ruleIds={ruleIds} />
     </>
   );
-  return { ...look, details };
+  const [strictest] = verdicts;
+  if (!strictest) return { ...look, details };
+  const { icon, tone, label, aside } = lookAt(strictest);
+  const text = row.type === 'tool_call' && row.tool !== 'Bash' ? `${row.tool} ${look.text}` : look.text;
+  const hasFailed = row.type === 'tool_call' && (row.outcome === 'failed' || row.unchecked);
+  return { ...look, icon, tone, label, text, aside: hasFailed ? look.aside : aside, details, type: strictest.type };
+}
+
+function Verdict({ verdict }: { verdict: VerdictEvent }): ReactNode {
+  if (verdict.type === 'approval_requested') return verdict.hits.map((hit) => <RuleHit key={hit.ruleId} hit={hit} />);
+  if (verdict.type !== 'approval_closed') return <RuleHit hit={verdict} />;
+  return <Facts facts={{ Note: verdict.note && <Untrusted>{verdict.note}</Untrusted> }} />;
 }
 
 /** Undefined for an event that is neither a call nor a verdict on one. */
@@ -199,11 +233,15 @@ function rulesAtWork(event: SessionEvent): string[] | undefined {
   return 'action' in event && 'ruleId' in event ? [event.ruleId] : undefined;
 }
 
-function prose(text: string): Partial<Look> {
+function prose(text: string, more?: ReactNode): Partial<Look> {
   const details = (
-    <p className="whitespace-pre-wrap">
-      <Untrusted>{text}</Untrusted>
-    </p>
+    <>
+      {' '}
+      <p className="whitespace-pre-wrap">
+        <Untrusted>{text}</Untrusted>
+      </p>
+      {more}
+    </>
   );
   return { text, details };
 }

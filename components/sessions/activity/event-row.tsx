@@ -5,8 +5,9 @@ import { ChevronRight } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { Untrusted } from '@/components/ui/code';
 import type { Tone } from '@/components/ui/tone';
-import type { SessionEvent, SessionView } from '@/server/console/sessions/schemas';
+import type { SessionView } from '@/server/console/sessions/schemas';
 import { lookOf } from './event-looks';
+import type { Row } from './rows';
 
 const COLOURS: Record<Tone, string> = {
   neutral: 'text-muted',
@@ -21,17 +22,27 @@ const FULL_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', time
 const LINE_LENGTH = 300;
 
 interface EventRowProps {
-  event: SessionEvent;
+  event: Row;
   session: SessionView;
   open: boolean;
   onToggle: (id: number) => void;
 }
 
 export const EventRow = memo(function EventRow({ event, session, open, onToggle }: EventRowProps): ReactNode {
-  const { icon: Icon, tone = 'neutral', label, text = '', mono, aside, details } = lookOf(event, session);
+  const {
+    type,
+    icon: Icon,
+    tone = 'neutral',
+    label,
+    text = '',
+    mono,
+    changes,
+    aside,
+    details,
+  } = lookOf(event, session);
   const at = new Date(event.at);
   return (
-    <div data-event={event.type} className={clsx(event.type === 'guardrail_blocked' && 'bg-guard-soft')}>
+    <div data-event={type} className={clsx(type === 'guardrail_blocked' && 'bg-guard-soft')}>
       <button
         type="button"
         aria-expanded={open}
@@ -52,6 +63,7 @@ export const EventRow = memo(function EventRow({ event, session, open, onToggle 
         >
           <Untrusted>{text.slice(0, LINE_LENGTH)}</Untrusted>
         </span>
+        {changes && <span className="whitespace-nowrap text-xs">{changes}</span>}
         <span className="truncate text-muted text-xs max-md:w-0 max-md:flex-1 max-md:text-right md:max-w-64">
           {aside}
         </span>

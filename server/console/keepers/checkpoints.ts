@@ -26,6 +26,11 @@ export async function storeCallCheckpoint(
   if (report.checkpoint) batch.linkCheckpoint(report.checkpoint, callId);
 }
 
+export async function storeBeforeRestore(batch: Batch, at: Date, checkpoint: string): Promise<void> {
+  await addCheckpoint(batch, at, checkpoint);
+  batch.addEvent('checkpoint_saved', at, { checkpoint, summary: 'Restore' });
+}
+
 /** The agent has run `agent-guard undo`. */
 export async function storeRestored(
   batch: Batch,
@@ -33,6 +38,7 @@ export async function storeRestored(
   { checkpoint, restored }: ReportOf<'restored'>,
 ): Promise<void> {
   const { session, tx } = batch;
+  await storeBeforeRestore(batch, at, restored.previous);
   batch.addEvent('checkpoint_restored', at, { checkpoint, ...restored, by: 'the agent' });
   await audit(tx, {
     actor: { via: 'session', id: session.personId, name: session.name },

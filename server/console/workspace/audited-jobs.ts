@@ -14,7 +14,7 @@ import {
 import type { App, Context } from '../app';
 import { audit } from '../audit/write';
 import { changeSession } from '../keepers/change-session';
-import { addCheckpoint } from '../keepers/checkpoints';
+import { storeBeforeRestore } from '../keepers/checkpoints';
 import type { EventData } from '../sessions/event-types';
 import { withSessionLock } from '../sessions/lock';
 import { prepareJob, resultOf } from './account-jobs';
@@ -88,8 +88,8 @@ async function finishJob(app: App, { id, sessionId, entry }: PendingJob): Promis
     if (reply && 'failure' in reply) return;
     const result = ACCOUNT_JOBS[name].result.safeParse(reply?.result);
     const outcome = { ...details, ...(result.success ? result.data : { interrupted: true }) };
+    if (result.success && 'previous' in result.data) await storeBeforeRestore(batch, new Date(), result.data.previous);
     if (result.success) batch.addEvent(event, new Date(), { ...outcome, by: actor.name } as EventData[typeof event]);
-    if (result.success && 'previous' in result.data) await addCheckpoint(batch, new Date(), result.data.previous);
     await audit(batch.tx, {
       ...{ actor, action, sessionId, details: outcome },
       summary: result.success ? summary : `${summary} (cut short: it may not have finished)`,
