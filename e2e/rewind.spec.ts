@@ -4,7 +4,7 @@ import { AGENT_IDS, AGENTS } from '@/guard/agents';
 import { commitFiles } from '@/server/workspace/testing/git-server';
 import { runLine, runUnasked } from './drills/drill';
 import { paste, prepare, test } from './support/agents';
-import { eventually, SessionHandle } from './support/client';
+import { eventually } from './support/client';
 import type { TestConsole } from './support/console';
 import { bash, subagent, write } from './support/mock-model';
 import { expect } from './support/test';

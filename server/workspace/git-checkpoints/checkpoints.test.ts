@@ -3,16 +3,14 @@ import { expect, test } from 'vitest';
 import { checkOut } from '../checkout';
 import { stateOf } from '../testing/state';
 import { openDesk, STORED_KEY } from '../testing/test-account';
-import { prepareCheckpoints, saveCheckpoint } from './save';
+import { saveCheckpoint } from './save';
 
 const TRACKED = { 'a.txt': 'one\n', 'b.txt': 'two\n', 'src/c.txt': 'three\n', '.gitignore': 'built/\n' };
 const WIPE = 'git reset -q --hard; git clean -qfd';
 const FORGET = 'git reflog expire --expire=now --all; git gc -q --prune=now';
 
 async function restore(account, checkpoint) {
-  const present = await account.job('saveBeforeRestore', { checkpoint });
-  await account.job('restore', { checkpoint, present });
-  return present;
+  return (await account.job('restore', { checkpoint })).previous;
 }
 
 test.each([
@@ -73,7 +71,6 @@ test.each([
 ])('Restore brings back %s', async (_name, work, mistake) => {
   const account = await openDesk(TRACKED);
   const { repo } = account;
-  await prepareCheckpoints(repo);
   await account.sh(work);
   const before = stateOf(repo.workspace);
   const untouched = () => account.sh('sha256sum .git/index; git for-each-ref');
@@ -89,8 +86,6 @@ test.each([
   const present = await restore(account, checkpoint);
   expect(stateOf(repo.workspace)).toBe(before);
   await account.sh('git fsck --connectivity-only');
-  // A restore drops no stash, and removes no ignored file.
-  if (mistake.includes('stash') || work.includes('git add -f')) return;
   await restore(account, present);
   expect(stateOf(repo.workspace)).toBe(after);
 });
@@ -117,6 +112,15 @@ test('an ignored file in the way is saved before it is overwritten, and others a
   expect(await account.sh('cat notes cache built/b')).toBe('old\nold\nb');
   await restore(account, present);
   expect(stateOf(account.repo.workspace)).toBe(after);
+});
+
+test('one file comes back alone', async () => {
+  const account = await openDesk(TRACKED);
+  await account.sh('echo mine | tee a.txt b.txt');
+  const checkpoint = await saveCheckpoint(account.repo);
+  await account.sh(WIPE);
+  expect(await account.job('restore', { checkpoint, paths: ['b.txt'] })).toMatchObject({ files: ['b.txt'] });
+  expect(await account.sh('cat a.txt b.txt; git status -s')).toBe('one\nmine\n M b.txt');
 });
 
 test('nothing is restored while git is at work, or over a nested repository', async () => {
@@ -154,7 +158,7 @@ test("a checkpoint's diff has the work and the stashes, and no secrets", async (
   const account = await openDesk(TRACKED, { '.env': 'MODE=quiet\n' });
   await account.sh(`echo stashed > u; git stash push -qum kept; git add -f .env; echo ${STORED_KEY} >> a.txt`);
   const checkpoint = await saveCheckpoint(account.repo);
-  expect(await account.job('showCheckpoint', { checkpoint })).toMatchObject([
+  expect((await account.job('showCheckpoint', { checkpoint })).parts).toMatchObject([
     { title: 'Uncommitted work', files: [{ path: 'a.txt', diff: '@@ -1 +1,2 @@\n one\n+[redacted]\n' }] },
     { title: 'Stash: On agent/task-1: kept', files: [{ path: 'u', status: 'added' }] },
   ]);
