@@ -1,7 +1,16 @@
 // Checkpoints against a shadow repository, in this process, and then the hook and the keeper in a real install. Needs root.
 import { execFileSync } from 'node:child_process';
 import { randomBytes, randomInt } from 'node:crypto';
-import { appendFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { quote } from 'shlex';
@@ -62,7 +71,8 @@ async function raceShadowRepository(name: string, top: string, root: string, fil
   report(`${name}: times as fast`, percentile(theirs, 50) / percentile(ours, 50), '×', { atLeast: 15 });
   report(`${name}: a full scan`, await millisecondsOf(() => checkpoints.save({ full: true })), 'ms');
 
-  const size = (): number => readdirSync(`${top}/store`).reduce((sum, file) => sum + statSync(`${top}/store/${file}`).size, 0);
+  const size = (): number =>
+    readdirSync(`${top}/store`).reduce((sum, file) => sum + statSync(`${top}/store/${file}`).size, 0);
   const before = size();
   for (let count = 0; count < 1000; count++) {
     edit();
@@ -95,9 +105,15 @@ async function timeSession(name: string, app: TestConsole, session: SessionHandl
   const shim = path.join(layout.runtimes, readdirSync(layout.runtimes)[0] ?? '', 'dist/shim.pl');
   const hook = hookCommand({ shim, socket: layout.session(session.id).hookSocket });
   // From outside the session, so that the guarded shell's own call is not running meanwhile.
-  const output = execFileSync('bash', ['-c', `exec 0<> <(:); ${agentScript(hook, cwd, files)}`], { cwd, encoding: 'utf8' });
+  const output = execFileSync('bash', ['-c', `exec 0<> <(:); ${agentScript(hook, cwd, files)}`], {
+    cwd,
+    encoding: 'utf8',
+  });
   const p95 = (kind: string): number =>
-    percentile(output.split('\n').flatMap((line) => (line.startsWith(kind) ? Number(line.split(' ')[2]) / 1000 : [])), 95);
+    percentile(
+      output.split('\n').flatMap((line) => (line.startsWith(kind) ? Number(line.split(' ')[2]) / 1000 : [])),
+      95,
+    );
   report(`${name}: the hook without a checkpoint, p95`, p95('1 Read'), 'ms');
   report(`${name}: added with a second between calls, p95`, p95('1 Bash') - p95('1 Read'), 'ms', { atMost: 2 });
   const backToBack = Math.max(p95('0 Bash'), p95('0 Read'));
@@ -110,7 +126,11 @@ async function timeSession(name: string, app: TestConsole, session: SessionHandl
   const call = (await session.events('tool_call')).findLast(({ changes }) => changes);
   const route = `${session.path}/checkpoints/${call?.checkpoint}`;
   const until = call?.changes?.after;
-  report(`${name}: the list of checkpoints`, await millisecondsOf(() => app.owner.get(`${session.path}/checkpoints`)), 'ms');
+  report(
+    `${name}: the list of checkpoints`,
+    await millisecondsOf(() => app.owner.get(`${session.path}/checkpoints`)),
+    'ms',
+  );
   report(`${name}: a call's diff`, await millisecondsOf(() => app.owner.get(`${route}?until=${until}`)), 'ms');
   report(`${name}: undoing a call`, await millisecondsOf(() => app.owner.post(`${route}/restore`, { until })), 'ms');
 }

@@ -1,6 +1,6 @@
 // Checkouts and Changes in a repository of 20,000 files, through a real install. Needs root.
 import { randomBytes } from 'node:crypto';
-import { type SessionHandle } from '@/e2e/support/client';
+import type { SessionHandle } from '@/e2e/support/client';
 import { TestConsole } from '@/e2e/support/console';
 import { GIT_TOKEN, startGitServer } from '@/server/workspace/testing/git-server';
 import { millisecondsOf, report } from './report';

@@ -109,9 +109,7 @@ test('Activity shows what each call changed, and takes it back', async ({ app, o
     await page.getByRole('button', { name: 'Undo this call' }).click();
     await dialog.getByRole('button', { name: 'Undo call' }).click();
     await expect(dialog).toContainText('conflicts with later changes to b.txt.');
-    await page.screenshot({ path: '/tmp/w/s1.png' });
     await dialog.getByRole('button', { name: 'Cancel' }).click();
-    await page.screenshot({ path: '/tmp/w/s2.png', fullPage: true });
     await row('/bad/')
       .getByRole('listitem')
       .filter({ hasText: 'b.txt' })
@@ -143,14 +141,11 @@ test('Activity shows what each call changed, and takes it back', async ({ app, o
     await page.getByRole('button', { name: 'Rewind to before this' }).click();
     await dialog.getByRole('button', { name: 'Rewind', exact: true }).click();
     await expect(dialog).toContainText('a call is running');
-    await page.screenshot({ path: '/tmp/w/s3.png' });
     expect(read('a.txt')).toContain('bad');
     await mia.post(`${session.path}/stop`);
     await dialog.getByRole('button', { name: 'Rewind', exact: true }).click();
     await expect(dialog).toBeHidden();
     expect([read('a.txt')?.includes('later'), read('.env')]).toEqual([false, undefined]);
-    await page.setViewportSize({ width: 390, height: 900 });
-    await page.screenshot({ path: '/tmp/w/s4.png', fullPage: true });
     await mia.post(`${session.path}/resume`);
     await session.waitForState('idle');
     await runUnasked(session, 'agent-guard checkpoints');
@@ -180,7 +175,6 @@ test('a call asks whenever its checkpoint does not hold what it would lose', asy
     await expect(page.getByText('Checkpoints cannot bring these back')).toBeVisible();
     await page.getByText('Left out of checkpoints (2)').click();
     await expect(page.getByText('dist can be rebuilt.')).toBeVisible();
-    await page.screenshot({ path: '/tmp/w/s5.png', fullPage: true });
     await runUnasked(session, 'rm data; agent-guard undo -- a.txt');
     expect(read('a.txt')).toBe('edited\n');
   });
@@ -228,7 +222,7 @@ test('a call asks whenever its checkpoint does not hold what it would lose', asy
     await page.getByLabel('Folders to leave out').fill('../x');
     await page.getByRole('button', { name: 'Save folders' }).click();
     await expect(page.getByText('Must be a folder in the checkout')).toBeVisible();
-    await page.screenshot({ path: '/tmp/w/s6.png', fullPage: true });
+
     await page.getByLabel('Folders to leave out').fill('scratch-*\n');
     await page.getByRole('button', { name: 'Save folders' }).click();
     await expect(page.getByText('Folders saved')).toBeVisible();

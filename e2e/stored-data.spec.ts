@@ -10,7 +10,9 @@ const FIXTURES = path.join(import.meta.dirname, 'fixtures');
 for (const name of readdirSync(FIXTURES).filter((file) => file.endsWith('.tar.gz'))) {
   test(`the data in ${name} opens whole`, async () => {
     // What the API answered when the backup was made, by route.
-    const { signIn, replies, checkpointed } = JSON.parse(readFileSync(path.join(FIXTURES, name.replace('.tar.gz', '.json')), 'utf8'));
+    const { signIn, replies, checkpointed } = JSON.parse(
+      readFileSync(path.join(FIXTURES, name.replace('.tar.gz', '.json')), 'utf8'),
+    );
     const app = new TestConsole(await freePort(), { env: { AGENT_GUARD_RETENTION_DAYS: '36500' } });
     try {
       await app.cli('restore', path.join(FIXTURES, name));

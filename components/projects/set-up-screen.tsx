@@ -15,9 +15,8 @@ import { Page, Section } from '@/components/ui/page';
 import { QueryState } from '@/components/ui/query-state';
 import type { ProjectView } from '@/server/console/projects/schemas';
 import { projectValues, saveSetUpCommand, useRemoveProject, useSetUp } from './hooks';
-import { LimitsSection } from './limits-section';
 import { LeaveOutSection } from './leave-out-section';
-
+import { LimitsSection } from './limits-section';
 
 const valueHint = '${SESSION_NAME} and ${SESSION_PORT_FIRST} are filled in for each session.';
 const FILE_WORDS = { noun: 'file', nameLabel: 'Path', namePlaceholder: '.env', valueLabel: 'Content', multiline: true };

@@ -1,7 +1,10 @@
 // A restore runs in an account job, while the keeper may be running. They meet in the store's folder.
-import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, renameSync } from 'node:fs';
 import path from 'node:path';
 import { FileLock } from '@/guard/checkpoints/lock';
+import { readBoundedFile } from '@/guard/files';
+
+const MAX_NOTICE_BYTES = 16 * 1024 * 1024;
 
 /** The keeper holds it while a call runs, and a job while it restores. */
 export function callsLockOf(store: string): FileLock {
@@ -18,5 +21,5 @@ export function takeNotices(store: string): string[] {
   const file = path.join(store, 'notices');
   if (!existsSync(file)) return [];
   renameSync(file, `${file}.taken`);
-  return readFileSync(`${file}.taken`, 'utf8').split('\n').filter(Boolean);
+  return readBoundedFile(`${file}.taken`, MAX_NOTICE_BYTES).split('\n').filter(Boolean);
 }
