@@ -6,7 +6,9 @@ import type { Link } from './link';
 function isRoutine(report: Report): boolean {
   if (report.type === 'call') return report.decision === 'allow' || report.decision === 'nudge';
   if (report.type === 'state') return report.state !== 'needs_you';
-  return ['result', 'screen', 'checkpoint_added', 'call_changed', 'prompt_checkpoint'].includes(report.type);
+  return ['result', 'screen', 'checkpoint_added', 'call_changed', 'prompt_checkpoint', 'model_usage'].includes(
+    report.type,
+  );
 }
 
 /** Journals reports in order, and sends each batch until the console has stored it. */

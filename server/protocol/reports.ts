@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { ACTIONS, DECIDERS } from '@/common/actions';
 import { callChangesSchema, checkpointStateSchema, restoredSchema } from './checkpoints';
 import { limitReachedSchema, limitsSchema } from './limits';
+import { modelUsageSchema } from './models';
 import { duringSchema, hostCountsSchema } from './network';
 
 /** Redacted, and cut short where `truncated`. */
@@ -166,6 +167,7 @@ export const reportSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('limit_reached'), reached: limitReachedSchema }),
   /** The agent that was paused at a limit has room again. */
   z.object({ type: z.literal('limit_cleared') }),
+  z.object({ type: z.literal('model_usage'), usage: modelUsageSchema }),
   z.object({ type: z.literal('ended'), ending: endingSchema, screen: screenSchema }),
 ]);
 export type Report = z.infer<typeof reportSchema>;

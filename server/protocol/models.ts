@@ -1,0 +1,35 @@
+import * as z from 'zod';
+
+export const providerSchema = z.enum(['anthropic', 'openai', 'google']);
+export type ProviderId = z.infer<typeof providerSchema>;
+
+/** Who stored a key, and so who pays for it. */
+export const keyOwnerSchema = z.enum(['person', 'project', 'team']);
+export type KeyOwner = z.infer<typeof keyOwnerSchema>;
+
+const tokens = z.int().min(0);
+
+/** The first four do not overlap, whichever way the provider counts. */
+export const tokenCountsSchema = z.object({
+  /** Neither read from the cache nor written to it. */
+  inputTokens: tokens,
+  cacheReadTokens: tokens,
+  cacheWriteTokens: tokens,
+  /** With the model's reasoning, which is billed as output. */
+  outputTokens: tokens,
+  /** Those of `cacheWriteTokens` that are kept for an hour, which costs more. */
+  cacheWriteHourTokens: tokens.optional(),
+});
+export type TokenCounts = z.infer<typeof tokenCountsSchema>;
+
+/** What one request to a model used. A retry is another request, and one that the provider refused has none. */
+export const modelUsageSchema = tokenCountsSchema.extend({
+  /** Whose API was spoken. With another base URL, the model may be anyone's. */
+  provider: providerSchema,
+  /** As the reply names it, or else the request. */
+  model: z.string().max(200),
+  keyOwner: keyOwnerSchema,
+  /** The reply was cut off or gave no final count, so the provider may bill more than this. */
+  incomplete: z.boolean().optional(),
+});
+export type ModelUsage = z.infer<typeof modelUsageSchema>;
