@@ -37,4 +37,4 @@ await Promise.all(
       });
     }),
 );
-for (const file of sources.filter((source) => source.endsWith('.pl'))) cpSync(file, `dist/${path.basename(file)}`);
+for (const file of sources.filter((source) => /\.(pl|conf)$/.test(source))) cpSync(file, `dist/${path.basename(file)}`);

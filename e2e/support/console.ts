@@ -6,6 +6,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { Layout } from '@/server/protocol/layout';
 import { Client, eventually } from './client';
+import type { OfflineNetwork } from './offline-network';
 
 export const ROOT = path.join(import.meta.dirname, '../..');
 const PASSWORD = 'correct horse battery';
@@ -20,6 +21,8 @@ export interface ConsoleOptions {
   owner?: boolean;
   /** The `agent-guard` command. */
   command?: string[];
+  /** Where it runs, in place of the machine's network. */
+  network?: OfflineNetwork;
 }
 
 export async function freePort(): Promise<number> {
@@ -54,6 +57,7 @@ export class TestConsole {
   static async start(options: ConsoleOptions = {}): Promise<TestConsole> {
     const app = new TestConsole(await freePort(), options);
     try {
+      await options.network?.expose(app.port);
       await app.serve();
       if (options.owner !== false) await app.signUpOwner();
     } catch (error) {
@@ -91,7 +95,7 @@ export class TestConsole {
 
   async serve(command: string[] = this.#command): Promise<void> {
     const contained = this.options.namespaces === false ? ['setpriv', '--bounding-set=-sys_admin'] : [];
-    const [program = '', ...args] = [...contained, ...command, 'serve'];
+    const [program = '', ...args] = [...(this.options.network?.enter ?? []), ...contained, ...command, 'serve'];
     const printed = this.output.length;
     const child = spawn(program, args, { env: this.env, stdio: ['ignore', 'pipe', 'pipe'] });
     this.supervisor = child;

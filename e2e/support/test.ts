@@ -2,6 +2,7 @@ import { type BrowserContextOptions, test as base, type Page } from '@playwright
 import { pageOf } from './browser';
 import type { Client } from './client';
 import { type ConsoleOptions, TestConsole } from './console';
+import { OfflineNetwork } from './offline-network';
 
 export { expect } from '@playwright/test';
 
@@ -34,4 +35,15 @@ export const test = base.extend<Fixtures>({
     for (const page of pages) await page.context().close();
     if (errors[0]) throw errors[0];
   },
+});
+
+/** The same, with the install in a network that has no route out. */
+export const offlineTest = test.extend<{ network: OfflineNetwork; consoleEnv: Record<string, string> }>({
+  consoleEnv: [{}, { option: true }],
+  network: async ({ consoleEnv: _ }, use) => {
+    const network = await OfflineNetwork.start();
+    await use(network);
+    network.close();
+  },
+  consoleOptions: ({ network, consoleEnv }, use) => use({ network, env: consoleEnv }),
 });

@@ -12,7 +12,7 @@ export async function prepare() {
   const packages = packagesStamp('.');
   await ensureSystemPackages({ ...TO_RUN, ...(!packages.isFresh && TO_COMPILE) });
   if (!packages.isFresh) {
-    await ensureSystemPackages(TO_ISOLATE).catch(() => console.log('Going on without bubblewrap.'));
+    await ensureSystemPackages(TO_ISOLATE).catch(() => console.log('Going on without a sandbox.'));
     const nodeHome = path.resolve(process.execPath, '../..');
     await step('Installing npm packages', ['npm', 'ci', '--include=dev', '--ignore-scripts']);
     await step(

@@ -14,8 +14,8 @@ export const TO_RUN = {
   useradd: 'passwd',
   '/etc/ssl/certs/ca-certificates.crt': 'ca-certificates',
 };
-/** Sessions run without it, on their accounts alone. */
-export const TO_ISOLATE = { bwrap: 'bubblewrap' };
+/** Sessions run without these, on their accounts alone. */
+export const TO_ISOLATE = { bwrap: 'bubblewrap', nft: 'nftables', ip: 'iproute2' };
 
 /**
  * @param {string} name

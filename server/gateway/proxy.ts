@@ -1,0 +1,99 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { BlockList, isIP, type Socket } from 'node:net';
+
+export interface Destination {
+  /** A name in lower case, or an address without brackets. */
+  host: string;
+  port: number;
+}
+
+type Variables = Record<string, string | undefined>;
+
+const PROXY_VARIABLE = /^(https?|all|no)_proxy$/i;
+const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'https:': 443, 'ssh:': 22, 'git:': 9418 };
+
+/** The proxy was reached, and would not open a tunnel. */
+export class TunnelRefused extends Error {
+  constructor(
+    readonly proxy: URL,
+    status?: number,
+  ) {
+    super(status ? `The proxy answered with status ${status}` : 'The proxy did not answer');
+  }
+}
+
+/** What HTTP_PROXY, HTTPS_PROXY, ALL_PROXY and NO_PROXY say. */
+export class ProxySettings {
+  readonly #http?: URL;
+  readonly #https?: URL;
+  readonly #exceptions: string[];
+
+  constructor(variables: Variables) {
+    const read = (name: string): string | undefined => variables[name] || variables[name.toUpperCase()];
+    const proxyIn = (name: string): URL | undefined => {
+      const value = read(name);
+      return (value && URL.parse(value.includes('://') ? value : `http://${value}`)) || undefined;
+    };
+    this.#http = proxyIn('http_proxy') ?? proxyIn('all_proxy');
+    this.#https = proxyIn('https_proxy') ?? this.#http;
+    this.#exceptions = (read('no_proxy') ?? '').toLowerCase().split(/[\s,]+/);
+  }
+
+  get all(): URL[] {
+    return [this.#http ?? [], this.#https ?? []].flat();
+  }
+
+  for(destination: Destination): URL | undefined {
+    const proxy = destination.port === 80 ? this.#http : this.#https;
+    return proxy && !this.#exceptions.some((entry) => isExcepted(destination, entry)) ? proxy : undefined;
+  }
+}
+
+/** The gateway uses the proxy for a session, which so needs neither its address nor its password. */
+export function withoutProxy(variables: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(Object.entries(variables).filter(([name]) => !PROXY_VARIABLE.test(name)));
+}
+
+export function destinationOf({ hostname, port, protocol }: URL): Destination {
+  const host = hostname.toLowerCase().replace(/^\[|\]$|\.$/g, '');
+  return { host, port: Number(port || DEFAULT_PORTS[protocol]) };
+}
+
+export function authorityOf({ host, port }: Destination): string {
+  return `${isIP(host) === 6 ? `[${host}]` : host}:${port}`;
+}
+
+export function proxyHeaders({ username, password }: URL): Record<string, string> {
+  const login = `${decodeURIComponent(username)}:${decodeURIComponent(password)}`;
+  return username ? { 'proxy-authorization': `Basic ${Buffer.from(login).toString('base64')}` } : {};
+}
+
+/** Turns a connection to the proxy into one to the destination. */
+export async function openTunnel(socket: Socket, proxy: URL, to: Destination, signal: AbortSignal): Promise<Socket> {
+  const path = authorityOf(to);
+  const headers = { host: path, ...proxyHeaders(proxy) };
+  const tunnel = request({ method: 'CONNECT', path, headers, createConnection: () => socket }).end();
+  const [response, , head] = await once(tunnel, 'connect', { signal }).catch(() => []);
+  if (response?.statusCode !== 200) {
+    tunnel.on('error', () => {}).destroy();
+    socket.destroy();
+    throw new TunnelRefused(proxy, response?.statusCode);
+  }
+  if (head.length > 0) socket.unshift(head);
+  return socket;
+}
+
+/** An entry is `*`, a range of addresses, or a host with its subdomains and perhaps a port. */
+function isExcepted(destination: Destination, entry: string): boolean {
+  const { host, port } = destination;
+  const [, network = '', bits] = /^(.+)\/(\d+)$/.exec(entry) ?? [];
+  if (isIP(network)) {
+    const family = isIP(network) === 6 ? 'ipv6' : 'ipv4';
+    const range = new BlockList();
+    range.addSubnet(network, Math.min(Number(bits), family === 'ipv6' ? 128 : 32), family);
+    return range.check(host, family);
+  }
+  const suffix = `.${entry.replace(/^\*?\./, '')}`;
+  return entry === '*' || [host, `${host}:${port}`].some((name) => `.${name}`.endsWith(suffix));
+}

@@ -1,0 +1,42 @@
+import type { Socket } from 'node:net';
+import { type Claim, readClaim } from './first-bytes';
+
+/** Often enough that no router forgets a quiet stream. */
+const KEEP_ALIVE_MS = 60_000;
+
+/**
+ * Carries bytes both ways, with no time limit. Each direction ends by itself, and a reset is passed on as one.
+ * The server is heard at once, since it may speak first. The client is heard once `accepts` has seen whom it addresses.
+ */
+export function relay(client: Socket, server: Socket, accepts: (claim: Exclude<Claim, 'incomplete'>) => boolean): void {
+  server.setKeepAlive(true, KEEP_ALIVE_MS).setNoDelay().pipe(client);
+  client.setNoDelay();
+  // What a server said before it reset the connection is often the reason, so that is delivered first.
+  server.on('error', () => client.write('', () => reset(client)));
+  client.on('close', () => (client.readableEnded && client.writableFinished ? server.end() : reset(server)));
+
+  let first = Buffer.alloc(0);
+  const onEnd = (): void => {
+    // A server may take the end of the stream for the end of a request's head.
+    const claim = readClaim(Buffer.concat([first, Buffer.from('\n\n')]));
+    if (claim === 'incomplete' || accepts(claim)) server.end(first);
+    else reset(client);
+  };
+  const onData = (data: Buffer): void => {
+    first = Buffer.concat([first, data]);
+    const claim = readClaim(first);
+    if (claim === 'incomplete') return;
+    client.off('data', onData).off('end', onEnd);
+    if (!accepts(claim)) return reset(client);
+    server.write(first);
+    client.pipe(server);
+  };
+  if (client.readableEnded) server.end();
+  else client.on('data', onData).once('end', onEnd).resume();
+}
+
+export function reset(socket: Socket): void {
+  // Only a plain TCP socket can send a reset, and only until it has begun to close.
+  if ('encrypted' in socket || socket.writableEnded || socket.destroyed) socket.destroy();
+  else socket.resetAndDestroy();
+}
