@@ -3,8 +3,9 @@ import { once } from 'node:events';
 import { connect, isIP, type Socket } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { connect as connectTls } from 'node:tls';
-import { isLoopback } from './names';
-import { type Destination, destinationOf, openTunnel, type ProxySettings, TunnelRefused } from './proxy';
+import type { Endpoint } from '@/guard/network';
+import { isOwnLoopback } from './names';
+import { destinationOf, openTunnel, type ProxySettings, TunnelRefused } from './proxy';
 
 const CONNECT_MS = 30_000;
 /** For an address that is not the name's last. */
@@ -24,12 +25,12 @@ export class Dialer {
   constructor(readonly proxies: ProxySettings) {}
 
   /** A name is looked up once, and what is dialled is the address that `check` saw. A proxy is given the name. */
-  async dial(to: Destination, check: AddressCheck = () => {}): Promise<Socket> {
+  async dial(to: Endpoint, check: AddressCheck = () => {}): Promise<Socket> {
     const proxy = this.proxies.for(to);
-    if (!proxy || isLoopback(to.host)) return this.#connect(to, check);
+    if (!proxy || isOwnLoopback(to.host)) return this.#connect(to, check);
     const addresses = await this.#lookUp(to.host, { proxied: true });
     for (const address of addresses) await check(address);
-    if (addresses.some(isLoopback)) return this.#connect(to, check);
+    if (addresses.some(isOwnLoopback)) return this.#connect(to, check);
     try {
       return await openTunnel(await this.dialProxy(proxy), proxy, to, AbortSignal.timeout(CONNECT_MS));
     } catch (error) {
@@ -40,7 +41,7 @@ export class Dialer {
   }
 
   /** What `dial` would check first. */
-  async firstAddress(to: Destination): Promise<string | undefined> {
+  async firstAddress(to: Endpoint): Promise<string | undefined> {
     return (await this.#lookUp(to.host, { proxied: Boolean(this.proxies.for(to)) }).catch(() => []))[0];
   }
 
@@ -56,7 +57,7 @@ export class Dialer {
     return secure.on('error', () => {});
   }
 
-  async #connect({ host, port }: Destination, check: AddressCheck): Promise<Socket> {
+  async #connect({ host, port }: Endpoint, check: AddressCheck): Promise<Socket> {
     const addresses = await this.#lookUp(host, { proxied: false });
     let failure: unknown;
     for (const [index, address] of [...addresses].entries()) {

@@ -1,11 +1,12 @@
-import { once } from 'node:events';
 import type { Server as HttpServer, IncomingMessage } from 'node:http';
 import { createServer, isIP, type Server, type Socket } from 'node:net';
 import { messageOf } from '@/guard/errors';
+import type { Endpoint } from '@/guard/network';
+import { GATEWAY, type OwnNetwork } from '../sandbox/network';
 import type { Dialer } from './dialer';
 import { httpRelay, type Upstream } from './http-relay';
-import { isHostName, isLoopback, Names } from './names';
-import { type Destination, destinationOf, TunnelRefused } from './proxy';
+import { isOwnLoopback, Names } from './names';
+import { destinationOf, TunnelRefused } from './proxy';
 import { relay, reset } from './relay';
 
 const MAX_CONNECTIONS = 4096;
@@ -13,20 +14,19 @@ const MAX_CONNECTIONS = 4096;
 /** Decides where the gateway may connect, and hears what came of it. */
 export interface Warden {
   /** Asked before the name is looked up, and again with each address before it is dialled. It may take its time. */
-  admits(to: Destination, address?: string): Promise<boolean>;
+  admits(to: Endpoint, address?: string): Promise<boolean>;
   /** The client asked the server for another host than the one that was admitted. */
-  misdirected(to: Destination, claimed: string): void;
-  unreachable(to: Destination, reason: string): void;
-  connected(to: Destination, server: Socket): void;
+  misdirected(to: Endpoint, claimed: string): void;
+  unreachable(to: Endpoint, reason: string): void;
+  connected(to: Endpoint, server: Socket): void;
 }
 
 class NotAdmitted extends Error {}
 
 /** A session's only way out. Whatever goes wrong with a connection, it is reset. */
 export class Gateway {
-  readonly names = new Names();
   /** For the clients of `#http` that were captured on their way to one host. */
-  readonly #boundTo = new WeakMap<Socket, Destination>();
+  readonly #boundTo = new WeakMap<Socket, Endpoint>();
   readonly #http: HttpServer;
 
   constructor(
@@ -37,29 +37,33 @@ export class Gateway {
     this.#http.on('connect', (request, client, head) => this.#tunnel(request, client as Socket, head));
   }
 
-  /** A server for the listener that captures the session's connections. Their local address is where they were going. */
-  capturing(): Server {
-    return serverFor((client) => {
-      const host = this.names.hostAt(client.localAddress ?? '');
-      if (host) this.#take(client, { host, port: Number(client.localPort) });
+  /** Takes the network's queries and connections. `forwarded` are on the machine's loopback, and appear on its. */
+  async open(network: OwnNetwork, forwarded: Endpoint[]): Promise<void> {
+    const names = new Names();
+    const captured = serverFor((client) => {
+      const host = names.hostAt(client.localAddress ?? '');
+      if (host && host !== GATEWAY.address) this.#take(client, { host, port: Number(client.localPort) });
       else reset(client);
     });
-  }
+    names.serve(await network.nameServer());
+    await network.capture(captured);
 
-  /** Makes a port of the machine's loopback appear on the session's. */
-  async forward(to: Destination): Promise<void> {
-    const listen = (address: string): Promise<unknown> =>
-      once(serverFor((client) => this.#take(client, to)).listen(to.port, address), 'listening');
-    await listen(to.host.startsWith('127.') ? to.host : '127.0.0.1');
-    // A kernel may have no IPv6.
-    await listen('::1').catch(() => {});
+    const proxies = this.dialer.proxies.all.map(destinationOf).filter(({ host }) => isOwnLoopback(host));
+    for (const to of new Map([...forwarded, ...proxies].map((each) => [each.port, each])).values()) {
+      const server = (): Server => serverFor((client) => this.#take(client, to));
+      await network.listen(server(), to.port, /^127\.[\d.]+$/.test(to.host) ? to.host : '127.0.0.1');
+      // A kernel may have no IPv6.
+      await network.listen(server(), to.port, '::1').catch(() => {});
+    }
   }
 
   /** A tool that has the proxy in its own settings is answered in the proxy's place, so the list holds for it too. */
-  #take(client: Socket, to: Destination): void {
+  #take(client: Socket, to: Endpoint): void {
     const isProxy = this.dialer.proxies.all
       .map(destinationOf)
-      .some(({ host, port }) => port === to.port && (host === to.host || (isLoopback(host) && isLoopback(to.host))));
+      .some(
+        ({ host, port }) => port === to.port && (host === to.host || (isOwnLoopback(host) && isOwnLoopback(to.host))),
+      );
     if (isProxy) this.#readRequests(client);
     else void this.#carry(client, to);
   }
@@ -69,7 +73,7 @@ export class Gateway {
     client.resume();
   }
 
-  async #carry(client: Socket, to: Destination, greeting?: string): Promise<void> {
+  async #carry(client: Socket, to: Endpoint, greeting?: string): Promise<void> {
     try {
       const server = await this.#dial(to);
       if (client.destroyed) return void server.destroy();
@@ -91,12 +95,12 @@ export class Gateway {
 
   #tunnel({ url }: IncomingMessage, client: Socket, head: Buffer): void {
     const target = URL.parse(`https://${url}`);
-    if (!target || this.#boundTo.has(client)) return reset(client);
     client.pause().unshift(head);
-    void this.#carry(client, destinationOf(target), 'HTTP/1.1 200 Connection established\r\n\r\n');
+    if (!target || this.#boundTo.has(client)) reset(client);
+    else void this.#carry(client, destinationOf(target), 'HTTP/1.1 200 Connection established\r\n\r\n');
   }
 
-  async #openForRequest(requested: Destination, client: Socket): Promise<Upstream | undefined> {
+  async #openForRequest(requested: Endpoint, client: Socket): Promise<Upstream | undefined> {
     const to = this.#boundTo.get(client) ?? requested;
     if (requested.host !== to.host) return void this.warden.misdirected(to, requested.host);
     if (requested.port !== to.port) return undefined;
@@ -115,26 +119,23 @@ export class Gateway {
     }
   }
 
-  async #dial(to: Destination): Promise<Socket> {
+  async #dial(to: Endpoint): Promise<Socket> {
     const check = async (address?: string): Promise<void> => {
       if (!(await this.warden.admits(to, address))) throw new NotAdmitted();
     };
-    if (!isIP(to.host)) {
-      if (!isHostName(to.host)) throw new NotAdmitted();
-      await check();
-    }
+    if (!isIP(to.host)) await check();
     return this.dialer.dial(to, check);
   }
 
   /** Where an address or a port of this machine was allowed, so is every name that it answers to. */
-  #isMeantFor(to: Destination, names: string[]): boolean {
-    if (isIP(to.host) || isLoopback(to.host)) return true;
+  #isMeantFor(to: Endpoint, names: string[]): boolean {
+    if (isIP(to.host) || isOwnLoopback(to.host)) return true;
     const other = names.find((name) => name.toLowerCase().replace(/\.$/, '') !== to.host);
     if (other !== undefined) this.warden.misdirected(to, other);
     return other === undefined;
   }
 
-  #failed(to: Destination, error: unknown): void {
+  #failed(to: Endpoint, error: unknown): void {
     if (!(error instanceof NotAdmitted)) this.warden.unreachable(to, messageOf(error));
   }
 }

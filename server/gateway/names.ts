@@ -1,6 +1,7 @@
 import type { Socket } from 'node:dgram';
 import { hostname } from 'node:os';
 import { type Answer, decode, encode, RECURSION_AVAILABLE, RECURSION_DESIRED } from 'dns-packet';
+import { isAddress, isLoopback, normalizeHost } from '@/guard/network';
 
 /** 198.19.0.0/16 is set aside for benchmarks, so no real server has one of these addresses. */
 const PREFIX = '198.19.';
@@ -9,14 +10,10 @@ const PER_BLOCK = 254;
 const MAX_NAMES = 256 * PER_BLOCK;
 const NO_SUCH_NAME = 3;
 const TTL_SECONDS = 60;
-/** A last label that is a number would make it an address to a resolver, as in `127.1` or `0x7f000001`. */
-const HOST_NAME = /^(?=.{1,253}$)([\w-]{1,63}\.)*(?!(\d+|0x[\da-f]*)$)[\w-]{1,63}$/;
-
-export const isHostName = (name: string): boolean => HOST_NAME.test(name);
 
 /** In a session, these mean the session itself. */
-export function isLoopback(host: string): boolean {
-  return /^(127(\.\d+){3}|::1|0\.0\.0\.0|(.+\.)?localhost)$/.test(host) || host === hostname().toLowerCase();
+export function isOwnLoopback(host: string): boolean {
+  return isLoopback(host) || host === hostname().toLowerCase();
 }
 
 /**
@@ -29,7 +26,7 @@ export class Names {
   #given = 0;
 
   addressOf(name: string): string {
-    if (isLoopback(name)) return '127.0.0.1';
+    if (isOwnLoopback(name)) return '127.0.0.1';
     const known = this.#addresses.get(name);
     if (known) return known;
     // When they run out, the oldest is used again.
@@ -59,8 +56,8 @@ export class Names {
   /** Only A records exist. */
   answer(query: Buffer): Buffer {
     const { id, questions: [question] = [] } = decode(query);
-    const name = question?.name.replace(/[A-Z]/g, (letter) => letter.toLowerCase()) ?? '';
-    const exists = isHostName(name) && !/\.(in-addr|ip6)\.arpa$/.test(name);
+    const name = normalizeHost(question?.name ?? '');
+    const exists = name && !isAddress(name) && !/\.(in-addr|ip6)\.arpa$/.test(name);
     const answers: Answer[] =
       exists && question?.type === 'A'
         ? [{ type: 'A', name: question.name, ttl: TTL_SECONDS, data: this.addressOf(name) }]

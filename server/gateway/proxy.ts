@@ -1,17 +1,12 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { BlockList, isIP, type Socket } from 'node:net';
-
-export interface Destination {
-  /** A name in lower case, or an address without brackets. */
-  host: string;
-  port: number;
-}
+import { hostAndPort } from '@/common/policy/hosts';
+import { type Endpoint, normalizeHost } from '@/guard/network';
 
 type Variables = Record<string, string | undefined>;
 
 const PROXY_VARIABLE = /^(https?|all|no)_proxy$/i;
-const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'https:': 443, 'ssh:': 22, 'git:': 9418 };
 
 /** The proxy was reached, and would not open a tunnel. */
 export class TunnelRefused extends Error {
@@ -44,7 +39,7 @@ export class ProxySettings {
     return [this.#http ?? [], this.#https ?? []].flat();
   }
 
-  for(destination: Destination): URL | undefined {
+  for(destination: Endpoint): URL | undefined {
     const proxy = destination.port === 80 ? this.#http : this.#https;
     return proxy && !this.#exceptions.some((entry) => isExcepted(destination, entry)) ? proxy : undefined;
   }
@@ -55,13 +50,9 @@ export function withoutProxy(variables: Record<string, string>): Record<string, 
   return Object.fromEntries(Object.entries(variables).filter(([name]) => !PROXY_VARIABLE.test(name)));
 }
 
-export function destinationOf({ hostname, port, protocol }: URL): Destination {
-  const host = hostname.toLowerCase().replace(/^\[|\]$|\.$/g, '');
-  return { host, port: Number(port || DEFAULT_PORTS[protocol]) };
-}
-
-export function authorityOf({ host, port }: Destination): string {
-  return `${isIP(host) === 6 ? `[${host}]` : host}:${port}`;
+export function destinationOf({ hostname, port, protocol }: URL): Endpoint {
+  const host = normalizeHost(hostname) ?? hostname;
+  return { host, port: Number(port || (protocol === 'https:' ? 443 : 80)) };
 }
 
 export function proxyHeaders({ username, password }: URL): Record<string, string> {
@@ -70,8 +61,8 @@ export function proxyHeaders({ username, password }: URL): Record<string, string
 }
 
 /** Turns a connection to the proxy into one to the destination. */
-export async function openTunnel(socket: Socket, proxy: URL, to: Destination, signal: AbortSignal): Promise<Socket> {
-  const path = authorityOf(to);
+export async function openTunnel(socket: Socket, proxy: URL, to: Endpoint, signal: AbortSignal): Promise<Socket> {
+  const path = hostAndPort(to);
   const headers = { host: path, ...proxyHeaders(proxy) };
   const tunnel = request({ method: 'CONNECT', path, headers, createConnection: () => socket }).end();
   const [response, , head] = await once(tunnel, 'connect', { signal }).catch(() => []);
@@ -85,7 +76,7 @@ export async function openTunnel(socket: Socket, proxy: URL, to: Destination, si
 }
 
 /** An entry is `*`, a range of addresses, or a host with its subdomains and perhaps a port. */
-function isExcepted(destination: Destination, entry: string): boolean {
+function isExcepted(destination: Endpoint, entry: string): boolean {
   const { host, port } = destination;
   const [, network = '', bits] = /^(.+)\/(\d+)$/.exec(entry) ?? [];
   if (isIP(network)) {

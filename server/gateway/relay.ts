@@ -27,9 +27,8 @@ export function relay(client: Socket, server: Socket, accepts: (claim: Exclude<C
     const claim = readClaim(first);
     if (claim === 'incomplete') return;
     client.off('data', onData).off('end', onEnd);
-    if (!accepts(claim)) return reset(client);
-    server.write(first);
-    client.pipe(server);
+    if (accepts(claim)) client.pipe(server).write(first);
+    else reset(client);
   };
   if (client.readableEnded) server.end();
   else client.on('data', onData).once('end', onEnd).resume();

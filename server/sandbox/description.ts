@@ -1,6 +1,10 @@
 import * as z from 'zod';
 import { accountSchema, folderSchema } from '../protocol/account';
 
+/** What the gateway must know of the install. The list of hosts is policy, and so in the snapshot. */
+const networkSchema = z.object({ consoleUrl: z.string(), consolePort: z.number() });
+export type NetworkDescription = z.infer<typeof networkSchema>;
+
 /**
  * All that decides what a sandbox's processes can reach. The supervisor freezes it, and the sandbox's owner (a keeper
  * or an account job) opens it. Mounts are here. The network and the limits each take a field beside them.
@@ -12,6 +16,8 @@ export const sandboxSchema = z.object({
   account: accountSchema,
   data: z.string(),
   installId: z.string(),
+  /** Absent where the sandbox has the machine's network. */
+  network: networkSchema.optional(),
   mounts: z.object({
     /** The checkout, relative to the home. */
     folder: folderSchema,

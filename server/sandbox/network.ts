@@ -6,6 +6,7 @@ import { connect, isIP, type Server, type Socket } from 'node:net';
 import path from 'node:path';
 import { getSystemErrorName } from 'node:util';
 import { attempt } from '@/guard/errors';
+import type { NetworkDescription } from './description';
 
 /** Where the gateway's sockets are in every sandbox. resolv.conf names it too. */
 export const GATEWAY = { address: '198.18.0.1', port: 1 };
@@ -66,7 +67,10 @@ export class OwnNetwork implements SandboxNetwork {
   readonly #waiting = new Map<number, (failure?: Error, socket?: unknown) => void>();
   #requests = 0;
 
-  constructor(private readonly helper: ChildProcess) {
+  constructor(
+    readonly description: NetworkDescription,
+    private readonly helper: ChildProcess,
+  ) {
     helper.on('message', ({ id, errno }: { id: number; errno?: number }, socket) => {
       const code = errno ? getSystemErrorName(-errno) : undefined;
       this.#waiting.get(id)?.(code ? Object.assign(new Error(code), { code }) : undefined, socket);
