@@ -4,6 +4,7 @@ import type { AgentAdapter, AgentLaunch, Wiring } from '@/guard/agents/adapter';
 import { hookCommand } from '@/guard/hook/command';
 import type { KeeperStart } from '../protocol/launch';
 import type { SessionPaths } from '../protocol/layout';
+import { homeOf } from '../sandbox/home';
 
 /** What runs in a session's terminal. */
 export interface Program {
@@ -13,9 +14,12 @@ export interface Program {
   wiring: Wiring;
 }
 
-export function programFor({ launch, account, namespaces, agentPrefix }: KeeperStart, paths: SessionPaths): Program {
+export function programFor(
+  { launch, account, namespaces, sandbox, agentPrefix }: KeeperStart,
+  paths: SessionPaths,
+): Program {
   const agentLaunch: AgentLaunch = {
-    home: account.home,
+    home: homeOf(sandbox),
     workspace: path.join(account.home, launch.folder),
     hookCommand: hookCommand({ shim: path.join(import.meta.dirname, 'shim.pl'), socket: paths.hookSocket }),
     wiringDir: paths.wiring,

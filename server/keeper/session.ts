@@ -1,12 +1,12 @@
-import path from 'node:path';
 import { compilePolicy, judge } from '@/guard/engine';
 import { messageOf } from '@/guard/errors';
 import { withNetworkRules } from '@/guard/network';
 import { localWorld } from '@/guard/world';
 import type { KeeperStart } from '../protocol/launch';
-import { KEEPER_DATA_MOUNT, Layout } from '../protocol/layout';
 import type { Ending } from '../protocol/reports';
 import type { Snapshot } from '../protocol/snapshot';
+import { storedFor } from '../sandbox/home';
+import { SharedLogins } from '../sandbox/logins';
 import { killProcesses, markedAs, ownedBy } from '../supervisor/processes';
 import { gitThrough } from '../workspace/checkpoints/git';
 import { gitEnvironment } from '../workspace/git-environment';
@@ -45,7 +45,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   snapshot.rules = withNetworkRules(snapshot.rules);
   const env = {
     ...start.environment,
-    ...(launch.checkout && gitEnvironment(launch.checkout.git, home)),
+    ...(launch.checkout && gitEnvironment(launch.checkout.git, start.account.home)),
     ...launch.variables,
     PATH: `${paths.bin}:${launch.variables.PATH ?? start.environment.PATH}`,
     TERM: 'xterm-256color',
@@ -66,9 +66,8 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const holds = new Holds(link, reporter, status, snapshot.approvalWaitSeconds * 1000);
   const requests = new Requests({ holds, link, recorder, status, folderKnown: adapter.reportsFolder });
   const notices = new Notices();
-  const stored = new Layout(start.namespaces ? KEEPER_DATA_MOUNT : start.data, start.installId);
-  const store = path.join(stored.checkpointsOf(start.account.name), path.basename(launch.folder));
-  const repo = new SessionRepo(shell, home, launch.folder, store);
+  const { store, personsHome } = storedFor(start.sandbox);
+  const repo = new SessionRepo(shell, start.account.home, launch.folder, store, personsHome);
   const world = localWorld({
     workspace,
     home,
@@ -78,9 +77,9 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   });
   const rewind = new Rewind({
     ...{ workspace, world, notices, recorder, reporter },
-    root: path.join(stored.homes, start.account.name, launch.folder),
+    root: repo.storedWorkspace,
     folder: store,
-    git: gitThrough(shell),
+    git: gitThrough(repo),
     leaveOut: launch.checkout?.leaveOut,
     quotaMb: start.checkpointQuotaMb,
   });
@@ -119,6 +118,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   // A bug in the keeper must not end the agent's work.
   process.on('uncaughtException', (error) => log.fault(`The keeper hit a fault: ${messageOf(error)}`));
 
+  const logins = new SharedLogins(home, personsHome);
   const ending = await new Promise<Ending>((end) => {
     link.on('stop', ({ reason }) => end({ state: 'stopped', reason }));
     terminal.on('exit', (code) =>
@@ -128,10 +128,11 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
           : { state: 'failed', reason: `The agent exited with code ${code}.` },
       ),
     );
-    startAgent(start, { ...opened, env, repo, rewind, recorder, reporter, status, liveness }).catch((error: unknown) =>
-      end({ state: 'failed', reason: recorder.text(messageOf(error), 2000) }),
+    startAgent(start, { ...opened, env, repo, logins, rewind, recorder, reporter, status, liveness }).catch(
+      (error: unknown) => end({ state: 'failed', reason: recorder.text(messageOf(error), 2000) }),
     );
   });
+  logins.sync();
   reporter.report({ type: 'ended', ending, screen: recorder.screen(await terminal.screen({ scrollback: true })) });
   if (reporter.flush().inMemory) await stayToDeliverReports(start, link);
   await reporter.drain(DRAIN_MS);

@@ -6,7 +6,9 @@ import { join, quote } from 'shlex';
 import type { KeeperStart } from '../protocol/launch';
 import { Layout, type SessionPaths } from '../protocol/layout';
 import { SESSION_VARIABLES } from '../protocol/session-commands';
+import { storedFor } from '../sandbox/home';
 import { Sandbox } from '../sandbox/sandbox';
+import { hasCheckout } from '../workspace/session-repo';
 import { Journal } from './journal';
 import { type Program, programFor } from './program';
 import { Terminal } from './terminal';
@@ -21,10 +23,12 @@ export interface Opened {
   hookServer: Server;
   commandServer: Server;
   sandbox: Sandbox;
+  /** Only if the checkout has yet to be made. */
+  checkoutSandbox?: Sandbox;
   terminal: Terminal;
 }
 
-/** All that needs root, so that the agent can neither change nor replace it. Nothing here touches the account's files. */
+/** All that needs root, so that the agent can neither change nor replace it. Nothing here changes the account's files as root. */
 export async function setUpAsRoot(start: KeeperStart): Promise<Opened> {
   const { launch, account } = start;
   const layout = new Layout(start.data, start.installId);
@@ -43,6 +47,10 @@ export async function setUpAsRoot(start: KeeperStart): Promise<Opened> {
   mkdirSync(paths.bin);
   writeFileSync(path.join(paths.bin, 'agent-guard'), commandScript(paths, program), { mode: 0o555 });
 
+  const sandbox = await Sandbox.open(start.sandbox);
+  const { checkout, store } = storedFor(start.sandbox);
+  const needsCheckout = launch.checkout && !hasCheckout(checkout, store);
+
   return {
     paths,
     consoleSocket: layout.keeperSocket,
@@ -50,7 +58,8 @@ export async function setUpAsRoot(start: KeeperStart): Promise<Opened> {
     journal: new Journal(paths.journal),
     hookServer,
     commandServer,
-    sandbox: await Sandbox.open(start.sandbox),
+    sandbox,
+    checkoutSandbox: needsCheckout ? await sandbox.openForCheckout() : undefined,
     terminal: new Terminal(),
   };
 }

@@ -1,5 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import type { KeeperStart } from '../protocol/launch';
+import { copyHomeOnce } from '../sandbox/home';
+import type { SharedLogins } from '../sandbox/logins';
 import { checkOut } from '../workspace/checkout';
 import { typeFirstPrompt } from './first-prompt';
 import type { HookLiveness } from './hook-liveness';
@@ -9,23 +11,29 @@ import { type SetUpParts, setUpProject } from './set-up-command';
 
 export interface StartParts extends Opened, SetUpParts {
   env: Record<string, string>;
+  logins: SharedLogins;
   rewind: Rewind;
   liveness: HookLiveness;
 }
 
 /** As the account: makes the checkout and sets it up, then starts the agent in the terminal. */
-export async function startAgent({ launch }: KeeperStart, parts: StartParts): Promise<void> {
-  const { paths, program, sandbox, terminal, env, repo, rewind, reporter, status, liveness } = parts;
+export async function startAgent({ launch, account }: KeeperStart, parts: StartParts): Promise<void> {
+  const { paths, program, sandbox, checkoutSandbox, terminal, env, repo, logins, rewind, reporter, status, liveness } =
+    parts;
   const { home, workspace } = program.launch;
 
   if (launch.checkout) {
-    if (!existsSync(workspace)) {
+    await copyHomeOnce(sandbox.description);
+    logins.start();
+    if (checkoutSandbox) {
       const step = existsSync(repo.state)
         ? 'The checkout is gone. Making a new one from what was pushed'
         : 'Checking out the project';
       status.set('starting', step);
       terminal.print(`\x1b[2m${step}…\x1b[0m\r\n`);
-      reporter.report({ type: 'checked_out', ...(await checkOut(repo, launch.checkout, paths.bundle)) });
+      const shell = checkoutSandbox.shell({ ...env, HOME: account.home });
+      const base = await checkOut(repo, launch.checkout, paths.bundle, shell).finally(() => checkoutSandbox.close());
+      reporter.report({ type: 'checked_out', ...base });
     }
     await setUpProject(launch.checkout, parts);
     rewind.start();

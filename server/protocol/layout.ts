@@ -37,6 +37,13 @@ export class Layout {
   get homes(): string {
     return path.join(this.data, 'homes');
   }
+  get sessionHomes(): string {
+    return path.join(this.data, 'session-homes');
+  }
+  /** What a session has changed in its home. `folder` is its checkout's. */
+  sessionHome(account: string, folder: string): string {
+    return path.join(this.sessionHomes, account, path.basename(folder));
+  }
   get checkpoints(): string {
     return path.join(this.data, 'checkpoints');
   }
@@ -97,6 +104,7 @@ export class Layout {
       snapshot: path.join(folder, 'guardrails.json'),
       bundle: path.join(folder, 'repository.bundle'),
       tmp: path.join(folder, 'tmp'),
+      overlayWork: path.join(folder, 'overlay-work'),
       run,
       // Gemini CLI ignores settings below any folder that is not root's alone, as the data folder's parents may be.
       wiring: path.join(run, 'wiring'),
@@ -116,6 +124,7 @@ export type SessionPaths = Record<
   | 'wiring'
   | 'bundle'
   | 'tmp'
+  | 'overlayWork'
   | 'run'
   | 'hookSocket'
   | 'commandSocket'

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { ErrorCode } from '../errors';
 import type { Settings } from '../settings';
+import { folderSchema } from './account';
 import { launchSchema } from './launch';
 
 const id = z.uuid();
@@ -14,12 +15,18 @@ export const OPERATION_SCHEMAS = {
   endSession: z.object({ sessionId: id }),
   removeSessionTmp: z.object({ sessionId: id }),
   removeSessionFiles: z.object({ sessionId: id }),
+  removeSessionHome: z.object({ personId: id, folder: folderSchema }),
   /** Ends those that the database does not know, as after going back to a backup. */
   removeStraySessions: z.object({ running: z.array(id) }),
-  /** Runs dist/account-job.js as the person's account. */
-  runAccountJob: z.object({ personId: id, job: z.unknown(), evenIfRetired: z.boolean().optional() }),
+  /** Runs dist/account-job.js as the person's account. With `folder`, its programs run in that session's sandbox. */
+  runAccountJob: z.object({
+    personId: id,
+    job: z.unknown(),
+    folder: folderSchema.optional(),
+    evenIfRetired: z.boolean().optional(),
+  }),
   /** The same, for a job whose reply is kept until `removeJobReply`. */
-  runDurableJob: z.object({ id, personId: id, job: z.unknown() }),
+  runDurableJob: z.object({ id, personId: id, job: z.unknown(), folder: folderSchema }),
   awaitDurableJob: z.object({ id }),
   removeJobReply: z.object({ id }),
   bundleRepository: z.object({ projectId: id, folder: z.string().startsWith('/') }),

@@ -19,6 +19,11 @@ export const sandboxSchema = z.object({
   /** Absent where the sandbox has the machine's network. */
   network: networkSchema.optional(),
   mounts: z.object({
+    /**
+     * `session` is a copy-on-write view of the person's home, with this session's checkout and no other.
+     * `throwaway` is a view of that, whose changes outside the checkout are lost. `person` is the real one, with no checkout.
+     */
+    home: z.enum(['session', 'throwaway', 'person']),
     /** The checkout, relative to the home. */
     folder: folderSchema,
     /** The folder that is its /tmp. Without one, /tmp is in memory. */

@@ -1,9 +1,11 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, statfsSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '@/guard/errors';
 import { KEEPER_DATA_MOUNT, Layout } from '../protocol/layout';
 import { runAsRoot } from '../supervisor/host';
 import type { BackEnd } from './back-end';
+import { storedFor } from './home';
+import { LAYERS, mountHome, OVERLAY_OPTIONS } from './mount-home';
 
 const READ_ONLY_MACHINE = [
   'bwrap',
@@ -20,6 +22,30 @@ const READ_ONLY_MACHINE = [
   '/proc',
   '/proc',
 ];
+
+/** By their numbers in statfs(2). None can hold the writable layer of an overlay. */
+const UNFIT_FILE_SYSTEMS = new Map([
+  [0x794c7630, 'an overlay'],
+  [0x6969, 'NFS'],
+  [0xfe534d42, 'SMB'],
+  [0x65735546, 'FUSE'],
+]);
+
+/** Why a session's home cannot be a copy-on-write view here, if it cannot. It writes nothing, as the disk may be full. */
+export async function findOverlayFault(data: string): Promise<string | undefined> {
+  const unfit = UNFIT_FILE_SYSTEMS.get(statfsSync(data).type);
+  if (unfit) return `${data} is on ${unfit}, which cannot hold sessions' homes. Keep it on a local disk or a volume.`;
+  const folders = ['lower', 'upper', 'work'];
+  const options = [...folders.map((name) => `${name}dir=/dev/shm/${name}`), OVERLAY_OPTIONS].join(',');
+  return runAsRoot(
+    ...READ_ONLY_MACHINE,
+    ...folders.flatMap((name) => ['--dir', `/dev/shm/${name}`]),
+    ...['mount', '--no-mtab', '-t', 'overlay', '-o', options, 'overlay', '/dev/shm/lower'],
+  ).then(
+    () => undefined,
+    (error: unknown) => `Sessions' homes need overlay mounts, from Linux 5.10 or later. ${messageOf(error)}`,
+  );
+}
 
 /** Why sessions cannot have namespaces here, if they cannot. Most containers refuse them, even to root. */
 export async function findNamespacesFault(run = runAsRoot): Promise<string | undefined> {
@@ -55,9 +81,16 @@ export const namespaces: BackEnd = {
     ];
   },
 
+  mountHome,
+
+  inPersonsHome: (sandbox, pid) => [
+    ...['nsenter', `--target=${pid}`, '--net'],
+    ...['bwrap', '--dev-bind', '/', '/', '--bind', storedFor(sandbox).personsHome, sandbox.account.home, '--'],
+  ],
+
   aroundInit({ data, installId, mounts }) {
     const layout = new Layout(data, installId);
-    const ownersAlone = [KEEPER_DATA_MOUNT, path.dirname(layout.keeperSocket), layout.sandboxSockets];
+    const ownersAlone = [KEEPER_DATA_MOUNT, LAYERS, path.dirname(layout.keeperSocket), layout.sandboxSockets];
     return [
       // As process 1, it takes no signal from the others.
       ...['bwrap', '--dev-bind', '/', '/', '--unshare-pid', '--as-pid-1', '--unshare-ipc', '--proc', '/proc'],

@@ -26,6 +26,11 @@ export function aroundOwner(description: SandboxDescription): string[] {
   return BACK_ENDS[description.backEnd].aroundOwner(description);
 }
 
+/** Without namespaces they outlast the owner. */
+export function removeSandboxSockets(layout: Layout, id: string): void {
+  for (const name of [id, `${id}.checkout`]) rmSync(layout.sandboxSocket(name), { force: true });
+}
+
 /** A running sandbox. It ends with its owner. */
 export class Sandbox {
   private constructor(
@@ -36,11 +41,27 @@ export class Sandbox {
 
   /** Needs root. Nothing else here does. */
   static async open(description: SandboxDescription): Promise<Sandbox> {
-    const { id, account, backEnd, data, installId } = description;
-    const socket = new Layout(data, installId).sandboxSocket(id);
+    BACK_ENDS[description.backEnd].mountHome(description);
+    return Sandbox.#start(description, description.id, []);
+  }
+
+  /**
+   * Needs root. For making the checkout, which takes the mirror in the person's real home. It shares this sandbox's
+   * network, but nothing that the session wrote is in it. Close it before anything of the session's runs.
+   */
+  openForCheckout(): Promise<Sandbox> {
+    const { description } = this;
+    const first = BACK_ENDS[description.backEnd].inPersonsHome(description, Number(this.init.pid));
+    return Sandbox.#start(description, `${description.id}.checkout`, first);
+  }
+
+  static async #start(description: SandboxDescription, name: string, first: string[]): Promise<Sandbox> {
+    const { account, backEnd, data, installId } = description;
+    const socket = new Layout(data, installId).sandboxSocket(name);
     mkdirSync(path.dirname(socket), { recursive: true, mode: 0o711 });
     rmSync(socket, { force: true });
     const [program = '', ...args] = [
+      ...first,
       ...[...HELPER, 'listen', socket, String(account.uid)],
       // Every process of the sandbox descends from this one, so here it joins the network and takes on the limits.
       ...BACK_ENDS[backEnd].aroundInit(description),

@@ -5,9 +5,11 @@ import { asUser, ROOT_ENVIRONMENT } from '../protocol/drop';
 import type { Layout } from '../protocol/layout';
 import type { OperationInput } from '../protocol/supervisor';
 import { run } from '../run';
+import { aroundOwner, removeSandboxSockets } from '../sandbox/sandbox';
 import { accountEnvironment, ensureAccount, retiredAccount } from './accounts';
 import type { Host } from './host';
 import { killProcesses, marked, markedAs } from './processes';
+import { describeSandbox } from './sandboxes';
 
 /** Whatever touches an agent's files runs as its account. Root passes the job on unread. */
 export async function runAccountJob(host: Host, input: OperationInput<'runAccountJob'>): Promise<unknown> {
@@ -43,7 +45,7 @@ export async function awaitDurableJob(layout: Layout, id: string): Promise<strin
 async function spawnJob(
   host: Host,
   id: string,
-  { personId, job, evenIfRetired }: OperationInput<'runAccountJob'>,
+  { personId, job, folder, evenIfRetired }: OperationInput<'runAccountJob'>,
   outputTo?: number,
 ): Promise<string> {
   const { layout, runtime, settings } = host;
@@ -51,12 +53,14 @@ async function spawnJob(
   const account = retired ?? (await ensureAccount(layout, personId));
   // No program from a retired account's home is run.
   const environment = { ...accountEnvironment(host, account), ...(retired && ROOT_ENVIRONMENT) };
+  const program = [runtime.node, path.join(runtime.folder, 'dist/account-job.js')];
+  const sandbox = folder && describeSandbox(host, id, account, { home: 'throwaway', folder });
   const command = [
     ...marked(id, settings.processesPerAccount),
-    ...asUser(account.uid),
-    runtime.node,
-    path.join(runtime.folder, 'dist/account-job.js'),
+    ...(sandbox
+      ? [...aroundOwner(sandbox), ...program, JSON.stringify(sandbox)]
+      : [...asUser(account.uid), ...program]),
   ];
   const input = JSON.stringify({ job, environment, stores: layout.checkpointsOf(account.name) });
-  return run(command, { env: ROOT_ENVIRONMENT, input, outputTo });
+  return run(command, { env: ROOT_ENVIRONMENT, input, outputTo }).finally(() => removeSandboxSockets(layout, id));
 }

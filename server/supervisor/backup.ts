@@ -12,11 +12,14 @@ import { removeTree, runAsRoot } from './host';
 
 /** Keeps a child from writing on after this process was killed. */
 const DIES_WITH_PARENT = ['setpriv', '--pdeathsig=KILL', '--'];
-const TAR = [...DIES_WITH_PARENT, 'tar', '--numeric-owner', '--force-local'];
+/** In these, a session's home records the folders that it has replaced or renamed. */
+const OVERLAY_ATTRIBUTES = ['opaque', 'redirect'].map((name) => `--xattrs-include=trusted.overlay.${name}`);
+const TAR = [...DIES_WITH_PARENT, 'tar', '--numeric-owner', '--force-local', '--xattrs', ...OVERLAY_ATTRIBUTES];
 /** tar's status is 1 when a file changed as it was read, which is to be expected of a running session's. */
 const ALLOW_CHANGES = [...DIES_WITH_PARENT, 'sh', '-c', '"$@"; [ $? -le 1 ]', 'sh'];
+const SESSION_FILES = ['homes', 'session-homes', 'checkpoints'];
 /** The folders that a backup holds, beside the install's marker. */
-const FOLDERS = ['console', 'accounts', 'bundles', 'homes', 'checkpoints'];
+const FOLDERS = ['console', 'accounts', 'bundles', ...SESSION_FILES];
 
 /** Safe while the console runs: SQLite itself makes the copy of the database. */
 export async function backUp(layout: Layout, file: string, { homes }: { homes: boolean }): Promise<void> {
@@ -40,7 +43,7 @@ export async function backUp(layout: Layout, file: string, { homes }: { homes: b
     db.close();
     chmodSync(path.join(staging, database), 0o600);
 
-    const parts = ['install-id', 'console/secret', 'accounts', 'bundles', ...(homes ? ['homes', 'checkpoints'] : [])];
+    const parts = ['install-id', 'console/secret', 'accounts', 'bundles', ...(homes ? SESSION_FILES : [])];
     const present = parts.filter((part) => existsSync(path.join(layout.data, part)));
     await runAsRoot(
       ...ALLOW_CHANGES,

@@ -71,7 +71,14 @@ export function secureFolders(layout: Layout): void {
     );
   }
   for (const folder of [layout.data, layout.runtimes, layout.agents]) makeFolder(folder, 0o755);
-  for (const folder of [layout.homes, layout.checkpoints, layout.sessions, layout.run, layout.sandboxSockets])
+  for (const folder of [
+    layout.homes,
+    layout.sessionHomes,
+    layout.checkpoints,
+    layout.sessions,
+    layout.run,
+    layout.sandboxSockets,
+  ])
     makeFolder(folder, 0o711);
   for (const folder of [layout.accounts, layout.bundles, layout.jobReplies]) makeFolder(folder, 0o700);
 }

@@ -8,7 +8,6 @@ import {
   openSync,
   readdirSync,
   readFileSync,
-  rmSync,
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
@@ -21,14 +20,15 @@ import { installedPrefix } from '../protocol/installed-agents';
 import type { KeeperStart } from '../protocol/launch';
 import type { Layout } from '../protocol/layout';
 import type { OperationInput, OperationResults } from '../protocol/supervisor';
-import type { SandboxDescription } from '../sandbox/description';
-import { aroundOwner } from '../sandbox/sandbox';
+import { homeOf } from '../sandbox/home';
+import { aroundOwner, removeSandboxSockets } from '../sandbox/sandbox';
 import { accountEnvironment, ensureAccount } from './accounts';
 import { bundleFile } from './bundles';
 import { makeFolder } from './data-folder';
 import { type Host, removeTree } from './host';
 import { raisePriority } from './priority';
 import { countThreads, killProcesses, marked, markedAs, ownedBy } from './processes';
+import { describeSandbox, makeSessionHome } from './sandboxes';
 
 /** About what a keeper and an agent CLI need to start. */
 const THREADS_PER_SESSION = 64;
@@ -64,17 +64,15 @@ export async function startKeeper(
   const managedDir = findAgent(launch.agent)?.cli.managedDir;
   if (namespaces && managedDir) mkdirSync(managedDir, { recursive: true });
 
-  const sandbox: SandboxDescription = {
-    ...{ id: launch.sessionId, account, data: layout.data, installId: layout.installId },
-    backEnd: namespaces ? 'namespaces' : 'account',
-    mounts: {
-      folder: launch.folder,
-      tmp: session.tmp,
-      readable: [runtime.folder, layout.agents, path.dirname(layout.keeperSocket)],
-      writable: [session.folder, session.run],
-      replaced: managedDir ? [{ folder: managedDir, by: session.wiring }] : [],
-    },
-  };
+  if (launch.checkout) makeSessionHome(host, account, launch.folder);
+  const sandbox = describeSandbox(host, launch.sessionId, account, {
+    home: launch.checkout ? 'session' : 'person',
+    folder: launch.folder,
+    tmp: session.tmp,
+    readable: [path.dirname(layout.keeperSocket)],
+    writable: [session.folder, session.run],
+    replaced: managedDir ? [{ folder: managedDir, by: session.wiring }] : [],
+  });
 
   const agentPrefix = installedPrefix(layout, launch.agent);
   writeFileSync(session.record, JSON.stringify({ runtime: runtime.folder, agentPrefix } satisfies SessionRecord), {
@@ -98,7 +96,7 @@ export async function startKeeper(
   keeper.unref();
   raisePriority(keeper.pid);
 
-  const environment = accountEnvironment(host, account);
+  const environment = accountEnvironment(host, { ...account, home: homeOf(sandbox) });
   const start: KeeperStart = {
     launch,
     account,
@@ -132,7 +130,7 @@ export async function endSession(layout: Layout, sessionId: string): Promise<Ope
 export async function removeSessionFiles(layout: Layout, sessionId: string): Promise<void> {
   await killProcesses(markedAs(sessionId));
   const session = layout.session(sessionId);
-  rmSync(layout.sandboxSocket(sessionId), { force: true });
+  removeSandboxSockets(layout, sessionId);
   await removeTree(session.run);
   await removeTree(session.folder);
 }

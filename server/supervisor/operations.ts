@@ -20,6 +20,7 @@ import { installAgent } from './installs';
 import { endSession, removeSessionFiles, sessionIds, sessionRecords, startKeeper } from './keepers';
 import { installPackages } from './packages';
 import { removeUnused } from './runtime';
+import { removeSessionHome } from './sandboxes';
 
 type Progress = (text: string) => void;
 type Operations = {
@@ -38,6 +39,7 @@ const OPERATIONS: Operations = {
     await removeSessionFiles(host.layout, sessionId);
     await removeUnusedRuntimes(host);
   },
+  removeSessionHome,
   removeStraySessions: async (host, { running }) => {
     for (const id of sessionIds(host.layout)) if (!running.includes(id)) await removeSessionFiles(host.layout, id);
     await removeUnusedRuntimes(host);

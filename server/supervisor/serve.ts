@@ -5,7 +5,7 @@ import path from 'node:path';
 import { Refusal } from '../errors';
 import { asUser } from '../protocol/drop';
 import type { Layout } from '../protocol/layout';
-import { findNamespacesFault } from '../sandbox/namespaces';
+import { findNamespacesFault, findOverlayFault } from '../sandbox/namespaces';
 import type { Settings } from '../settings';
 import { ensureAccount } from './accounts';
 import { keepConsoleRunning } from './console-process';
@@ -35,7 +35,7 @@ export async function serveAsRoot(settings: Settings, packageRoot: string): Prom
   const [account, runtime, namespacesFault] = await Promise.all([
     ensureAccount(layout, 'console'),
     ensureRuntime(layout, packageRoot),
-    findNamespacesFault(),
+    findNamespacesFault().then((fault) => fault ?? findOverlayFault(layout.data)),
   ]);
   const namespaces = namespacesFault === undefined;
   const host: Host = { settings, layout, runtime, namespaces };

@@ -1,10 +1,22 @@
+import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import type { AccountJob } from '../protocol/account-jobs';
+import type { SandboxDescription } from '../sandbox/description';
+import { storedFor } from '../sandbox/home';
+import { dropRoot, Sandbox } from '../sandbox/sandbox';
 import { type JobAccount, performAccountJob } from './account-jobs';
 
 // An agent's `pkill node` misses this name, and its SIGUSR1 opens no inspector.
 process.title = 'ag-job';
 process.on('SIGUSR1', () => {});
 
+// A job in a checkout starts as root, to open its sandbox. It reads the job only once it has left root.
+const description: SandboxDescription | undefined = process.argv[2] && JSON.parse(process.argv[2]);
+const sandbox = description && (await Sandbox.open(description));
+if (description) dropRoot(description);
+
 const { job, ...account } = (await json(process.stdin)) as { job: AccountJob } & JobAccount;
-process.stdout.write(JSON.stringify(await performAccountJob(job, account)));
+const stored = description && storedFor(description);
+const place = stored && { sandbox, stores: path.dirname(stored.store), storedHome: stored.personsHome };
+process.stdout.write(JSON.stringify(await performAccountJob(job, { ...account, ...place })));
+sandbox?.close();

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { CHECKOUT_LIMITS } from '@/common/limits';
 import { redact, redactDeep } from '@/guard/audit/redact';
@@ -12,6 +11,7 @@ import type {
   InCheckout,
 } from '../protocol/account-jobs';
 import { run } from '../run';
+import type { Sandbox } from '../sandbox/sandbox';
 import { describeChanges } from './changes';
 import { isGitCheckpoint } from './git-checkpoints/store';
 import { gitEnvironment } from './git-environment';
@@ -19,7 +19,7 @@ import { makePatch } from './patch';
 import { commitAndPush } from './push';
 import { explained, listBranches, TokenNeeded } from './remote';
 import { removeCheckout } from './remove';
-import { SessionRepo } from './session-repo';
+import { hasCheckout, SessionRepo } from './session-repo';
 import type { Shell } from './shell';
 import { unsavedWork } from './unsaved';
 import { openWork, type Work } from './work';
@@ -33,6 +33,10 @@ export interface JobAccount {
   environment: Record<string, string>;
   /** The folder that holds the checkpoints of its sessions. */
   stores: string;
+  /** The person's home, on the same mount. */
+  storedHome?: string;
+  /** Where its programs run, if it works in a checkout. */
+  sandbox?: Sandbox;
 }
 
 /** Runs as the account. */
@@ -59,13 +63,17 @@ function perform<Name extends AccountJobName>(
 }
 
 /** What needs zod is imported late: each job is a new process, and zod takes nearly as long to load as Node. */
-function handlersFor({ git, variables, secrets }: AccountJob, { environment, stores }: JobAccount): Handlers {
+function handlersFor(
+  { git, variables, secrets }: AccountJob,
+  { environment, stores, storedHome, sandbox }: JobAccount,
+): Handlers {
   const home = String(environment.HOME);
   const env = { ...environment, ...gitEnvironment(git, home), ...variables };
-  const shell: Shell = (command, options) =>
-    run(command, { timeoutMs: STEP_MS, ...options, env: { ...env, ...options?.env } });
+  const start: Shell =
+    sandbox?.shell(env) ?? ((command, options) => run(command, { ...options, env: { ...env, ...options?.env } }));
+  const shell: Shell = (command, options) => start(command, { timeoutMs: STEP_MS, ...options });
   const repoOf = ({ folder }: { folder: string }): SessionRepo =>
-    new SessionRepo(shell, home, folder, path.join(stores, path.basename(folder)));
+    new SessionRepo(shell, home, folder, path.join(stores, path.basename(folder)), storedHome);
   const workOf = (input: InCheckout): Promise<Work> => openWork(repoOf(input), input, secrets);
   return {
     async signedIn() {
@@ -96,7 +104,7 @@ function handlersFor({ git, variables, secrets }: AccountJob, { environment, sto
       );
     },
     unsavedWork: async (input) =>
-      existsSync(repoOf(input).workspace)
+      hasCheckout(repoOf(input).workspace, repoOf(input).store)
         ? unsavedWork(await workOf(input), input.branch, git.repository)
         : { items: [], fingerprint: '' },
     removeCheckout: (input) => removeCheckout(repoOf(input), input.mirrorOf).then(() => null),

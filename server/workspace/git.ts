@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, linkSync, mkdirSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -78,8 +78,8 @@ export function asFields(paths: string[]): string {
 }
 
 /**
- * Lends an index file that starts as `original` and can change without it. It is a hard link, because git tells
- * by an index's own time which files may have changed within the second in which it was written.
+ * Lends an index file that starts as `original` and can change without it. It keeps the original's time, by
+ * which git tells which files may have changed within the second in which it was written.
  */
 export async function withScratchIndex<Result>(
   folder: string,
@@ -88,7 +88,7 @@ export async function withScratchIndex<Result>(
 ): Promise<Result> {
   const file = path.join(folder, `index-${randomUUID()}`);
   mkdirSync(folder, { recursive: true });
-  if (original && existsSync(original)) linkSync(original, file);
+  if (original && existsSync(original)) cpSync(original, file, { preserveTimestamps: true, dereference: true });
   try {
     return await work(file);
   } finally {

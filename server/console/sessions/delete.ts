@@ -19,7 +19,7 @@ export async function listUnsavedWork(context: Context, id: string): Promise<Uns
   return { ...(await unsavedWorkOf(context.app, await findSession(context, id))), next: null };
 }
 
-/** Ends it, and removes its checkout and checkpoints. Its record stays until retention ends it. */
+/** Ends it, and removes its checkout, home and checkpoints. Its record stays until retention ends it. */
 export async function deleteSession(context: Context, id: string, { force, confirm }: DeleteQuery): Promise<void> {
   const { app, actor } = context;
   const find = (): Promise<Session> => findSession(context, id, 'session.change');
@@ -83,4 +83,5 @@ async function freeCheckout(app: App, session: Session): Promise<void> {
     select: { id: true },
   }));
   await runAccountJob(app, session, 'removeCheckout', { folder, mirrorOf: isTheirLast ? projectId : undefined });
+  await app.supervisor.run('removeSessionHome', { personId, folder });
 }

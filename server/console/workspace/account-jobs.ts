@@ -27,8 +27,10 @@ export async function runAccountJob<Name extends AccountJobName>(
 ): Promise<AccountJobResult<Name>> {
   const job = await prepareJob(app, work, name, input);
   const queue = remember(queues, work.personId, () => new Queue('This account', AT_ONCE));
-  // Git runs programs that a checkout names, so a removed person's files can only be deleted.
-  const operation = { personId: work.personId, job, evenIfRetired: name === 'removeCheckout' };
+  // Git runs programs that a checkout names. So a job in one is sandboxed, and a removed person's can only be deleted.
+  const isRemoval = name === 'removeCheckout';
+  const folder = 'folder' in input && !isRemoval ? String(input.folder) : undefined;
+  const operation = { personId: work.personId, job, folder, evenIfRetired: isRemoval };
   return resultOf(name, await queue.run(() => app.supervisor.run('runAccountJob', operation)));
 }
 

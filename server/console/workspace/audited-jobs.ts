@@ -61,12 +61,14 @@ export async function runAuditedJob<Name extends AuditedJobName>(
     data: { sessionId: session.id, entry: JSON.stringify(entrySchema.parse({ name, actor, ...entry })) },
   });
   const { id } = pending;
-  await app.supervisor.run('runDurableJob', { id, personId: session.personId, job }).catch(async (error: Refusal) => {
-    // Any other code says that the job was not started.
-    if (error.code === 'unavailable') return app.log.warn({ err: error }, 'an account job was cut short');
-    await app.db.pendingJob.delete({ where: { id } });
-    throw error;
-  });
+  await app.supervisor
+    .run('runDurableJob', { id, personId: session.personId, folder: session.folder, job })
+    .catch(async (error: Refusal) => {
+      // Any other code says that the job was not started.
+      if (error.code === 'unavailable') return app.log.warn({ err: error }, 'an account job was cut short');
+      await app.db.pendingJob.delete({ where: { id } });
+      throw error;
+    });
   const reply = await finishJob(app, pending);
   if (!reply) throw new Refusal('unavailable', `The ${name} was cut short, and may not have finished. Try again.`);
   return resultOf(name, reply);

@@ -16,9 +16,9 @@ export async function restoreForPerson(repo: SessionRepo, input: AccountJobInput
   const calls = callsLockOf(repo.store);
   // Only the keeper removes old checkpoints, as it reports which.
   const options = {
-    root: repo.workspace,
+    root: repo.storedWorkspace,
     folder: repo.store,
-    git: gitThrough(repo.shell),
+    git: gitThrough(repo),
     leaveOut,
     quotaMb: Infinity,
   };
