@@ -15,7 +15,7 @@ for (const namespaces of [true, false]) {
         prompt: 'echo private > ~/notes; echo "wrote $?"',
       });
       await neighbour.waitForScreen('wrote 0');
-      const neighbourHome = path.join(app.data, 'homes', (await neighbour.view()).account!);
+      const neighbourHome = await app.homeOf(neighbour);
       const session = await app.owner.launch({ projectId });
       await session.waitForState('idle');
       const view = await session.view();

@@ -5,7 +5,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { Layout } from '@/server/protocol/layout';
-import { Client, eventually } from './client';
+import { Client, eventually, type SessionHandle } from './client';
 import type { OfflineNetwork } from './offline-network';
 
 export const ROOT = path.join(import.meta.dirname, '../..');
@@ -162,6 +162,12 @@ export class TestConsole {
     );
     await run('chmod', ['-R', 'a+rX', path.dirname(prefix)]);
     symlinkSync(version, path.join(prefix, '../current'));
+  }
+
+  /** Where the files that a session has written to its home are kept. */
+  async homeOf(session: SessionHandle): Promise<string> {
+    const { account, workspace } = await session.view();
+    return this.layout.sessionHome(account!, workspace!);
   }
 
   /** A running session's keeper. */
