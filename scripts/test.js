@@ -12,6 +12,7 @@ const TO_TEST = {
   '/usr/share/doc/postgresql': 'postgresql',
   '/usr/bin/git-lfs': 'git-lfs',
   '/usr/share/fonts/truetype/dejavu': 'fonts-dejavu-core',
+  gh: 'gh',
   nginx: 'nginx-light',
   openssl: 'openssl',
   ps: 'procps',
