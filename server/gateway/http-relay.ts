@@ -2,9 +2,8 @@
 import { createServer, type IncomingMessage, request, type Server, type ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { pipeline } from 'node:stream';
+import { endToEnd } from './forwarder';
 import { proxyHeaders } from './proxy';
-
-const HOP_HEADERS = /^(connection|keep-alive|expect|host|proxy-.*)$/;
 
 /** A connection for one request. With `proxy`, it leads to that proxy and not to the server. */
 export interface Upstream {
@@ -31,8 +30,4 @@ export function httpRelay(open: (url: URL, client: Socket) => Promise<Upstream |
   return createServer({ requestTimeout: 0 }, (incoming, response) => {
     forward(incoming, response).catch(() => response.destroy());
   });
-}
-
-function endToEnd({ headers }: IncomingMessage): IncomingMessage['headers'] {
-  return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_HEADERS.test(name)));
 }
