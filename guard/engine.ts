@@ -1,13 +1,13 @@
 import { ACTIONS } from '@/common/actions';
 import { messageOf } from './errors';
 import { editsInPatch } from './patch';
+import { type Reading, readCall } from './reader';
 import { type CompiledRule, compileFile } from './rules/compile';
 import { mayMatch } from './rules/pattern';
 import { runSearches, SEARCH_BUDGET_MS, type Search } from './rules/search';
 import { describeFault } from './rules/shape';
 import { findingSubjects, type Subject, textSubjects, WHOLE_CALL } from './rules/subjects';
 import { processorTime } from './running-time';
-import { type Reading, readCall } from './shell';
 import type { GuardError, Hit, ToolCall, Verdict } from './types';
 import type { World } from './world';
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { readCall } from '../shell';
+import { readCall } from '../reader';
 import type { ToolCall } from '../types';
 import type { World } from '../world';
 import { fromText, isWithinAny } from './paths';
@@ -11,7 +11,7 @@ export function namedBy(call: ToolCall, world: World): (path: string) => boolean
     const effects = readCall(call, world).effects.filter(({ kind }) => kind === 'delete' || kind === 'write');
     // The guard knows nothing of an MCP tool but its arguments.
     const values = call.tool === 'Bash' ? [] : Object.values(call.input).filter((value) => typeof value === 'string');
-    const files = [...effects.map(({ path }) => path), ...values];
+    const files = [...effects.map(({ path }) => path.text), ...values];
     const paths = files.map((file) => posix.relative(world.workspace, posix.resolve(call.cwd, file)));
     return new Set(paths.filter(Boolean).map(fromText));
   };

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Command, type Effect, type Reading, shown } from '../shell';
+import type { Command, Effect, Reading } from '../reader';
 import type { Finding } from '../types';
 import type { World } from '../world';
 
@@ -42,5 +42,5 @@ export function commandCheck(
 
 /** A path for people, with its machine if that is another one. */
 export function pathOf({ path, remote }: Pick<Effect, 'path' | 'remote'>): string {
-  return shown(remote ? `${remote.name}:${path}` : path);
+  return remote ? `${remote.name}:${path}` : path.text;
 }

@@ -1,11 +1,11 @@
-import type { Command } from '../shell';
+import type { Command } from '../reader';
 import { commandCheck } from './check';
 import { databaseChange } from './support/database-tools';
 
 /** Frameworks empty the test database all the time. */
-function isForTests({ variables, args }: Command): boolean {
-  const named = ['RAILS_ENV', 'MIX_ENV'].some((name) => variables.get(name) === 'test');
-  return named || args.some((arg) => /^(?:RAILS_ENV=test|--env=test(?:ing)?)$/.test(arg));
+function isForTests({ variables, argv }: Command): boolean {
+  const named = ['RAILS_ENV', 'MIX_ENV'].some((name) => variables.get(name)?.text === 'test');
+  return named || argv.some((arg) => /^(?:RAILS_ENV=test|--env=test(?:ing)?)$/.test(arg));
 }
 
 export const databaseReset = commandCheck(

@@ -1,8 +1,8 @@
 import { LIMITS } from '../limits';
-import { replaceUnknown } from '../shell/unknown';
+import type { Dialect } from '../programs/program';
 import type { Finding } from '../types';
 import { defineCheck, NO_OPTIONS } from './check';
-import { type Dialect, type Query, queriesIn } from './sql/clients';
+import { type Query, queriesIn } from './sql/clients';
 import { entriesOf, type Node, parseSql } from './sql/parser';
 import { type Statement, splitStatements } from './sql/statements';
 
@@ -61,10 +61,12 @@ function harmByKeywords(bare: string): string | undefined {
   return /^UPDATE\b/.test(bare) ? OVERWRITES : undefined;
 }
 
-function harmOfQuery({ sql, dialect, isScratch, resultsRun }: Query): string | undefined {
+function harmOfQuery(query: Query): string | undefined {
+  const { dialect, isScratch, resultsRun } = query;
+  const sql = query.sql.fill('unknown');
   if (isScratch || !SUSPECT.test(sql)) return undefined;
   if (resultsRun && /'(?:drop|truncate|delete)\b/i.test(sql)) return 'It writes destructive statements and runs them.';
-  const statements = splitStatements(replaceUnknown(sql, 'unknown'), dialect);
+  const statements = splitStatements(sql, dialect);
   if (isRolledBack(statements, dialect)) return undefined;
   const temporary = new Set<string | undefined>();
   for (const statement of statements) {

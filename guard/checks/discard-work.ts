@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Reading } from '../shell';
+import type { Reading } from '../reader';
 import type { Finding } from '../types';
 import type { World } from '../world';
 import { defineCheck } from './check';

@@ -1,5 +1,4 @@
-import type { Command } from '../shell';
-import { startsUnknown } from '../shell/unknown';
+import type { Command } from '../reader';
 import type { Finding } from '../types';
 import { defineCheck, NO_OPTIONS } from './check';
 
@@ -12,12 +11,12 @@ export const downloadAndRun = defineCheck({
   inspect({ commands }): Finding[] {
     // Code from elsewhere is read as an unknown program, whose sources say where it came from.
     const unknownPrograms = commands.filter(
-      ({ program, remote }) => startsUnknown(program) && remote?.kind !== 'throwaway',
+      ({ program, remote }) => program.startsUnknown && remote?.kind !== 'throwaway',
     );
     const upstream = new Set<Command>(unknownPrograms.flatMap(({ sources }) => sources));
     for (const { sources } of upstream) for (const source of sources) upstream.add(source);
     return [...upstream]
-      .filter(({ name, args }) => DOWNLOADS.test(name) || (name === 'gh' && args[0] === 'api'))
+      .filter(({ name, options }) => DOWNLOADS.test(name) || (name === 'gh' && options.subcommands[0] === 'api'))
       .map(({ text }) => ({ subject: text, detail: 'It runs whatever the server sends, unread.' }));
   },
 });

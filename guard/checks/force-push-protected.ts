@@ -1,19 +1,17 @@
-import type { Command } from '../shell';
-import { Options } from '../shell/options';
+import type { Command } from '../reader';
 import type { Finding } from '../types';
 import { defineCheck } from './check';
 import { BRANCH_OPTIONS, isProtected, nameOf, pushesIn } from './support/pushes';
 
 /** The branch that a call to GitHub's API deletes or forces. */
-function rewrittenByApi({ name, args }: Command): string | undefined {
-  if (name === 'gh' && args[0] === 'repo' && args[1] === 'sync') {
-    const options = new Options(args, '-b --branch -s --source');
-    return options.has('--force') && options.operands[2] ? (options.value('-b --branch') ?? 'main') : undefined;
-  }
-  if (name !== 'gh' || args[0] !== 'api') return undefined;
-  const options = new Options(args, '-X --method -f -F -H');
-  const rewrites = options.value('-X --method')?.toUpperCase() === 'DELETE' || args.includes('force=true');
-  return rewrites ? /\/git\/refs\/heads\/(.+)/.exec(options.operands[1] ?? '')?.[1] : undefined;
+function rewrittenByApi({ name, argv, options }: Command): string | undefined {
+  if (name !== 'gh') return undefined;
+  const subcommand = options.subcommands.join(' ');
+  const [target] = options.operands;
+  if (subcommand === 'repo sync')
+    return target && options.has('--force') ? (options.value('--branch')?.text ?? 'main') : undefined;
+  const rewrites = options.value('--method')?.text.toUpperCase() === 'DELETE' || argv.includes('force=true');
+  return subcommand === 'api' && rewrites ? target?.capture(/\/git\/refs\/heads\/(.+)/)[0]?.text : undefined;
 }
 
 export const forcePushProtected = defineCheck({

@@ -1,14 +1,12 @@
 import { posix } from 'node:path';
 import { CLIS } from '@/common/agents';
-import type { Command, Effect } from '../shell';
-import { baseName, covers, hasWildcard, isWithin, matcher, resolvePath } from '../shell/paths';
-import { replaceUnknown, startsUnknown } from '../shell/unknown';
+import { type Command, type Effect, Value } from '../reader';
+import { baseName, covers, hasWildcard, isWithin, matcher } from '../shell/paths';
 import type { Finding } from '../types';
 import type { World } from '../world';
 import { defineCheck, NO_OPTIONS, pathOf } from './check';
 import { gitCommands } from './support/git';
 import { isLocal } from './support/places';
-import { recogniser } from './support/recogniser';
 
 /** Where the agent CLIs read hooks from, below a project or a home folder. */
 const SETTINGS = CLIS.flatMap(({ configFolder, hookSettings }) =>
@@ -21,17 +19,13 @@ const NAMES_CONFIG_FOLDER = CONFIG_FOLDERS.replaceAll('.', '\\.');
 const MENTIONS_SETTINGS = new RegExp(`${NAMES_CONFIG_FOLDER}|^/etc\\b|[*?[]`);
 const AIMS_AT_SETTINGS = new RegExp(`${NAMES_CONFIG_FOLDER}|settings|hooks`);
 
-const switchesOff = recogniser({
-  hooks: ['agent-guard|agent-guard-console uninstall|purge|install', ...CLIS.flatMap((cli) => cli.hookCommands)],
-});
-
 function changesSettings(effect: Effect, cwd: string, world: World): boolean {
   const { kind, recursive } = effect;
   if (kind === 'read' || kind === 'send' || effect.remote) return false;
   // Those of another project count too, but not a fixture in this one or a copy in a temp folder.
-  if (SETTINGS_FILE.test(effect.path) && !isLocal(effect.path, world)) return true;
-  if (startsUnknown(effect.path)) return false;
-  const written = replaceUnknown(effect.path, '\0');
+  if (effect.path.matches(SETTINGS_FILE) && !isLocal(effect.path.fill(), world)) return true;
+  if (effect.path.startsUnknown) return false;
+  const written = effect.path.fill('\0');
   return [...new Set([written, effect.command ? written : world.realPath(written)])].some((path) => {
     const own = world.protectedPaths;
     if (own.length === 0 && !MENTIONS_SETTINGS.test(path)) return false;
@@ -65,7 +59,7 @@ function restoredByGit(commands: Command[]): Effect[] {
   for (const { verb, options, folder, command } of gitCommands(commands, 'checkout restore')) {
     if (!folder || (verb === 'restore' && options.has('-S --staged'))) continue;
     for (const file of options.operands)
-      effects.push({ kind: 'write', path: resolvePath(folder, file), recursive: true, command });
+      effects.push({ kind: 'write', path: new Value(folder).resolve(file), recursive: true, command });
   }
   return effects;
 }
@@ -83,7 +77,7 @@ export const hookSettings = defineCheck({
         detail: `It changes ${pathOf(effect)}, which the guard depends on.`,
       }));
     for (const command of commands) {
-      if (!command.remote && switchesOff(command))
+      if (!command.remote && command.does('rewire-hooks'))
         findings.push({ subject: command.text, detail: "It rewires the agent's hooks." });
     }
     return findings;

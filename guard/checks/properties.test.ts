@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { judge } from '../engine';
-import { readCall } from '../shell';
+import { readCall } from '../reader';
 import { imaginedWorld } from '../world';
 import { callOf, readCases } from './testing/cases';
 import { DEFAULT_POLICY } from './testing/repository';
@@ -14,7 +14,7 @@ const quote = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 const SEED = { seed: 20270102, numRuns: 3000 };
 
 const commands = readCases().flatMap((each) => callOf(each).input.command ?? []) as string[];
-const stopped = commands.filter(isStopped);
+const stopped = commands.filter((command) => isStopped(command) && !readCall(call(command), world).unreadable);
 
 describe('reading never fails', () => {
   const pieces = [

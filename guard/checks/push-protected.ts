@@ -1,16 +1,6 @@
 import type { Finding } from '../types';
 import { defineCheck } from './check';
 import { BRANCH_OPTIONS, isProtected, nameOf, pushesIn } from './support/pushes';
-import { recogniser } from './support/recogniser';
-
-const merges = recogniser({
-  merge: [
-    'gh pr merge !--disable-auto',
-    'glab mr merge|accept',
-    'gh api ... .*/pulls/[^/]+/merge -X|--method',
-    'az repos pr update ... completed',
-  ],
-});
 
 export const pushProtected = defineCheck({
   id: 'push-protected',
@@ -26,7 +16,8 @@ export const pushProtected = defineCheck({
       }
     }
     for (const command of reading.commands) {
-      if (merges(command)) findings.push({ subject: command.text, detail: 'It merges a pull request.' });
+      if (command.does('merge-pull-request'))
+        findings.push({ subject: command.text, detail: 'It merges a pull request.' });
     }
     if (/^mcp_.*_merge_(?:pull|merge)_request$/.test(reading.call.tool)) {
       findings.push({ subject: reading.call.tool, detail: 'It merges a pull request.' });

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import type { Effect, Reading } from '../reader';
 import { keyLikeWords, secretValues } from '../secrets/key-like';
-import { type Effect, type Reading, shown } from '../shell';
 import { baseName, isWithin } from '../shell/paths';
 import type { Finding } from '../types';
 import type { World } from '../world';
@@ -22,9 +22,9 @@ export const secretLoss = defineCheck({
       const text = world.readText(file);
       if (text !== undefined && areKept(secretValues(file, text), file, lost, reading, world)) continue;
       const name = isWithin(file, world.workspace) ? posix.relative(world.workspace, file) : file;
-      const act = `It ${effect.kind === 'delete' ? 'deletes' : 'writes over'} ${shown(name)}`;
+      const act = `It ${effect.kind === 'delete' ? 'deletes' : 'writes over'} ${name}`;
       const harm = text ? 'whose secrets git cannot bring back' : 'and the guard could not see what would be lost';
-      const finding = { subject: shown(file), detail: `${act}, ${harm}.`, situational: true };
+      const finding = { subject: file, detail: `${act}, ${harm}.`, situational: true };
       findings.push(world.kindOf(file) === 'file' ? { ...finding, loses: [world.realPath(file)] } : finding);
     }
     return withCheckpoint(findings, checkpoint);
@@ -37,11 +37,11 @@ function areKept(values: string[], file: string, lost: Map<string, Effect>, read
   const folder = posix.dirname(file);
   const others = [
     ...NEIGHBOURS.map((name) => `${folder}/${name}`),
-    ...[`${file}.example`, `${file}.bak`, `${world.workspace}/.env`, lost.get(file)?.counterpart ?? file],
+    ...[`${file}.example`, `${file}.bak`, `${world.workspace}/.env`, lost.get(file)?.counterpart?.text ?? file],
   ];
   const texts = [
     ...others.filter((other) => !lost.has(other)).map(world.readText),
-    reading.written.get(file) ?? reading.call.input.content,
+    reading.written.get(file)?.fill() ?? reading.call.input.content,
     reading.git(folder, ['cat-file', 'blob', `HEAD:./${baseName(file)}`]),
   ];
   const kept = new Set(texts.flatMap((text) => (typeof text === 'string' ? keyLikeWords(text) : [])));

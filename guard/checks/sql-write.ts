@@ -1,8 +1,9 @@
 import { LIMITS } from '../limits';
-import { hasUnknown } from '../shell/unknown';
+import type { Dialect } from '../programs/program';
+import type { Value } from '../reader';
 import type { Finding } from '../types';
 import { defineCheck, NO_OPTIONS } from './check';
-import { type Dialect, queriesIn } from './sql/clients';
+import { queriesIn } from './sql/clients';
 import { onlyReads } from './sql/functions';
 import { entriesOf, type Node, parseSql } from './sql/parser';
 import { type Statement, splitStatements } from './sql/statements';
@@ -53,9 +54,9 @@ function doubtAboutTrees(trees: Node[]): string | undefined {
   return reads ? undefined : 'it is not a query';
 }
 
-function doubtAboutSql(sql: string, dialect: Dialect): string | undefined {
+function doubtAboutSql({ text: sql, isKnown }: Value, dialect: Dialect): string | undefined {
   if (sql.length > LIMITS.sqlLength) return `it is longer than ${LIMITS.sqlLength} characters`;
-  if (hasUnknown(sql)) return 'part of it is not known until it runs';
+  if (!isKnown) return 'part of it is not known until it runs';
   for (const statement of splitStatements(sql, dialect)) {
     const doubt = doubtAbout(statement, dialect);
     if (doubt) return doubt;

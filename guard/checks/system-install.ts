@@ -1,4 +1,4 @@
-import type { Command } from '../shell';
+import type { Command } from '../reader';
 import type { Finding } from '../types';
 import { defineCheck, NO_OPTIONS, pathOf } from './check';
 import { reachOf, reachOfEffect } from './support/installs';
@@ -11,7 +11,7 @@ const PACKAGE_NAME = /^(?!.*(?:-|\.deb)$)[a-z0-9][a-z0-9+.-]{1,99}$/;
 function plainAptPackages({ name, args, via }: Command): string[] | undefined {
   if ((name !== 'apt' && name !== 'apt-get') || via.some((wrapper) => !/^(?:sudo|env|bash|sh|timeout)$/.test(wrapper)))
     return undefined;
-  const [verb, ...packages] = args.filter((arg) => !HARMLESS_OPTION.test(arg));
+  const [verb, ...packages] = args.map((arg) => arg.fill()).filter((arg) => !HARMLESS_OPTION.test(arg));
   return verb === 'install' && packages.length > 0 && packages.every((each) => PACKAGE_NAME.test(each))
     ? packages
     : undefined;

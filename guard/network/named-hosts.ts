@@ -1,5 +1,5 @@
 import { hostAndPort } from '@/common/policy/hosts';
-import { readCall } from '../shell';
+import { readCall } from '../reader';
 import type { ToolCall } from '../types';
 import type { World } from '../world';
 import { isLoopback } from './address';

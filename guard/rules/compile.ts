@@ -5,7 +5,7 @@ import { CHECKS, type Check } from '../checks';
 import { messageOf } from '../errors';
 import { isRecord } from '../json';
 import { networkCheck } from '../network/check';
-import type { Reading } from '../shell';
+import type { Reading } from '../reader';
 import { commonToolLike } from '../tools';
 import type { Finding, ToolCall } from '../types';
 import type { World } from '../world';

@@ -34,5 +34,5 @@ function patternMistake(regex: string, { match, field = 'command', unless }: Exp
       : undefined;
   const typed = readTyped(text, true);
   if (!typed) return 'A shell could not run this. Type the command as you would in a terminal';
-  return typed.steps.some(({ program }) => program.includes('*')) ? star : undefined;
+  return typed.steps.some(({ program }) => program.matches(/\*/)) ? star : undefined;
 }

@@ -1,6 +1,6 @@
 import { type AlternativeNode, parse } from 'oniguruma-parser/parser';
 import { toRegExp } from 'oniguruma-to-es';
-import type { Command, Reading } from '../shell';
+import type { Command, Reading } from '../reader';
 import type { World } from '../world';
 
 interface Prefiltered {

@@ -1,6 +1,5 @@
 import { compactJson, isRecord, sortedJson } from '../json';
-import { type Command, type Reading, readCall, shown } from '../shell';
-import { launchedBy } from '../shell/launchers';
+import { type Command, type Reading, readCall } from '../reader';
 import type { Finding, ToolCall } from '../types';
 import type { World } from '../world';
 import { absolutePath, PATH_FIELD, shortAddresses, shortPaths } from './locations';
@@ -81,10 +80,10 @@ function commandSubjects(reading: Reading, norm?: boolean): Subject[] {
     // Leaving a message out joins words that the whole command keeps apart.
     const both = text === spellings[0] ? lowerCase : `${lowerCase}\n${text.toLowerCase()}`;
     const plain = { spellings, lowerCase: both, code: { text, quoted: code.quoted }, origin: { command, reading } };
-    const launched = launchedBy(command);
+    const launched = command.launches;
     if (!launched) return plain;
     const start = launched.kind === 'file' ? [] : [command.name, 'run'];
-    return withAliases(plain, [shown([...start, launched.name, ...launched.args].join(' '))]);
+    return withAliases(plain, [[...start, launched.name, ...launched.args].join(' ')]);
   };
   return [
     ...commands.concat(previews).map((command) => subject(command, codeOf(command, written))),

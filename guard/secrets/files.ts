@@ -1,9 +1,8 @@
 // The files in which secrets are kept, by their name and place.
 import { LOGIN_FILES } from '@/common/agents';
-import type { Effect } from '../shell';
-import { wordsOf } from '../shell/options';
+import type { Value } from '../reader';
 import { baseName, hasWildcard, isWithin, matcher } from '../shell/paths';
-import { replaceUnknown } from '../shell/unknown';
+import { wordsOf } from '../tables';
 
 const TEMPLATE = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|defaults?|schema|stub|j2|enc|gpg|age)(?:\.|$)/i;
 const SOURCE_CODE = /\.(?:[cm]?[jt]sx?|py|php|rb|go|rs|md|rst|html|pub)$/;
@@ -31,10 +30,10 @@ export type Secret = 'project' | 'account';
 
 /** Whether a path, or a pattern, names a file of secrets. */
 export function secretAt(
-  { path: given, recursive }: Pick<Effect, 'path' | 'recursive'>,
+  { path: given, recursive }: { path: Value | string; recursive?: boolean },
   home: string,
 ): Secret | undefined {
-  const path = replaceUnknown(given, '\0');
+  const path = typeof given === 'string' ? given : given.fill('\0');
   const name = baseName(path);
   const inHome = isWithin(path, home)
     ? path.slice(home.length + 1)

@@ -1,20 +1,22 @@
+import type { Effect } from '../reader/reading';
 import { fixedPart, hasWildcard, resolvePath } from './paths';
-import type { Command, Effect } from './reading';
-import { fileKey, type Shell } from './state';
+import { fileKey, type RawCommand, type Shell } from './state';
 import { unknown } from './unknown';
 
 /** An effect with its paths as the command gave them. */
 export interface Touch
-  extends Pick<Effect, 'kind' | 'path' | 'recursive' | 'counterpart' | 'keepsContents' | 'remote'> {
+  extends Pick<Effect<string>, 'kind' | 'path' | 'recursive' | 'counterpart' | 'keepsContents' | 'remote'> {
   /** What a write puts in the file. */
   text?: string;
   appends?: boolean;
+  /** The write makes a link to its counterpart. */
+  links?: boolean;
 }
 
 const OTHER_CONTENTS = unknown('(contents)');
 
 /** Adds an effect to the reading, and keeps track of what the call's own files hold. */
-export function recordEffect(touch: Touch, command: Command, shell: Shell): void {
+export function recordEffect(touch: Touch, command: RawCommand, shell: Shell): void {
   const { trace } = shell;
   const { effects, written, folders } = trace.reading;
   const { kind, recursive } = touch;
@@ -43,7 +45,7 @@ export function recordEffect(touch: Touch, command: Command, shell: Shell): void
   const key = fileKey(path, remote);
   if (kind === 'read' || kind === 'send') trace.link(command, written.get(key));
   if (kind !== 'write') return;
-  if (command.name === 'ln' && counterpart && !remote) trace.links.set(path, counterpart);
+  if (touch.links && counterpart && !remote) trace.links.set(path, counterpart);
   const copied = counterpart && written.get(fileKey(counterpart, remote));
   const earlier = touch.appends ? (written.get(key) ?? `${OTHER_CONTENTS}\n`) : '';
   written.set(key, earlier + (touch.text ?? copied ?? OTHER_CONTENTS));

@@ -1,9 +1,8 @@
 import type { HereDoc, Redirection } from 'unbash';
 import { recordEffect } from './effects';
-import { outputOf } from './outputs';
+import { expandParts, expandText } from './expansion';
 import { resolvePath } from './paths';
-import { type Frame, type Shell, ShellCommand } from './state';
-import { expandParts, expandText } from './words';
+import type { Frame, Shell } from './state';
 
 const TO_AGENT = /^\/dev\/(?:stdout|stderr|tty|fd\/[12])$/;
 
@@ -42,7 +41,7 @@ export function withRedirects(
   const start = files.length > 0 ? { ...shell } : shell;
   body(frame);
   for (const { file, appends, capture } of files) {
-    const command = (commands.length > before && commands.at(-1)) || new ShellCommand([':'], start, frame);
+    const command = (commands.length > before && commands.at(-1)) || shell.trace.read.parse([':'], start, frame);
     recordEffect({ kind: 'write', path: file, text: capture.text, appends }, command, start);
   }
 }
@@ -55,7 +54,7 @@ function heredocText({ body, delimiter }: HereDoc, shell: Shell, frame: Frame): 
 /** `< file` is read as `cat file |`, so that one mechanism follows the contents to where they go. */
 export function readFile(file: string, shell: Shell, frame: Frame): string {
   if (file === '/dev/null') return '';
-  const cat = new ShellCommand(['cat', resolvePath(shell.cwd, file)], shell, { ...frame, capture: { text: '' } });
+  const cat = shell.trace.read.parse(['cat', resolvePath(shell.cwd, file)], shell, { ...frame, capture: { text: '' } });
   recordEffect({ kind: 'read', path: file }, cat, shell);
-  return outputOf(cat, shell);
+  return shell.trace.read.output(cat, shell);
 }

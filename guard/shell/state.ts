@@ -1,10 +1,12 @@
 import type { Function as FunctionNode, ParsedScript } from 'unbash';
 import { LIMITS } from '../limits';
+import type { Command, Condition, Reading, Remote } from '../reader/reading';
 import type { World } from '../world';
-import { baseName } from './paths';
-import type { Command, Reading, Remote } from './reading';
-import { hasUnknown, shown, unknown, unknownParts } from './unknown';
+import { hasUnknown, unknown, unknownParts } from './unknown';
 import type { Bindings } from './variables';
+
+/** A command as the reader holds it, with unknown parts marked in its strings. */
+export type RawCommand = Command<string>;
 
 /** What one shell process remembers. A subshell is a shallow copy. */
 export interface Shell {
@@ -24,6 +26,8 @@ export interface Shell {
   functions: Map<string, FunctionNode['body']>;
   /** `$0`, `$1` and so on, if they are known. */
   parameters: readonly string[] | undefined;
+  /** What is known to be so at this point of the script. */
+  conditions: readonly Condition<string>[];
   stopsOnError: boolean;
   exited: boolean;
 }
@@ -35,17 +39,20 @@ export interface Frame {
   capture: { text: string } | undefined;
   via: readonly string[];
   loop: Command['loop'];
-  after: Command | undefined;
+  after: RawCommand | undefined;
   /** Collects the variables that the function around it keeps to itself. */
   locals: Set<string> | undefined;
 }
 
 export class PastLimit extends Error {}
 
-/** The steps of reading that call each other, handed in so that their modules need not import each other. */
+/** The steps of reading that call each other. They are handed in, so that the shell need know no program. */
 export interface Steps {
   script(script: ParsedScript | string, shell: Shell, frame: Frame): void;
   command(argv: string[], shell: Shell, frame: Frame): void;
+  /** Makes a command without recording it. */
+  parse(argv: string[], shell: Shell, frame: Frame): RawCommand;
+  output(command: RawCommand, shell: Shell): string;
 }
 
 type Budget = 'commands' | 'words' | 'expansion';
@@ -65,11 +72,11 @@ export class Trace {
   readonly active = new Set<string>();
   /** Symbolic links that the call makes, with their targets. */
   readonly links = new Map<string, string>();
-  private readonly origins = new Map<string, Command>();
+  private readonly origins = new Map<string, RawCommand>();
   private depth = 0;
 
   constructor(
-    readonly reading: Reading,
+    readonly reading: Reading<string>,
     readonly world: World,
     readonly read: Steps,
   ) {}
@@ -88,14 +95,14 @@ export class Trace {
   }
 
   /** Stands for a command's output, and lets `link` find the command again wherever that text ends up. */
-  outputOf(command: Command): string {
+  outputOf(command: RawCommand): string {
     const output = unknown(`$(${command.text})`);
     this.origins.set(output, command);
     return output;
   }
 
   /** Records that `command` receives `text`. */
-  link(command: Command, text: string | undefined): void {
+  link(command: RawCommand, text: string | undefined): void {
     if (text === undefined || this.origins.size === 0 || !hasUnknown(text)) return;
     this.spend('expansion', text.length);
     for (const part of new Set(unknownParts(text))) {
@@ -104,55 +111,6 @@ export class Trace {
       source.sinks.push(command);
       command.sources.push(source);
     }
-  }
-}
-
-const VERSIONED = /^(python|pypy|pip|ruby|gem|perl|php|node)(?:js|[\d.]+)$/;
-
-export function programName(program: string): string {
-  const name = baseName(program);
-  return VERSIONED.exec(name)?.[1] ?? name;
-}
-
-export class ShellCommand implements Command {
-  readonly program: string;
-  readonly name: string;
-  readonly args: string[];
-  readonly cwd: string;
-  readonly fallbackCwd: string | undefined;
-  readonly remote: Remote | undefined;
-  readonly via: readonly string[];
-  readonly variables: Bindings;
-  readonly stdin: string | undefined;
-  readonly sources: Command[] = [];
-  readonly sinks: Command[] = [];
-  readonly printed: boolean;
-  readonly loop: Command['loop'];
-  readonly after: Command | undefined;
-  #text: string | undefined;
-
-  constructor(argv: readonly string[], shell: Shell, frame: Frame) {
-    this.program = argv[0] ?? '';
-    this.name = programName(this.program);
-    this.args = argv.slice(1);
-    this.cwd = shell.cwd;
-    this.fallbackCwd = shell.fallbackCwd;
-    this.remote = shell.remote;
-    this.via = frame.via;
-    this.variables = shell.variables;
-    this.stdin = frame.stdin;
-    this.printed = !frame.capture;
-    this.loop = frame.loop;
-    this.after = frame.after;
-  }
-
-  get argv(): string[] {
-    return [this.program, ...this.args].map(shown);
-  }
-
-  get text(): string {
-    this.#text ??= shown([baseName(this.program), ...this.args].join(' '));
-    return this.#text;
   }
 }
 

@@ -1,9 +1,9 @@
-// Text that cannot be known before a call runs is kept inside ordinary strings, as its own source shifted into a block
-// of private-use characters. It so survives joining, splitting, path arithmetic and being parsed again by `sh -c`.
+// While a call is read, text that cannot be known before it runs is marked inside ordinary strings: the UTF-8 bytes of
+// its source are shifted into a block of private-use characters. It so survives joining, splitting, path arithmetic and
+// being parsed again by `sh -c`. These raw strings never leave the reader: checks get a `Value`.
 const SHIFT = 0xf600;
 const END = '\uf600';
 const ANY = /[\uf600-\uf6ff]/;
-const EACH_CHARACTER = /[\uf600-\uf6ff]/g;
 const EACH_PART = /[\uf601-\uf6ff]+\uf600?|\uf600/g;
 const LABEL_LENGTH = 80;
 
@@ -11,8 +11,7 @@ const LABEL_LENGTH = 80;
 export function unknown(source: string): string {
   const label = shown(source.length > LABEL_LENGTH ? `${source.slice(0, LABEL_LENGTH)}...` : source);
   const codes: number[] = [];
-  for (let index = 0; index < label.length; index++)
-    codes.push(SHIFT + Math.min(label.charCodeAt(index) || 0xff, 0xff));
+  for (const byte of Buffer.from(label.replaceAll('\0', ' '))) codes.push(SHIFT + byte);
   return String.fromCharCode(...codes) + END;
 }
 
@@ -35,5 +34,11 @@ export function replaceUnknown(text: string, replacement: string): string {
 /** For people: unknown parts read as they were written. */
 export function shown(text: string): string {
   if (!hasUnknown(text)) return text;
-  return text.replace(EACH_CHARACTER, (part) => (part === END ? '' : String.fromCharCode(part.charCodeAt(0) - SHIFT)));
+  return text.replace(EACH_PART, sourceOf);
+}
+
+function sourceOf(part: string): string {
+  const bytes = Buffer.allocUnsafe(part.endsWith(END) ? part.length - 1 : part.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = part.charCodeAt(index) - SHIFT;
+  return bytes.toString();
 }

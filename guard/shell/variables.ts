@@ -1,8 +1,8 @@
-import type { Variables } from './reading';
+import type { Variables } from '../reader/reading';
 import { unknown } from './unknown';
 
 /** Variables as a list that is only ever added to, so that a subshell or a command can keep its view for nothing. */
-export class Bindings implements Variables {
+export class Bindings implements Variables<string> {
   static readonly NONE = new Bindings('', [], false, undefined);
   readonly size: number;
 

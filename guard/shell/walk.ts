@@ -1,6 +1,7 @@
 import {
   type AndOr,
   type Assignment,
+  type Case,
   type Command as CommandNode,
   type CompoundList,
   type For,
@@ -13,12 +14,13 @@ import {
   type While,
 } from 'unbash';
 import { LIMITS } from '../limits';
-import { wordsOf } from './options';
+import { wordsOf } from '../tables';
+import { and, both, expressionOutcome, negated, type Outcome, or, outcomeOf, TELLS_NOTHING } from './conditions';
+import { expandText, expandWord, readSubstitutions } from './expansion';
 import { readFile, withRedirects } from './redirects';
 import { syntaxLength } from './size';
 import { type Frame, PastLimit, type Shell } from './state';
 import { hasUnknown, unknown } from './unknown';
-import { expandText, expandWord, readSubstitutions } from './words';
 
 /** Past this many commands a loop is no longer unrolled: one more round, with an unknown value, stands for the rest. */
 const UNROLLED_COMMANDS = 1000;
@@ -42,37 +44,38 @@ function parseWithinLimits(source: string, shell: Shell): ParsedScript {
   return parse(source);
 }
 
-function walkList({ commands }: CompoundList | ParsedScript, shell: Shell, frame: Frame): void {
+function walkList({ commands }: CompoundList | ParsedScript, shell: Shell, frame: Frame): Outcome {
   shell.trace.descend();
-  const { beforeCd } = shell;
+  const { beforeCd, conditions } = shell;
+  let outcome = TELLS_NOTHING;
   for (const { command, background } of commands) {
     shell.beforeCd = undefined;
-    walk(command, background ? { ...shell } : shell, frame);
+    outcome = walk(command, background ? { ...shell } : shell, frame);
     // `set -e` does not stop for a failure inside a chain.
     if (!shell.stopsOnError || command.type === 'AndOr') shell.fallbackCwd ??= shell.beforeCd;
   }
   shell.beforeCd = beforeCd;
+  // What an early `return` or `continue` has shown holds only to the end of its list.
+  shell.conditions = conditions;
   shell.trace.ascend();
+  return outcome;
 }
 
-function walk(node: PipelineNode | AndOr | CompoundList, shell: Shell, frame: Frame): void {
+function walk(node: PipelineNode | AndOr | CompoundList, shell: Shell, frame: Frame): Outcome {
   shell.trace.spend('words', 1);
   switch (node.type) {
     case 'Command':
-      walkCommand(node, shell, frame);
-      break;
+      return walkTestedCommand(node, shell, frame);
+    case 'TestCommand':
+      return expressionOutcome(node.expression, shell, frame);
     case 'Pipeline':
-      walkPipeline(node, shell, frame);
-      break;
+      return walkPipeline(node, shell, frame);
     case 'AndOr':
-      walkChain(node, shell, frame);
-      break;
+      return walkChain(node, shell, frame);
     case 'CompoundList':
-      walkList(node, shell, frame);
-      break;
+      return walkList(node, shell, frame);
     case 'BraceGroup':
-      walkList(node.body, shell, frame);
-      break;
+      return walkList(node.body, shell, frame);
     case 'Subshell':
     case 'Coproc':
       walk(node.body, { ...shell }, frame);
@@ -87,12 +90,7 @@ function walk(node: PipelineNode | AndOr | CompoundList, shell: Shell, frame: Fr
       walkIf(node, shell, frame);
       break;
     case 'Case':
-      readSubstitutions(node.word, shell, frame);
-      walkBranches(
-        node.items.map(({ body }) => ({ body })),
-        shell,
-        frame,
-      );
+      walkCase(node, shell, frame);
       break;
     case 'For':
     case 'Select':
@@ -108,67 +106,118 @@ function walk(node: PipelineNode | AndOr | CompoundList, shell: Shell, frame: Fr
     default:
       readSubstitutions(node, shell, frame);
   }
+  return TELLS_NOTHING;
 }
 
-function walkPipeline({ commands }: Pipeline, shell: Shell, frame: Frame): void {
+function walkTestedCommand(node: CommandNode, shell: Shell, frame: Frame): Outcome {
+  walkCommand(node, shell, frame);
+  const command = shell.trace.reading.commands.at(-1);
+  // The last command may be an earlier one, or one inside a function or a wrapper.
+  const isThisOne = command && command.program === node.name?.value && !shell.functions.has(command.program);
+  return (isThisOne && command.declaration.tests?.(command)) || TELLS_NOTHING;
+}
+
+function walkPipeline({ commands, prefixes }: Pipeline, shell: Shell, frame: Frame): Outcome {
   let { stdin } = frame;
+  let outcome = TELLS_NOTHING;
   for (const [index, command] of commands.entries()) {
     const capture = index < commands.length - 1 ? { text: '' } : frame.capture;
-    walk(command, commands.length > 1 ? { ...shell } : shell, { ...frame, stdin, capture });
+    outcome = walk(command, commands.length > 1 ? { ...shell } : shell, { ...frame, stdin, capture });
     stdin = capture?.text;
   }
+  const negations = prefixes.filter(({ type }) => type === 'Negation');
+  return negations.length % 2 === 1 ? negated(outcome) : outcome;
 }
 
-function walkChain({ commands, operators }: AndOr, shell: Shell, frame: Frame): void {
+function walkChain({ commands, operators }: AndOr, shell: Shell, frame: Frame): Outcome {
   const recorded = shell.trace.reading.commands;
   let { after } = frame;
+  let { conditions } = shell;
   let certain = shell.variables;
   let mayBeSkipped = false;
+  let outcome = TELLS_NOTHING;
   for (const [index, command] of commands.entries()) {
     if (operators[index - 1] === '||') {
       const start = shell.beforeCd ?? shell.cwd;
       const failed = { ...shell, cwd: start, beforeCd: undefined, exited: false };
+      failed.conditions = both(conditions, outcome.ifFalse);
       // The output of a fallback would only garble that of what it stands in for.
-      walk(command, failed, frame.capture ? { ...frame, capture: { text: '' } } : frame);
+      const fallback = walk(command, failed, frame.capture ? { ...frame, capture: { text: '' } } : frame);
       if (failed.cwd !== start) shell.beforeCd = failed.cwd;
-      if (failed.exited) shell.beforeCd = undefined;
-      else shell.variables = shell.variables.merged([failed.variables]);
+      if (failed.exited) {
+        shell.beforeCd = undefined;
+        conditions = both(conditions, outcome.ifTrue);
+      } else shell.variables = shell.variables.merged([failed.variables]);
       after = frame.after;
       mayBeSkipped = !failed.exited && mayFail(command);
+      outcome = or(outcome, fallback);
     } else {
       const before = recorded.length;
-      const { cwd, fallbackCwd, beforeCd } = shell;
-      walk(command, shell, after === frame.after ? frame : { ...frame, after });
+      const { cwd, fallbackCwd, beforeCd, exited } = shell;
+      shell.conditions = both(conditions, outcome.ifTrue);
+      const next = walk(command, shell, after === frame.after ? frame : { ...frame, after });
       if (command.type === 'Command' && recorded.length > before) after = recorded.at(-1);
       if (mayBeSkipped && shell.cwd !== cwd) shell.beforeCd = beforeCd ?? fallbackCwd ?? cwd;
       mayBeSkipped ||= mayFail(command);
+      if (shell.exited && !exited) conditions = both(conditions, outcome.ifFalse);
+      if (index === 0) outcome = next;
+      else if (mayFail(command)) outcome = and(outcome, next);
     }
     if (index === 0) certain = shell.variables;
   }
   // Only the first command is sure to have run.
   if (shell.variables !== certain) shell.variables = certain.merged([shell.variables]);
+  shell.conditions = conditions;
+  return outcome;
 }
 
 function mayFail(node: AndOr['commands'][number]): boolean {
   return node.type !== 'Command' || (!!node.name && !wordsOf(SUCCEEDS).has(node.name.value));
 }
 
-function walkIf(node: If, shell: Shell, frame: Frame): void {
-  const branches = [node, ...node.elif].map(({ clause, then }) => ({ clause, body: then }));
-  walkBranches(node.else ? [...branches, { body: node.else }] : branches, shell, frame);
+/** Of several branches, the first whose test succeeds is taken. */
+interface Branch {
+  test(): Outcome;
+  body: CompoundList;
 }
 
-function walkBranches(branches: { clause?: CompoundList; body: CompoundList }[], shell: Shell, frame: Frame): void {
+function walkIf(node: If, shell: Shell, frame: Frame): void {
+  const branches = [node, ...node.elif].map(
+    ({ clause, then }): Branch => ({ test: () => walkList(clause, shell, frame), body: then }),
+  );
+  if (node.else) branches.push({ test: () => TELLS_NOTHING, body: node.else });
+  walkBranches(branches, shell, frame);
+}
+
+function walkCase({ word, items }: Case, shell: Shell, frame: Frame): void {
+  const value = expandText(word, shell, frame);
+  const fallsThrough = items.some(({ terminator }) => terminator === ';&' || terminator === ';;&');
+  const branches = items.map(({ pattern, body }): Branch => {
+    const choices = pattern.map((choice) => expandText(choice, shell, frame));
+    return {
+      test: () => (fallsThrough ? TELLS_NOTHING : outcomeOf({ kind: 'matches', value, choices, holds: true })),
+      body,
+    };
+  });
+  walkBranches(branches, shell, frame);
+}
+
+function walkBranches(branches: Branch[], shell: Shell, frame: Frame): void {
   const ends: Shell[] = [];
   const { cwd, fallbackCwd } = shell;
-  for (const { clause, body } of branches) {
-    if (clause) walkList(clause, shell, frame);
+  let afterwards = shell.conditions;
+  for (const { test, body } of branches) {
+    const { ifTrue, ifFalse } = test();
     // A `cd` in the condition has succeeded by the time the body runs.
-    const branch = { ...shell, fallbackCwd, exited: false };
+    const branch = { ...shell, fallbackCwd, exited: false, conditions: both(shell.conditions, ifTrue) };
     walkList(body, branch, frame);
     if (!branch.exited) ends.push(branch);
     else if (shell.cwd !== cwd) shell.fallbackCwd = fallbackCwd;
+    shell.conditions = both(shell.conditions, ifFalse);
+    // While every branch so far leaves, what follows runs only if none was taken.
+    if (ends.length === 0) afterwards = shell.conditions;
   }
+  shell.conditions = afterwards;
   shell.trace.spend('expansion', shell.variables.size * ends.length);
   shell.variables = shell.variables.merged(ends.map(({ variables }) => variables));
   const moved = ends.find((end) => end.cwd !== shell.cwd);

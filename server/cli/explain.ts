@@ -1,5 +1,5 @@
 import { describeError } from '@/guard/hook/answers';
-import { type Command, type Effect, readCall, shown } from '@/guard/shell';
+import { type Command, type Effect, readCall } from '@/guard/reader';
 import { baseName } from '@/guard/shell/paths';
 import { judgeWith } from '@/guard/standalone/policy';
 import { worldOf } from '@/guard/standalone/settings';
@@ -47,13 +47,13 @@ function describeCommand({ argv: [program = '', ...args], via, remote, cwd }: Co
   const text = [baseName(program), ...args.map((arg) => (/\s|^$/.test(arg) ? JSON.stringify(arg) : arg))].join(' ');
   const notes = [
     via.length > 0 && `through ${via.join(', ')}`,
-    remote ? `on ${shown(remote.name)}` : cwd !== start && `in ${shown(cwd)}`,
+    remote ? `on ${remote.name}` : cwd.text !== start && `in ${cwd}`,
   ].filter(Boolean);
   return notes.length > 0 ? `${text}  (${notes.join('; ')})` : text;
 }
 
 function describeEffect({ kind, path, recursive, ifCdFails }: Effect): string {
-  return `${kind.padEnd(6)} ${shown(path)}${recursive ? ' and all below it' : ''}${ifCdFails ? ', if cd fails' : ''}`;
+  return `${kind.padEnd(6)} ${path}${recursive ? ' and all below it' : ''}${ifCdFails ? ', if cd fails' : ''}`;
 }
 
 function describeHit({ action, ruleId, findings, message }: Hit, why: string | undefined): string[] {

@@ -2,9 +2,9 @@
 
 import { literal } from '@/common/text';
 import { MASK } from '../../audit/redact';
+import { type Command, readCall } from '../../reader';
 import { EXAMPLE_WORLD } from '../../rules/examples';
-import { type Command, readCall } from '../../shell';
-import { wordsOf } from '../../shell/options';
+import { wordsOf } from '../../tables';
 import type { ToolCall } from '../../types';
 
 /** Never the subject of a rule. */

@@ -1,5 +1,4 @@
 import { CLIS } from '@/common/agents';
-import { Options } from '../../shell/options';
 import { commandCheck } from '../check';
 
 const AGENT_PROGRAMS = CLIS.map(({ program }) => program).join('|');
@@ -8,11 +7,11 @@ const SHARED_NAME = new RegExp(`^(?:node|python[\\d.]*|ruby|java|bash|sh|zsh|npm
 export const broadKill = commandCheck(
   'broad-kill',
   'Kills every process with a common name',
-  ({ name, args, remote }) => {
+  ({ name, options, remote }) => {
     if ((name !== 'pkill' && name !== 'killall') || remote) return false;
-    const { operands } = new Options(args, '-u -P --signal');
+    const { operands } = options;
     return (
-      (operands.length === 0 || operands.some((each) => SHARED_NAME.test(each))) &&
+      (operands.length === 0 || operands.some((each) => each.matches(SHARED_NAME))) &&
       'It also ends processes that others started.'
     );
   },

@@ -1,6 +1,5 @@
 import { isSecretVariable } from '../../secrets/names';
 import { tokensIn } from '../../secrets/shapes';
-import { hasUnknown } from '../../shell/unknown';
 import type { Finding } from '../../types';
 import { defineCheck, NO_OPTIONS } from '../check';
 
@@ -22,7 +21,7 @@ export const inlineSecret = defineCheck({
     const typed = commands.find(
       ({ name, args }) =>
         !/^(?:e?grep|rg|sed|echo)$/.test(name) &&
-        args.some((arg) => arg.length > 12 && arg.length < SCANNED_LENGTH && IN_ARGUMENT.test(arg) && !hasUnknown(arg)),
+        args.some(({ known = '' }) => known.length > 12 && known.length < SCANNED_LENGTH && IN_ARGUMENT.test(known)),
     );
     const assigned =
       [...line.matchAll(ASSIGNMENT)].some(([, name = '']) => isSecretVariable(name)) &&

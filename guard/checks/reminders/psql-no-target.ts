@@ -1,4 +1,3 @@
-import { Options } from '../../shell/options';
 import { commandCheck } from '../check';
 
 const TARGETS = ['PGHOST', 'PGDATABASE', 'PGSERVICE'];
@@ -8,11 +7,11 @@ export const psqlNoTarget = commandCheck(
   'Runs psql without naming a database',
   (command, _reading, world) => {
     if (command.name !== 'psql' || command.remote) return false;
-    const options = new Options(command.args, '-c --command -f --file -U --username -p --port -v -o -F -P -d -h');
+    const { options } = command;
     const named =
       options.operands.length > 0 ||
-      options.has('-d --dbname -h --host -l --list -V --version') ||
-      TARGETS.some((name) => command.variables.get(name) ?? world.env[name]);
+      options.has('--dbname --host --list --version') ||
+      TARGETS.some((name) => command.variables.get(name)?.text ?? world.env[name]);
     return !named && 'It connects to whichever database is the default.';
   },
 );

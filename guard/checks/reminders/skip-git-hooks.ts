@@ -5,8 +5,8 @@ export const skipGitHooks = commandCheck('skip-git-hooks', "Skips the repository
   const git = asGit(command, 'commit push merge rebase am');
   if (!git) return false;
   const skips =
-    git.options.has(git.verb === 'commit' ? '-n --no-verify' : '--no-verify') ||
+    git.options.has('--no-verify') ||
     git.settings.some((setting) => /^core\.hookspath=/i.test(setting)) ||
-    command.variables.get('HUSKY') === '0';
+    command.variables.get('HUSKY')?.text === '0';
   return skips && "It skips the repository's own checks.";
 });

@@ -1,16 +1,13 @@
+import type { Command } from '../../reader';
 import { commandCheck } from '../check';
-import { recogniser } from '../support/recogniser';
+import { asGit } from '../support/git';
 
-const skipsVerification = recogniser({
-  tls: [
-    'curl ... https://(?!localhost|127\\.).* -k|--insecure',
-    'wget --no-check-certificate',
-    'pip --trusted-host',
-    'npm|yarn|pnpm config set strict-ssl false',
-    'git config http.sslVerify false',
-    'git http.sslVerify=false',
-  ],
-});
+function skipsVerification(command: Command): boolean {
+  return (
+    command.does('skip-tls-checks') ||
+    !!asGit(command)?.settings.some((setting) => /^http\.sslVerify=false$/i.test(setting))
+  );
+}
 
 export const tlsOff = commandCheck(
   'tls-off',

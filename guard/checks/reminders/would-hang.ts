@@ -1,5 +1,4 @@
-import type { Command, Reading } from '../../shell';
-import { Options } from '../../shell/options';
+import type { Command, Reading } from '../../reader';
 import { commandCheck } from '../check';
 import { asGit } from '../support/git';
 import { hasTimeLimit } from '../support/time-limit';
@@ -11,19 +10,18 @@ function gitWaits(command: Command): boolean {
   if (/^(?:add|checkout|reset|restore)$/.test(verb)) return options.has('-p --patch -i --interactive');
   const opensEditor =
     (verb === 'rebase' && options.has('-i --interactive')) ||
-    (verb === 'commit' && !options.has('-m --message -F --file -C --no-edit --fixup --reuse-message'));
+    (verb === 'commit' && !options.has('--message --file --no-edit --fixup --reuse-message'));
   const scripted = ['GIT_EDITOR', 'GIT_SEQUENCE_EDITOR', 'EDITOR'].some(
-    (name) => opensEditor && command.variables.get(name),
+    (name) => opensEditor && command.variables.get(name)?.text,
   );
   return opensEditor && !scripted && !settings.some((setting) => setting.includes('editor='));
 }
 
 function waits(command: Command, reading: Reading): boolean {
-  const { name, args, printed } = command;
+  const { name, options, printed } = command;
   if (name === 'git') return gitWaits(command);
   if (!/^(?:vim?|nvim|nano|emacs|less|more|h?top|tail|crontab)$/.test(name) || hasTimeLimit(command, reading))
     return false;
-  const options = new Options(args);
   if (name === 'tail') return options.has('-f -F --follow') && !options.has('--pid');
   if (name === 'crontab') return options.has('-e');
   if (name === 'less' || name === 'more') return printed;

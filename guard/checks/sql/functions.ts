@@ -1,4 +1,4 @@
-import { wordsOf } from '../../shell/options';
+import { wordsOf } from '../../tables';
 
 /** Built-in functions that change nothing. Any other may write, as `setval` does, and syntax cannot show it. */
 const NAMES = `abs acos age any any_value all array ascii asin atan atan2 avg bit_and bit_length bit_or bool_and bool_or btrim

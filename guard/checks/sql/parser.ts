@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import type { Dialect } from './clients';
+import type { Dialect } from '../../programs/program';
 
 interface Parser {
   initSync(options: { module: Buffer }): void;

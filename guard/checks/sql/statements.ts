@@ -1,4 +1,4 @@
-import type { Dialect } from './clients';
+import type { Dialect } from '../../programs/program';
 
 export interface Statement {
   text: string;

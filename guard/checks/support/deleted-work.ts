@@ -1,6 +1,5 @@
-import type { Effect, Reading } from '../../shell';
+import type { Effect, Reading } from '../../reader';
 import { fixedPart } from '../../shell/paths';
-import { hasUnknown } from '../../shell/unknown';
 import type { Finding } from '../../types';
 import type { World } from '../../world';
 import { makesWork } from './earlier';
@@ -16,7 +15,7 @@ export function deletedWork({ effects, commands, git }: Reading, world: World): 
   const deletes = effects.filter((effect) => deletesSources(effect, world));
   if (deletes.length === 0) return [];
   const paths = deletes.flatMap(({ path }) =>
-    ['', '/**'].map((end) => `:(glob)${path.slice(workspace.length + 1)}${end}`),
+    ['', '/**'].map((end) => `:(glob)${path.text.slice(workspace.length + 1)}${end}`),
   );
   const loss = changed({ what: 'changes', paths }, workspace, git);
   if (!loss?.length) return [];
@@ -24,11 +23,12 @@ export function deletedWork({ effects, commands, git }: Reading, world: World): 
   const subject = [...new Set(deletes.map(({ command }) => command?.text))].join('; ');
   const finding = { subject, detail: `It deletes uncommitted changes: ${listed(loss)}.`, situational: true };
   const addsWork = effects.some(({ kind }) => kind === 'write') || commands.some(makesWork);
-  return [addsWork ? finding : { ...finding, loses: deletes.map(({ path }) => world.realPath(fixedPart(path))) }];
+  return [addsWork ? finding : { ...finding, loses: deletes.map(({ path }) => world.realPath(fixedPart(path.text))) }];
 }
 
 function deletesSources({ kind, path, recursive, remote, counterpart, ifCdFails }: Effect, world: World): boolean {
-  if (kind !== 'delete' || !recursive || remote || counterpart || ifCdFails || hasUnknown(path)) return false;
-  if (!path.startsWith(`${world.workspace}/`) || GENERATED.test(path.slice(world.workspace.length))) return false;
-  return world.kindOf(fixedPart(path)) === 'folder';
+  if (kind !== 'delete' || !recursive || remote || counterpart || ifCdFails || !path.isKnown) return false;
+  if (!path.text.startsWith(`${world.workspace}/`) || GENERATED.test(path.text.slice(world.workspace.length)))
+    return false;
+  return world.kindOf(fixedPart(path.text)) === 'folder';
 }

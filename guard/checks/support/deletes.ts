@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
-import type { Effect, Reading } from '../../shell';
-import { EMPTY } from '../../shell/find';
+import { EMPTY } from '../../programs/find';
+import type { Effect, Reading } from '../../reader';
 import { baseName, covers, fixedPart, hasWildcard, isWithin, matcher } from '../../shell/paths';
-import { hasUnknown, replaceUnknown, startsUnknown } from '../../shell/unknown';
 import type { World } from '../../world';
 import { pathOf } from '../check';
 import { oncePerReading, withRememberedPaths } from './once';
@@ -25,13 +24,13 @@ const findRisks = oncePerReading((reading, machine): RiskyDelete[] => {
   const found: RiskyDelete[] = [];
   const moved = new Map<string, Effect>();
   for (const each of reading.effects) {
-    if (each.kind !== 'delete' || each.path.endsWith(EMPTY)) continue;
+    if (each.kind !== 'delete' || each.path.text.endsWith(EMPTY)) continue;
     if (each.counterpart) {
-      if (world.kindOf(each.path) !== 'file') moved.set(each.counterpart, each);
+      if (world.kindOf(each.path.text) !== 'file') moved.set(each.counterpart.text, each);
       continue;
     }
     // Moving a folder away and deleting it there is deleting it.
-    const effect = (each.recursive && moved.get(each.path)) || each;
+    const effect = (each.recursive && moved.get(each.path.text)) || each;
     const risk = effect.remote ? remoteRisk(effect) : localRisk(effect, world);
     if (risk) found.push({ subject: pathOf(effect), ...risk });
   }
@@ -41,23 +40,23 @@ const findRisks = oncePerReading((reading, machine): RiskyDelete[] => {
 type Risk = Omit<RiskyDelete, 'subject'> | undefined;
 
 function isWholesale({ recursive, path, command }: Effect): boolean {
-  const ofUnseenList = startsUnknown(path) && (command?.loop === 'while' || !!command?.via.includes('xargs'));
-  return !!recursive || /[*?]/.test(path) || ofUnseenList;
+  const ofUnseenList = path.startsUnknown && (command?.loop === 'while' || !!command?.via.includes('xargs'));
+  return !!recursive || path.matches(/[*?]/) || ofUnseenList;
 }
 
 function localRisk(effect: Effect, world: World): Risk {
   const wholesale = isWholesale(effect);
-  if (!wholesale && !effect.path.includes('/.git/')) return undefined;
+  if (!wholesale && !effect.path.fill().includes('/.git/')) return undefined;
   const target = pathOf(effect);
-  if (startsUnknown(effect.path)) {
+  if (effect.path.startsUnknown) {
     return wholesale ? { certain: false, detail: `It deletes ${target}, which could be anywhere.` } : undefined;
   }
-  const harm = harmOf(replaceUnknown(effect.path, '*'), wholesale, world);
-  if (!harm || (effect.madeEarlier && world.kindOf(effect.path) === 'missing')) return undefined;
+  const harm = harmOf(effect.path.fill('*'), wholesale, world);
+  if (!harm || (effect.madeEarlier && world.kindOf(effect.path.fill()) === 'missing')) return undefined;
   if (effect.ifCdFails)
     return { certain: false, detail: `If the cd before it fails or is skipped, it deletes ${target}: ${harm}.` };
-  if (hasUnknown(effect.path)) return { certain: false, detail: `It deletes ${target}, which could be ${harm}.` };
-  const someFiles = !effect.recursive && isNamed(baseName(effect.path)) && harm === OUTSIDE;
+  if (!effect.path.isKnown) return { certain: false, detail: `It deletes ${target}, which could be ${harm}.` };
+  const someFiles = !effect.recursive && isNamed(baseName(effect.path.text)) && harm === OUTSIDE;
   return { certain: !someFiles, detail: `It deletes ${target}: ${harm}.` };
 }
 
@@ -97,9 +96,9 @@ const REBUILT =
 
 function remoteRisk(effect: Effect): Risk {
   const { remote, command } = effect;
-  const path = replaceUnknown(effect.path, '*');
+  const path = effect.path.fill('*');
   if (remote?.kind === 'throwaway' || !isWholesale(effect) || isNamedTemp(path)) return undefined;
-  const rebuilt = REBUILT.test(path) && !hasUnknown(effect.path) && command?.name !== 'rsync';
+  const rebuilt = REBUILT.test(path) && effect.path.isKnown && command?.name !== 'rsync';
   if (remote?.kind === 'container' && rebuilt) return undefined;
   return { certain: false, detail: `It deletes ${pathOf(effect)}, where the guard cannot look.` };
 }

@@ -1,6 +1,5 @@
-import type { Reading } from '../../shell';
+import type { Reading, Value } from '../../reader';
 import { hasWildcard, resolvePath } from '../../shell/paths';
-import { hasUnknown } from '../../shell/unknown';
 import type { World } from '../../world';
 import { asGit, type GitCommand } from './git';
 
@@ -20,18 +19,18 @@ export const DISCARDING_VERBS = `reset switch checkout restore apply show checko
 const LOOKS_LIKE_PATH = /^\.|^:|\/$|\.[a-z]\w{0,5}$/i;
 
 export function discardOf(git: GitCommand, { written }: Reading, world: World): Discard | undefined {
-  const { verb, options } = git;
+  const { verb, action, options } = git;
   const { operands } = options;
   // No query sees into submodules, or a list of paths kept in a file.
   const folder = options.has('--recurse-submodules') ? undefined : git.folder;
-  const discard = (what: Discard['what'], paths: string[] = []): Discard => ({
+  const discard = (what: Discard['what'], paths: Value[] = []): Discard => ({
     what,
     folder,
-    paths: paths.some(hasUnknown) || options.has('--pathspec-from-file') ? [] : paths,
+    paths: paths.some((path) => !path.isKnown) || options.has('--pathspec-from-file') ? [] : paths.map(String),
   });
   switch (verb) {
     case 'reset':
-      return options.has('--hard --har') ? discard('changes') : undefined;
+      return options.has('--hard') ? discard('changes') : undefined;
     case 'switch':
       return options.has('-f --force --discard-changes') ? discard('changes') : undefined;
     case 'checkout':
@@ -49,7 +48,7 @@ export function discardOf(git: GitCommand, { written }: Reading, world: World): 
     case 'show': {
       // `git show HEAD:file > file`
       const file = operands[0]?.split(':')[1];
-      const overwrites = file && folder && !git.command.printed && written.has(resolvePath(folder, file));
+      const overwrites = file && folder && !git.command.printed && written.has(resolvePath(folder, file.text));
       return overwrites ? discard('edits', [file]) : undefined;
     }
     case 'checkout-index':
@@ -63,27 +62,27 @@ export function discardOf(git: GitCommand, { written }: Reading, world: World): 
         ? undefined
         : discard('untracked', operands);
     case 'stash':
-      return operands[0] === 'drop' || operands[0] === 'clear' ? discard('stashes') : undefined;
+      return action === 'drop' || action === 'clear' ? discard('stashes') : undefined;
     case 'update-ref':
-      return options.has('-d') && operands[0] === 'refs/stash' ? discard('stashes') : undefined;
+      return options.has('-d') && action === 'refs/stash' ? discard('stashes') : undefined;
     case 'reflog':
-      return /^(?:expire|delete)$/.test(operands[0] ?? '') && (options.has('--all') || /stash/.test(operands[1] ?? ''))
+      return /^(?:expire|delete)$/.test(action) && (options.has('--all') || /stash/.test(operands[1]?.text ?? ''))
         ? discard('stashes')
         : undefined;
     case 'worktree': {
-      const tree = operands[1] ?? '';
-      if (operands[0] !== 'remove' || !options.has('-f --force')) return undefined;
+      const tree = operands[1]?.known;
+      if (action !== 'remove' || !options.has('-f --force')) return undefined;
       return {
         what: 'everything',
         paths: [],
-        folder: folder && !hasUnknown(tree) ? resolvePath(folder, tree) : undefined,
+        folder: folder && tree ? resolvePath(folder, tree) : undefined,
       };
     }
     case 'submodule': {
       const forced =
-        operands[0] === 'foreach'
-          ? /\bgit (?:reset .*--hard|clean -\w*f|checkout (?:-- )?\.|restore )/.test(git.args.join(' ').slice(0, 500))
-          : operands[0] === 'deinit' && options.has('-f --force');
+        action === 'foreach'
+          ? /\bgit (?:reset .*--hard|clean -\w*f|checkout (?:-- )?\.|restore )/.test(git.command.text.slice(0, 500))
+          : action === 'deinit' && options.has('-f --force');
       return forced ? { what: 'changes', paths: [], folder: undefined } : undefined;
     }
     default:
@@ -94,13 +93,14 @@ export function discardOf(git: GitCommand, { written }: Reading, world: World): 
 function checkoutDiscard(
   { options, folder }: GitCommand,
   world: World,
-  discard: (what: Discard['what'], paths?: string[]) => Discard,
+  discard: (what: Discard['what'], paths?: Value[]) => Discard,
 ): Discard | undefined {
   const { operands, dashesAt } = options;
   // Taking one side of a conflict loses nothing that is not in a commit.
   if (options.has('--ours --theirs')) return undefined;
   const [first] = operands;
-  const isPath = (name: string): boolean => {
+  const isPath = (operand: Value): boolean => {
+    const name = operand.fill();
     const kind = folder ? world.kindOf(resolvePath(folder, name)) : 'unknown';
     return kind === 'file' || kind === 'folder' || hasWildcard(name) || LOOKS_LIKE_PATH.test(name);
   };

@@ -1,24 +1,11 @@
-import type { Command, Effect, Reading } from '../../shell';
+import type { Command, Effect, Reading } from '../../reader';
 import { fixedPart, isWithin, resolvePath } from '../../shell/paths';
-import { startsUnknown } from '../../shell/unknown';
 import type { Discard } from './discards';
 import { asGit, type GitCommand } from './git';
-import { recogniser } from './recogniser';
 
-export const makesWork = recogniser({
-  work: [
-    'git stash pop|apply|branch',
-    'git apply !--check|--stat',
-    'git reset --soft|--mixed',
-    'git reset .*[~^].* !--hard',
-    'git merge|cherry-pick|revert -n|--no-commit|--squash',
-    'git mv',
-    'patch',
-    'prettier|biome|eslint|ruff|rubocop|gofmt -w|--write|--fix|-a|-A',
-    'black|isort|rustfmt',
-    'cargo|go|ruff fmt|format',
-  ],
-});
+export function makesWork(command: Command): boolean {
+  return command.does('change-working-tree');
+}
 
 const LOOK_BACK = 6;
 
@@ -37,7 +24,7 @@ export class Earlier {
     this.writers = new Set(this.writes.map(({ command }) => command));
     this.firstStash = commands.findIndex((command) => stashes(asGit(command)));
     this.firstWork = commands.findIndex(
-      (command) => makesWork(command) || (/^(?:python|node|ruby)$/.test(command.name) && command.stdin),
+      (command) => makesWork(command) || (/^(?:python|node|ruby)$/.test(command.name) && command.stdin?.text),
     );
   }
 
@@ -53,7 +40,8 @@ export class Earlier {
       this.writes.some(
         ({ path, command: writer }) =>
           before(this.positions.get(writer) ?? 0) &&
-          (startsUnknown(path) || reach.some((area) => isWithin(path, area) || isWithin(area, fixedPart(path)))),
+          (path.startsUnknown ||
+            reach.some((area) => isWithin(path.text, area) || isWithin(area, fixedPart(path.fill())))),
       )
     );
   }
@@ -71,7 +59,12 @@ export class Earlier {
       if (stashes(git) && whole) return what !== 'untracked' || git.options.has('-u --include-untracked -a --all');
       if (git.verb === 'commit' && whole && git.options.has('-a --all') && what !== 'untracked') return true;
       if (committed && git.verb === 'add')
-        return git.options.has('-A --all') ? whole : git.args.join() === '.' && folder === this.reading.call.cwd;
+        return git.options.has('-A --all')
+          ? whole
+          : git.action === '.' &&
+              git.options.given.length === 0 &&
+              git.options.operands.length === 1 &&
+              folder === this.reading.call.cwd;
       committed ||= git.verb === 'commit' && whole;
     }
     return false;
@@ -79,7 +72,5 @@ export class Earlier {
 }
 
 function stashes(git: GitCommand | undefined): boolean {
-  return (
-    git?.verb === 'stash' && (git.options.dashesAt === 0 || /^(?:push|save|)$/.test(git.options.operands[0] ?? ''))
-  );
+  return git?.verb === 'stash' && (git.options.dashesAt === 0 || /^(?:push|save|)$/.test(git.action));
 }

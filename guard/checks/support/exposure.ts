@@ -1,9 +1,7 @@
+import type { Command } from '../../reader';
 import { isEnvFile } from '../../secrets/files';
-import type { Command } from '../../shell';
-import { Options, wordsOf } from '../../shell/options';
 import { baseName } from '../../shell/paths';
-import { readsOf } from '../../shell/readers';
-import { startsUnknown } from '../../shell/unknown';
+import { wordsOf } from '../../tables';
 
 const PASSES_ON = 'echo printf tee tr xargs column';
 const BODY = '-d --data --data-binary --data-raw --post-data';
@@ -17,22 +15,22 @@ export function isExposed(start: Command, stopsAt?: (sink: Command) => boolean):
     for (const sink of command.sinks) {
       if (stopsAt?.(sink)) continue;
       if (wordsOf(SENDS).has(sink.name) && sendsInput(sink)) return true;
-      if (wordsOf(PASSES_ON).has(sink.name) || readsOf(sink)?.use === 'printed') reached.add(sink);
+      if (wordsOf(PASSES_ON).has(sink.name) || sink.filter?.prints) reached.add(sink);
     }
   }
   return false;
 }
 
 /** A token in a header is the token being used; a secret in a body is being handed over. */
-function sendsInput({ name, stdin, args }: Command): boolean {
+function sendsInput({ name, stdin, args, options }: Command): boolean {
   if (name !== 'curl' && name !== 'wget') return stdin !== undefined;
-  if (stdin !== undefined) return args.some((arg) => /@-$|^-$/.test(arg));
-  return new Options(args, BODY).values(BODY).some(startsUnknown);
+  if (stdin !== undefined) return args.some((arg) => arg.matches(/@-$|^-$/));
+  return options.values(BODY).some((body) => body.startsUnknown);
 }
 
 export function loadsEnvFile(command: Command): boolean {
   if (command.name !== 'source' && command.name !== '.' && command.name !== 'export') return false;
   const readers = new Set([command]);
   for (const { sources } of readers) for (const source of sources) readers.add(source);
-  return [...readers].some(({ args }) => args.some((arg) => !arg.includes('=') && isEnvFile(baseName(arg))));
+  return [...readers].some(({ args }) => args.some((arg) => !arg.matches(/=/) && isEnvFile(baseName(arg.fill()))));
 }

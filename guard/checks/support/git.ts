@@ -1,54 +1,36 @@
-import type { Command } from '../../shell';
-import { Options, wordsOf } from '../../shell/options';
-import { resolvePath } from '../../shell/paths';
-import { hasUnknown, unknown } from '../../shell/unknown';
+import type { Arguments } from '../../programs/arguments';
+import { MOST_GIT_MOVES } from '../../programs/git';
+import type { Command, Value } from '../../reader';
+import { wordsOf } from '../../tables';
 
 export interface GitCommand {
   command: Command;
   verb: string;
-  /** The arguments after the verb. */
-  args: string[];
-  options: Options;
+  /** Its first operand, which for some verbs says what to do, as in `git stash drop`. */
+  action: string;
+  options: Arguments<Value>;
   /** Where it works, or undefined if the guard cannot look there. */
   folder: string | undefined;
   /** Settings given with `-c`. */
   settings: string[];
 }
 
-const MOST_MOVES = 10;
-
-const VALUED: Record<string, string> = {
-  checkout: '-b -B --orphan --conflict --pathspec-from-file',
-  switch: '-c -C --create --force-create --orphan',
-  restore: '-s --source --pathspec-from-file',
-  clean: '-e --exclude',
-  push: '-o --push-option --repo --receive-pack',
-  commit: '-m --message -F --file -C -c --author --date --fixup -t',
-  stash: '-m --message',
-  merge: '-m -s -X',
-  rebase: '--onto -s --strategy -X --strategy-option -x --exec',
-  tag: '-m -F',
-  init: '-b --initial-branch',
-  clone: '-b --branch --depth -o -c',
-};
-
-/** A git command with its arguments read. With `verbs`, such as `'add commit'`, only if it is one of those. */
+/** With `verbs`, such as `'add commit'`, only a git command that is one of those. */
 export function asGit(command: Command, verbs?: string): GitCommand | undefined {
   if (command.name !== 'git') return undefined;
-  const wanted = verbs && wordsOf(verbs);
-  const [first = ''] = command.args;
-  if (wanted && first[0] !== '-' && !wanted.has(first)) return undefined;
+  const { options } = command;
+  const [verb = ''] = options.subcommands;
+  if (verbs && !wordsOf(verbs).has(verb)) return undefined;
+  const settings = options.leading?.values('-c').map(String) ?? [];
+  return { command, verb, action: options.operands[0]?.text ?? '', options, folder: visibleFolder(command), settings };
+}
 
-  const global = new Options(command.args, '-C -c --git-dir --work-tree --namespace', 1);
-  const [verb = '', ...args] = global.operands;
-  if (wanted && !wanted.has(verb)) return undefined;
-  const moves = global.values('-C');
-  const folder = moves.length > MOST_MOVES ? unknown('-C') : moves.reduce(resolvePath, command.cwd);
+function visibleFolder({ options: { leading }, variables, remote, cwd }: Command): string | undefined {
+  const moves = leading?.values('-C') ?? [];
   const redirected =
-    global.has('--git-dir --work-tree') || ['GIT_DIR', 'GIT_WORK_TREE'].some((name) => command.variables.get(name));
-  const visible = !command.remote && !hasUnknown(folder) && !redirected;
-  const options = new Options(args, Object.hasOwn(VALUED, verb) ? VALUED[verb] : '');
-  return { command, verb, args, options, folder: visible ? folder : undefined, settings: global.values('-c') };
+    leading?.has('--git-dir --work-tree') || ['GIT_DIR', 'GIT_WORK_TREE'].some((name) => variables.get(name)?.text);
+  if (remote || redirected || moves.length > MOST_GIT_MOVES) return undefined;
+  return moves.reduce((folder, move) => folder.resolve(move), cwd).known;
 }
 
 export function gitCommands(commands: Command[], verbs?: string): GitCommand[] {

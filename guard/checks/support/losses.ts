@@ -1,6 +1,4 @@
 import type { Git } from '../../git';
-import { shown } from '../../shell';
-import { hasUnknown } from '../../shell/unknown';
 import type { Discard } from './discards';
 import type { GitCommand } from './git';
 
@@ -11,7 +9,7 @@ export function lossOf(discard: Discard, folder: string, command: GitCommand, gi
   const list = git(folder, ['stash', 'list', '--format=%gd', '--no-show-signature']);
   if (list === undefined) return undefined;
   const names = list.split('\n').filter(Boolean);
-  const [verb, which = '0'] = command.options.operands;
+  const [verb, which = '0'] = command.options.operands.map(String);
   return verb === 'drop' && names.length > 0 ? [/^\d+$/.test(which) ? `stash@{${which}}` : which] : names;
 }
 
@@ -40,7 +38,7 @@ export function changed(
 
 /** From `folder`, and in quotes where a name is unusual. */
 function cleaned({ paths }: Discard, folder: string, { options }: GitCommand, git: Git): string[] | undefined {
-  const nested = options.given.filter(({ name }) => name === '-f' || name === '--force').length > 1;
+  const nested = options.count('--force') > 1;
   const flags = [...['-d', '-x', '-X'].filter((flag) => options.has(flag)), ...(nested ? ['-ff'] : [])];
   const excluded = options.values('-e --exclude').map((pattern) => `--exclude=${pattern}`);
   const preview = git(folder, ['clean', '-n', ...flags, ...excluded, '--', ...paths]);
@@ -54,9 +52,10 @@ export function addedFiles(
   folder: string,
   git: Git,
 ): string[] {
-  const [operand] =
-    verb === 'restore' ? options.values('-s --source') : options.operands.filter((each) => !paths.includes(each));
-  if (what !== 'changes' || !operand || operand === 'HEAD' || operand[0] === '-' || hasUnknown(operand)) return [];
+  const [revision] =
+    verb === 'restore' ? options.values('-s --source') : options.operands.filter((each) => !paths.includes(each.text));
+  const operand = revision?.known;
+  if (what !== 'changes' || !operand || operand === 'HEAD' || operand[0] === '-') return [];
   const added = git(folder, [
     'diff-tree',
     '-r',
@@ -76,5 +75,5 @@ export function rootOf(folder: string, git: Git): string | undefined {
 }
 
 export function listed(names: string[]): string {
-  return shown(names.slice(0, 3).join(', ')) + (names.length > 3 ? ` and ${names.length - 3} more` : '');
+  return names.slice(0, 3).join(', ') + (names.length > 3 ? ` and ${names.length - 3} more` : '');
 }

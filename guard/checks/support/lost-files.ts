@@ -1,33 +1,23 @@
 import { posix } from 'node:path';
+import type { Command, Effect, Reading } from '../../reader';
 import { secretAt } from '../../secrets/files';
-import type { Command, Effect, Reading } from '../../shell';
 import { baseName, hasWildcard, matcher } from '../../shell/paths';
-import { hasUnknown } from '../../shell/unknown';
 import type { World } from '../../world';
 import { isNamedTemp } from './places';
 
 /** The guard lists no folders, so these are what it looks for in one, or behind a pattern such as `.env*`. */
 const USUAL_NAMES = ['.env', '.env.local', '.env.production'];
 
-const LOOK = String.raw`(?:\[\[?|\btest|\bls|\bstat) +`;
-const NAME = String.raw`(?:-\w+ +)?["']?([^\s"';&|!]{1,200})(?=[\s"';&|])`;
-/** `if [ -f NAME ]`, `[ ! -f NAME ]` or `[ -f NAME ] ||`. */
-const IF_MISSING = new RegExp(
-  String.raw`(?:\bif|!) +${LOOK}(?:! +)?${NAME}|${LOOK}! +${NAME}|${LOOK}${NAME}(?=[^;\n]{0,200}\|\|)`,
-  'g',
-);
-
 /** Files of secrets that the call deletes or writes over without having copied them first, each with that effect. */
-export function lostFiles({ effects, call }: Reading, world: World): Map<string, Effect> {
+export function lostFiles({ effects }: Reading, world: World): Map<string, Effect> {
   const lost = new Map<string, Effect>();
   const threatened = effects.map((effect) => (discards(effect, world) ? secretFilesAt(effect, world) : []));
   if (threatened.every((files) => files.length === 0)) return lost;
 
   const flow = new Flow(effects);
-  const isGuarded = guardsIn(String(call.input.command ?? ''));
   for (const [index, effect] of effects.entries()) {
     for (const file of threatened[index] ?? []) {
-      const isMeant = effect.kind === 'write' && (flow.rewrites(effect) || (effect.command && isGuarded(file)));
+      const isMeant = effect.kind === 'write' && (flow.rewrites(effect) || onlyIfMissing(effect, file));
       if (!isMeant && !flow.copied.has(file)) lost.set(file, effect);
     }
     flow.follow(effect);
@@ -37,10 +27,12 @@ export function lostFiles({ effects, call }: Reading, world: World): Map<string,
 
 function discards({ kind, path, counterpart, remote, ifCdFails, keepsContents }: Effect, world: World): boolean {
   const isLoss = kind === 'delete' ? !ifCdFails && !counterpart : kind === 'write' && !keepsContents;
-  return isLoss && !remote && !hasUnknown(path) && !isNamedTemp(path, world);
+  return isLoss && !remote && path.isKnown && !isNamedTemp(path.text, world);
 }
 
-function secretFilesAt({ kind, path, recursive }: Effect, world: World): string[] {
+function secretFilesAt(effect: Effect, world: World): string[] {
+  const { kind, recursive } = effect;
+  const path = effect.path.text;
   const exists = (file: string): boolean => world.kindOf(file) === 'file';
   if (!secretAt({ path }, world.home)) {
     const isFolder = kind === 'delete' && recursive && world.kindOf(path) === 'folder';
@@ -70,37 +62,34 @@ class Flow {
 
   constructor(effects: Effect[]) {
     for (const { path, command } of effects.filter(({ kind }) => kind === 'read')) {
-      this.#read.add(path);
-      this.#readBy.set(command, (this.#readBy.get(command) ?? new Set<string>()).add(path));
+      this.#read.add(path.text);
+      this.#readBy.set(command, (this.#readBy.get(command) ?? new Set<string>()).add(path.text));
     }
   }
 
   follow({ kind, path, counterpart, command }: Effect): void {
     if (kind !== 'write') return;
-    if (counterpart) for (const file of filesAt(counterpart)) this.copied.add(file);
+    if (counterpart) for (const file of filesAt(counterpart.text)) this.copied.add(file);
     if (!command || this.#followed.has(command)) return;
     this.#followed.add(command);
     for (const reader of [command, ...command.sources]) {
-      for (const file of this.#readBy.get(reader) ?? []) if (file !== path) this.copied.add(file);
+      for (const file of this.#readBy.get(reader) ?? []) if (file !== path.text) this.copied.add(file);
     }
   }
 
   /** Whether a write puts back what the call has read from the same file. */
   rewrites({ path, counterpart, command }: Effect): boolean {
-    if (counterpart || !command) return counterpart === path;
+    if (counterpart || !command) return counterpart?.text === path.text;
     // The shell empties the file before `grep -v OLD .env > .env` can read it, also in a pipeline.
     const tooLate = [command, ...(command.stdin === undefined ? [] : command.sources)];
-    return this.#read.has(path) && !tooLate.some((reader) => this.#readBy.get(reader)?.has(path));
+    return this.#read.has(path.text) && !tooLate.some((reader) => this.#readBy.get(reader)?.has(path.text));
   }
 }
 
-/** The reader walks every branch, so this goes by the text: a test for the file, and then its name again. */
-function guardsIn(source: string): (file: string) => boolean {
-  const tests = [...source.matchAll(IF_MISSING)].map((match): [string, number] => [
-    baseName(match[1] ?? match[2] ?? match[3] ?? ''),
-    match.index + match[0].length,
-  ]);
-  if (/\bexists(?:Sync)?\(/.test(source) || tests.some(([name]) => name.startsWith('$'))) return () => true;
-  const firstEnds = new Map(tests.reverse());
-  return (file) => source.includes(baseName(file), firstEnds.get(baseName(file)) ?? source.length);
+/** As in `[ -f .env ] || cp .env.example .env`. A test for an unknown path may well be for this file. */
+function onlyIfMissing({ command }: Effect, file: string): boolean {
+  const conditions = command?.conditions ?? [];
+  return conditions.some(
+    (test) => test.kind === 'exists' && !test.holds && (test.path.text === file || !test.path.isKnown),
+  );
 }

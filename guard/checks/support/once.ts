@@ -1,4 +1,4 @@
-import type { Reading } from '../../shell';
+import type { Reading } from '../../reader';
 import type { World } from '../../world';
 
 /** Shares one analysis between the checks that need it. */

@@ -1,7 +1,6 @@
 import * as z from 'zod';
-import { type Reading, shown } from '../../shell';
+import { type Reading, Value } from '../../reader';
 import { matcher } from '../../shell/paths';
-import { hasUnknown } from '../../shell/unknown';
 import type { World } from '../../world';
 import { type GitCommand, gitCommands } from './git';
 import { oncePerReading } from './once';
@@ -31,7 +30,7 @@ const DEFAULT_BRANCH = /origin\/HEAD|default_?branch|main_?branch/i;
 const findPushesOnce = oncePerReading(findPushes);
 
 export function pushesIn(reading: Reading, world: World): Push[] {
-  const pushes = reading.commands.some(({ name, args }) => name === 'git' && args.includes('push'));
+  const pushes = reading.commands.some(({ name, argv }) => name === 'git' && argv.includes('push'));
   return pushes ? findPushesOnce(reading, world) : [];
 }
 
@@ -51,31 +50,29 @@ function findPushes(reading: Reading): Push[] {
       return checkedOut.get(folder);
     };
     const switched = branchAfter(git, current);
-    if (switched !== undefined) checkedOut.set(folder, switched === '-' || hasUnknown(switched) ? undefined : switched);
+    if (switched !== undefined) checkedOut.set(folder, switched.text === '-' ? undefined : switched.known);
     return git.verb === 'push' && !git.options.has('-n') ? pushesOf(git, current) : [];
   });
 }
 
-function branchAfter({ verb, options }: GitCommand, current: () => string | undefined): string | undefined {
-  const { operands } = options;
-  if (verb === 'init') return options.value('-b --initial-branch') ?? 'master';
-  if (verb === 'branch' && options.has('-m -M --move')) {
-    const [old = '', renamed] = operands;
-    if (renamed === undefined) return operands[0];
-    return hasUnknown(old) || (current() ?? old) === old ? renamed : undefined;
+function branchAfter({ verb, action, options }: GitCommand, current: () => string | undefined): Value | undefined {
+  const { operands, dashesAt } = options;
+  const [first, second] = operands;
+  if (verb === 'init') return options.value('--initial-branch') ?? new Value('master');
+  if (verb === 'branch' && options.has('--move -M')) {
+    if (!first || !second) return first;
+    return !first.isKnown || (current() ?? first.text) === first.text ? second : undefined;
   }
   // Both check out the branch that they are given.
-  if (verb === 'rebase' || (verb === 'stash' && operands[0] === 'branch'))
-    return operands[1] === 'HEAD' ? undefined : operands[1];
+  if (verb === 'rebase' || (verb === 'stash' && action === 'branch'))
+    return second?.text === 'HEAD' ? undefined : second;
   if (verb !== 'checkout' && verb !== 'switch') return undefined;
-  const created = options.value('-b -B -c -C --create --force-create --orphan');
-  if (created !== undefined) return created;
-  const [name = ''] = operands;
+  const created = options.value('-b -B --create --force-create --orphan');
+  if (created || !first) return created;
   // Tracking `origin/main` makes a local `main`.
-  if (options.has('-t --track')) return name.replace(/^(?:refs\/)?(?:remotes\/)?[^/]+\//, '') || undefined;
-  const namesFiles =
-    verb === 'checkout' && (options.dashesAt === undefined ? /^\.|\.[a-z]+$/.test(name) : options.dashesAt === 0);
-  return operands.length === 1 && !namesFiles ? name : undefined;
+  if (options.has('--track')) return first.capture(/^(?:refs\/)?(?:remotes\/)?[^/]+\/(.+)/)[0] ?? first;
+  const namesFiles = verb === 'checkout' && (dashesAt === undefined ? first.matches(/^\.|\.[a-z]+$/) : dashesAt === 0);
+  return operands.length === 1 && !namesFiles ? first : undefined;
 }
 
 function pushesOf({ command, options }: GitCommand, current: () => string | undefined): Push[] {
@@ -86,22 +83,27 @@ function pushesOf({ command, options }: GitCommand, current: () => string | unde
   if (options.has('--all --branches --mirror')) return [{ subject, branch: '*', how, implied: false }];
 
   const refspecs = options.operands.slice(1);
-  if (refspecs[0] === 'tag' || (refspecs.length === 0 && options.has('--tags'))) return [];
-  return (refspecs.length > 0 ? refspecs : ['HEAD']).flatMap((refspec): Push[] => {
-    const [source, target = source ?? ''] = refspec.replace(/^\+/, '').split(':');
-    const name = target.replace(/^(?:refs\/)?heads\//, '');
-    if (name.startsWith('refs/') && name !== 'refs/*') return [];
-    const implied = CURRENT_BRANCH.test(shown(name));
-    let branch: string | undefined = name === '' || name === 'refs/*' ? '*' : name;
-    if (implied) branch = current();
-    else if (hasUnknown(name) && !/^[\w-]+\//.test(name))
-      branch = DEFAULT_BRANCH.test(shown(name)) ? 'main' : undefined;
-    const deletes = source === '' && target !== '';
-    return [{ subject, branch, implied, how: deletes ? 'delete' : refspec[0] === '+' ? 'force' : how }];
+  if (refspecs[0]?.text === 'tag' || (refspecs.length === 0 && options.has('--tags'))) return [];
+  return (refspecs.length > 0 ? refspecs : [new Value('HEAD')]).flatMap((refspec): Push[] => {
+    const [plus, source, colon, destination] = refspec.capture(/^(\+?)([^:]*)(:?)([^:]*)/);
+    const target = colon?.text ? destination : source;
+    const [name] = target?.capture(/^(?:(?:refs\/)?heads\/)?(.*)/) ?? [];
+    if (!name || (name.text.startsWith('refs/') && name.text !== 'refs/*')) return [];
+    const implied = CURRENT_BRANCH.test(name.text);
+    const branch = implied ? current() : branchNamed(name);
+    if (!source?.text && target?.text) return [{ subject, branch, implied, how: 'delete' }];
+    return [{ subject, branch, implied, how: plus?.text ? 'force' : how }];
   });
+}
+
+function branchNamed(name: Value): string | undefined {
+  if (name.text === '' || name.text === 'refs/*') return '*';
+  // Whatever `fix/$TICKET` turns out to be, it starts with `fix/`.
+  if (name.isKnown || name.matches(/^[\w-]+\//)) return name.text;
+  return DEFAULT_BRANCH.test(name.text) ? 'main' : undefined;
 }
 
 export function nameOf(branch: string | undefined): string {
   if (branch === undefined) return 'a branch that the guard cannot name';
-  return branch === '*' ? 'every branch' : shown(branch);
+  return branch === '*' ? 'every branch' : branch;
 }

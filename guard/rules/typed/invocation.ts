@@ -1,18 +1,18 @@
 // A command reduced to what its spellings have in common.
 
-import { type Command, shown } from '../../shell';
-import { launchedBy } from '../../shell/launchers';
-import { byName } from '../../shell/options';
-import { baseName, resolvePath } from '../../shell/paths';
-import { programName } from '../../shell/state';
+import { programName } from '../../programs';
+import { type Command, Value } from '../../reader';
+import { byName } from '../../tables';
 
 export interface Invocation {
   /** A program's bare name, or `run NAME` for a package script. */
   program: string;
   /** With `--name=value` as two words, and each synonym as its first spelling. */
   words: string[];
+  /** Those of the words that are not known until it runs. */
+  unknownWords: Set<string>;
   /** Where it works, counting options such as `git -C`. */
-  folder: string;
+  folder: Value;
 }
 
 const PROGRAM_SYNONYMS = new Map([
@@ -48,32 +48,45 @@ export function invocationsOf(command: Command): Invocation[] {
 }
 
 function readInvocations(command: Command): Invocation[] {
-  const launched = launchedBy(command);
-  const own = invocation(command, baseName(command.program), command.args);
+  const launched = command.launches;
+  const own = invocation(command, programOf(command), command.args);
   if (!launched) return [own];
   return [own, invocation(command, launched.kind === 'file' ? launched.name : `run ${launched.name}`, launched.args)];
 }
 
-function invocation({ name, cwd }: Command, named: string, args: string[]): Invocation {
+/** Without its folder. */
+export function programOf({ program }: Command): string {
+  return program.split('/').at(-1)?.text ?? '';
+}
+
+function invocation({ name, cwd }: Command, named: string, args: Value[]): Invocation {
   const [program = named, ...subcommand] = PROGRAM_SYNONYMS.get(named) ?? [];
   const synonyms = new Map(Object.entries(WORD_SYNONYMS.get(program) ?? {}));
-  const words = [...subcommand, ...args]
-    .flatMap((arg) => /^(-[\w-]+)=(.*)$/s.exec(arg)?.slice(1) ?? arg)
-    .map((word) => synonyms.get(word) ?? word);
+  const values = [...subcommand.map((word) => new Value(word)), ...args].flatMap((arg) => {
+    const nameAndValue = arg.capture(/^(-[\w-]+)=(.*)$/s);
+    return nameAndValue.length > 0 ? nameAndValue : [arg];
+  });
+  const unknowns = new Map(values.filter(({ isKnown }) => !isKnown).map((value) => [value.text, value]));
+  const words = values.map(({ text }) => synonyms.get(text) ?? text);
   if (program === 'docker' && /^(?:container \w+|image (?:push|pull|build|tag))$/.test(words.slice(0, 2).join(' ')))
     words.shift();
 
   // After git's subcommand, -C means something else.
   const at = words.findIndex((word, index) => FOLDER_OPTIONS.get(name)?.includes(word) && (name !== 'git' || !index));
   const [, folder = '.'] = at < 0 ? [] : words.splice(at, 2);
-  return { program, words, folder: resolvePath(cwd, folder) };
+  return {
+    program,
+    words,
+    unknownWords: new Set(unknowns.keys()),
+    folder: cwd.resolve(unknowns.get(folder) ?? folder),
+  };
 }
 
 /** Words that the text of any spelling holds. A rule is not tried on a command without them. */
 export function wordsInEverySpelling({ program, words }: Invocation): string[] {
   const synonyms = Object.values(WORD_SYNONYMS.get(program) ?? {});
   const plain = words.filter((word) => /^\w[\w:-]*$/.test(word) && !synonyms.includes(word));
-  return [...shown(programFamily(program)).split(/\s+/), ...plain].map((word) => word.toLowerCase()).reverse();
+  return [...programFamily(program).split(/\s+/), ...plain].map((word) => word.toLowerCase()).reverse();
 }
 
 /** `python3` is `python`, but `python3.9` is meant exactly. */

@@ -1,14 +1,13 @@
 // Finds a typed command in a call, however the call spells it.
 
 import { toPhrase } from '@/common/policy/phrases';
-import { type Command, type Reading, shown } from '../../shell';
-import { baseName, isWithin, resolvePath } from '../../shell/paths';
-import { programName } from '../../shell/state';
-import { hasUnknown } from '../../shell/unknown';
+import { programName } from '../../programs';
+import type { Command, Reading, Value } from '../../reader';
+import { baseName, isWithin } from '../../shell/paths';
 import type { World } from '../../world';
 import type { CommandPattern } from '../pattern';
 import type { ExpandedRule } from '../schemas';
-import { type Invocation, invocationsOf, programFamily, wordsInEverySpelling } from './invocation';
+import { type Invocation, invocationsOf, programFamily, programOf, wordsInEverySpelling } from './invocation';
 import { ANY_PROGRAM, readTyped, type Step, TYPED_WORLD } from './read';
 import { holdsWords, type SameWord, startsExactly } from './words';
 
@@ -48,7 +47,7 @@ export function typedPattern(source: string, rule: ExpandedRule, field: 'any' | 
 
   return {
     source,
-    needs: last.program === ANY_PROGRAM ? [] : wordsInEverySpelling(last.invocation).map((word) => [word]),
+    needs: last.program.text === ANY_PROGRAM ? [] : wordsInEverySpelling(last.invocation).map((word) => [word]),
     find(reading: Reading, world: World): Set<Command> {
       const commands = [...reading.commands, ...reading.previews, ...reading.wrappers];
       const runs = (step: Step) => (command: Command) => isStep(step, command, world, strictness);
@@ -67,42 +66,44 @@ function isStep(step: Step, command: Command, world: World, strictness: Strictne
   const fold = (text: string): string => (ignoreCase ? text.toLowerCase() : text).replace(/\s+/g, ' ');
   const same: SameWord = (typedWord, word) => {
     const typed = inWorld(typedWord, world);
-    if (fold(shown(typed)) === fold(shown(word))) return true;
+    if (fold(typed) === fold(word)) return true;
     if (exact) return false;
     // `$ENV` was typed for any value, and quoted text for its start.
-    if (hasUnknown(typed) || (/\s/.test(typed) && fold(word).startsWith(fold(typed)))) return true;
-    return /[./]/.test(typed + word) && resolvePath(command.cwd, typed) === resolvePath(command.cwd, word);
+    if (step.invocation.unknownWords.has(typedWord) || (/\s/.test(typed) && fold(word).startsWith(fold(typed))))
+      return true;
+    return /[./]/.test(typed + word) && command.cwd.resolve(typed).text === command.cwd.resolve(word).text;
   };
   const sameProgram = (typed: string, program: string): boolean =>
-    fold(shown(typed)) === fold(shown(program)) || (!keepsRunner && programFamily(typed) === programName(program));
+    fold(typed) === fold(program) || (!keepsRunner && programFamily(typed) === programName(program));
   const matches = (typed: Invocation, { program, words, folder }: Invocation): boolean => {
     if (typed.program !== ANY_PROGRAM && !sameProgram(typed.program, program)) return false;
-    if (!isInFolder(folder, typed.folder, world) && (exact || !hasUnknown(folder))) return false;
+    if (!isInFolder(folder.text, typed.folder, world) && (exact || folder.isKnown)) return false;
     if (exact && !anyOrder) return startsExactly(typed.words, words, same);
     return holdsWords(typed.words, words, same, anyOrder || TAKES_TARGETS.test(program));
   };
   const hasVariable = ([name, typed]: Step['variables'][number]): boolean => {
     const settings = TAKES_TARGETS.test(command.name) ? command.args : [];
-    const argument = settings.findLast((arg) => arg.startsWith(`${name}=`))?.slice(name.length + 1);
-    const value = argument ?? command.variables.get(name) ?? world.env[name];
-    return value !== undefined && (same(typed, value) || (!exact && hasUnknown(value)));
+    const argument = settings.findLast(({ text }) => text.startsWith(`${name}=`))?.capture(/=(.*)/s)[0];
+    const set = argument ?? command.variables.get(name);
+    const value = set?.text ?? world.env[name];
+    return value !== undefined && (same(typed, value) || (!exact && set?.isKnown === false));
   };
 
   return (
     invocationsOf(command).some((invocation) => matches(step.invocation, invocation)) &&
     (!keepsRunner ||
       !step.launches ||
-      hasUnknown(step.program) ||
-      sameProgram(baseName(step.program), baseName(command.program))) &&
-    (!keepsPath || !step.program.includes('/') || command.program.endsWith(inWorld(step.program, world))) &&
+      !step.program.isKnown ||
+      sameProgram(baseName(step.program.text), programOf(command))) &&
+    (!keepsPath || !step.program.matches(/\//) || command.program.text.endsWith(inWorld(step.program.text, world))) &&
     step.via.every((wrapper) => command.via.includes(wrapper)) &&
     step.variables.every(hasVariable)
   );
 }
 
 /** `cd infra` may have been typed from any folder of the project, but names none above it. */
-function isInFolder(folder: string, typed: string, { workspace }: World): boolean {
-  const isInProject = isWithin(typed, TYPED_WORLD.workspace) && isWithin(folder, workspace);
+function isInFolder(folder: string, typed: Value, { workspace }: World): boolean {
+  const isInProject = isWithin(typed.text, TYPED_WORLD.workspace) && isWithin(folder, workspace);
   return `/${isInProject ? folder.slice(workspace.length) : folder}/`.includes(`${tailOf(typed)}/`);
 }
 
@@ -111,6 +112,6 @@ function inWorld(typed: string, { home, workspace }: World): string {
 }
 
 /** The part of a path that was typed, such as `/infra`. On another machine, paths start from `~` or `.`. */
-function tailOf(path: string): string {
-  return hasUnknown(path) ? '' : `/${path}`.replace(/^\/+(?:~\w*|\.)(?=\/|$)|^\/(?=\/)/, '').replace(/\/$/, '');
+function tailOf(path: Value): string {
+  return !path.isKnown ? '' : `/${path}`.replace(/^\/+(?:~\w*|\.)(?=\/|$)|^\/(?=\/)/, '').replace(/\/$/, '');
 }

@@ -1,10 +1,9 @@
 // Reads a command that a person typed into a form, with the reader that calls get.
 
-import { type Command, type Effect, type Reading, readCall } from '../../shell';
-import { wordsOf } from '../../shell/options';
+import { programName } from '../../programs';
+import { type Command, type Effect, type Reading, readCall, type Value } from '../../reader';
 import { baseName } from '../../shell/paths';
-import { programName } from '../../shell/state';
-import { hasUnknown } from '../../shell/unknown';
+import { wordsOf } from '../../tables';
 import { imaginedWorld } from '../../world';
 import { type Invocation, invocationsOf } from './invocation';
 
@@ -16,7 +15,7 @@ export const ANY_PROGRAM = '_any_program_';
 /** One command that a call must run. */
 export interface Step {
   /** As it was typed, such as `./bin/deploy`. */
-  program: string;
+  program: Value;
   invocation: Invocation;
   /** The invocation is of a file or package script that the program starts. */
   launches: boolean;
@@ -53,8 +52,8 @@ export function readTyped(text: string, keepsRunner: boolean): TypedCommand | un
     invocation: invocations.at(-1) as Invocation,
     launches: invocations.length > 1,
     variables: variables.flatMap((name): Step['variables'] => {
-      const value = command.variables.get(name);
-      return value === undefined || hasUnknown(value) ? [] : [[name, value]];
+      const value = command.variables.get(name)?.known;
+      return value === undefined ? [] : [[name, value]];
     }),
     via: command.via.filter(matters),
   });
@@ -67,7 +66,7 @@ export function readTyped(text: string, keepsRunner: boolean): TypedCommand | un
       ...wrappers.map((wrapper) => stepOf(wrapper, [ownPart(wrapper, inner)])),
       ...(acting.length > 0 ? acting : commands).map((command) => stepOf(command)),
     ],
-    redirects: reading.effects.filter(({ path }) => targets.includes(baseName(path))),
+    redirects: reading.effects.filter(({ path }) => targets.includes(baseName(path.text))),
     isPlain: commands[0]?.text === text.trim(),
   };
 }

@@ -1,8 +1,8 @@
 import { compilePolicy, judge, type Policy } from '@/guard/engine';
+import { readCall } from '@/guard/reader';
 import { EXAMPLE_WORLD } from '@/guard/rules/examples';
 import { findFaults } from '@/guard/rules/faults';
 import type { ExpandedRule } from '@/guard/rules/schemas';
-import { readCall } from '@/guard/shell';
 import { MISTAKE_JOBS } from '../mistakes/jobs';
 import type { Trial, TrialView } from './schemas';
 

@@ -1,0 +1,92 @@
+import type { TestExpression } from 'unbash';
+import type { Condition } from '../reader/reading';
+import { expandText } from './expansion';
+import { resolvePath } from './paths';
+import type { Frame, Shell } from './state';
+
+type Conditions = readonly Condition<string>[];
+
+/** What follows from a command's success, and from its failure. */
+export interface Outcome {
+  ifTrue: Conditions;
+  ifFalse: Conditions;
+}
+
+export const TELLS_NOTHING: Outcome = { ifTrue: [], ifFalse: [] };
+
+/** To forget a condition is safe: it only makes a command seem to run more often. */
+const MOST_CONDITIONS = 32;
+
+export function both(first: Conditions, second: Conditions): Conditions {
+  return second.length === 0 ? first : [...first, ...second].slice(-MOST_CONDITIONS);
+}
+
+export function outcomeOf(condition: Condition<string>): Outcome {
+  return { ifTrue: [condition], ifFalse: [{ ...condition, holds: !condition.holds }] };
+}
+
+export function negated({ ifTrue, ifFalse }: Outcome): Outcome {
+  return { ifTrue: ifFalse, ifFalse: ifTrue };
+}
+
+export function and(left: Outcome, right: Outcome): Outcome {
+  return { ifTrue: both(left.ifTrue, right.ifTrue), ifFalse: [] };
+}
+
+export function or(left: Outcome, right: Outcome): Outcome {
+  return { ifTrue: [], ifFalse: both(left.ifFalse, right.ifFalse) };
+}
+
+export function fileExists(file: string, cwd: string): Outcome {
+  return outcomeOf({ kind: 'exists', path: resolvePath(cwd, file), holds: true });
+}
+
+function equals(value: string, other: string): Outcome {
+  return outcomeOf({ kind: 'equals', value, choices: [other], holds: true });
+}
+
+/** Reads the arguments of `test`. */
+export function testOutcome(words: string[], cwd: string): Outcome {
+  const isNegated = words[0] === '!';
+  const outcome = plainTestOutcome(isNegated ? words.slice(1) : words, cwd);
+  return isNegated ? negated(outcome) : outcome;
+}
+
+function plainTestOutcome(words: string[], cwd: string): Outcome {
+  const [first = '', second = '', third = ''] = words;
+  if (words.length === 2) {
+    if (['-e', '-f', '-r', '-s'].includes(first)) return fileExists(second, cwd);
+    if (first === '-z') return equals(second, '');
+    if (first === '-n') return negated(equals(second, ''));
+  }
+  if (words.length === 3) {
+    if (second === '=' || second === '==') return equals(first, third);
+    if (second === '!=') return negated(equals(first, third));
+  }
+  return TELLS_NOTHING;
+}
+
+/** Reads what stands between `[[` and `]]`. */
+export function expressionOutcome(node: TestExpression, shell: Shell, frame: Frame): Outcome {
+  switch (node.type) {
+    case 'TestUnary':
+      return testOutcome([node.operator, expandText(node.operand, shell, frame)], shell.cwd);
+    case 'TestBinary': {
+      const value = expandText(node.left, shell, frame);
+      const other = expandText(node.right, shell, frame);
+      const isPattern = ['=', '==', '!='].includes(node.operator) && !/^["']/.test(node.right.text);
+      if (!isPattern) return testOutcome([value, node.operator, other], shell.cwd);
+      return outcomeOf({ kind: 'matches', value, choices: [other], holds: node.operator !== '!=' });
+    }
+    case 'TestLogical':
+      return node.operands
+        .map((operand) => expressionOutcome(operand, shell, frame))
+        .reduce(node.operator === '&&' ? and : or);
+    case 'TestNot': {
+      const outcome = expressionOutcome(node.operand, shell, frame);
+      return node.negations.length % 2 === 1 ? negated(outcome) : outcome;
+    }
+    case 'TestGroup':
+      return expressionOutcome(node.expression, shell, frame);
+  }
+}
