@@ -108,27 +108,27 @@ function listing({ options }: RawCommand): string | undefined {
 }
 
 function tarEffects({ options }: RawCommand): Touch[] {
-  const folder = options.value('-C --directory') ?? '.';
-  if (options.has('-x --extract')) return [{ kind: 'write', path: `${folder}/*` }];
-  const members = options.has('-c --create') ? options.operands : [];
+  const folder = options.value('--directory') ?? '.';
+  if (options.has('--extract')) return [{ kind: 'write', path: `${folder}/*` }];
+  const members = options.has('--create') ? options.operands : [];
   const paths = members.map((member) => (member[0] === '/' ? member : posix.join(folder, member)));
   return [
-    ...archive(options.value('-f --file') ?? '-', paths),
+    ...archive(options.value('--file') ?? '-', paths),
     ...each('delete', options.has('--remove-files') ? paths : []),
   ];
 }
 
 function copy({ name, args, options }: RawCommand, shell: Shell): Touch[] {
-  const folder = options.value('-t --target-directory');
+  const folder = options.value('--target-directory');
   const sources = folder ? options.operands : options.operands.slice(0, -1);
   const target = folder ?? options.operands.at(-1) ?? '';
   if (/^\/dev\/(?:stdout|stderr|tty)$/.test(target)) return each('read', sources);
-  const recursive = name !== 'install' && (name !== 'cp' || options.has('-r -R -a --recursive --archive'));
+  const recursive = name !== 'install' && (name !== 'cp' || options.has('--recursive --archive'));
   if (name === 'mv' && target === '/dev/null') return each('delete', sources, true);
   const into = !options.has('-T') && (!!folder || sources.length > 1 || isFolder(target, shell));
   const keepsContents =
     name === 'ln'
-      ? !options.has('-f --force')
+      ? !options.has('--force')
       : options.has('--no-clobber --interactive --backup') || args.includes('--update=none');
   return sources.flatMap((source): Touch[] => {
     const path = into ? `${target}/${baseName(source)}` : target;

@@ -41,16 +41,16 @@ export const NETWORK: Programs = {
 
 function curlEffects(command: RawCommand, shell: Shell): Touch[] {
   const { options } = command;
-  const attached = options.values('-d --data --data-binary --data-urlencode --json -F --form');
+  const attached = options.values('--data --data-binary --data-urlencode --json --form');
   const sent = attached.flatMap((value) => /^(?:[\w-]+=?)?[@<]([^;]+)/.exec(value)?.[1] ?? []);
-  const saved = [...options.values('-o --output'), ...(options.has('-O --remote-name') ? urlNames(command) : [])];
-  return [...each('send', [...sent, ...options.values('-T --upload-file')]), ...download(saved, command, shell)];
+  const saved = [...options.values('--output'), ...(options.has('--remote-name') ? urlNames(command) : [])];
+  return [...each('send', [...sent, ...options.values('--upload-file')]), ...download(saved, command, shell)];
 }
 
 function wgetEffects(command: RawCommand, shell: Shell): Touch[] {
   const { options } = command;
-  const folder = options.value('-P --directory-prefix') ?? '.';
-  const named = options.values('-O --output-document');
+  const folder = options.value('--directory-prefix') ?? '.';
+  const named = options.values('--output-document');
   const saved = named.length > 0 ? named : urlNames(command).map((name) => `${folder}/${name}`);
   return [...each('send', options.values('--post-file')), ...download(saved, command, shell)];
 }
@@ -74,7 +74,7 @@ function transfer({ options }: RawCommand, shell: Shell): Touch[] {
   const sources = options.operands.map(located);
   const target = sources.pop();
   if (!target) return [];
-  const keepsContents = options.has('-b --backup --ignore-existing');
+  const keepsContents = options.has('--backup --ignore-existing');
   const mirrors = options.given.some(({ names }) => names.some((name) => /^--del(?:ete.*)?$/.test(name)));
   return sources.flatMap((source): Touch[] => {
     const whole = /\/\.?$/.test(source.path) || source.path === '.';

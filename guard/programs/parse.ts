@@ -112,14 +112,14 @@ function readOption(arg: string, next: string | undefined, syntax: Syntax, { giv
   const equals = arg.indexOf('=');
   const name = equals < 0 ? arg : arg.slice(0, equals);
   const option = syntax.option(name);
+  // A short option takes the `=` as part of its value, as in `cut -d=`.
+  if (equals === 2 && option?.takes === 'value') return readCluster(arg, next, syntax, given);
   if (equals < 0 && option?.takes === 'value') {
     given.push({ names: option.names, value: next });
     return 'taken';
   }
   given.push({ names: option?.names ?? [name], value: equals < 0 ? undefined : arg.slice(equals + 1) });
-  // A short option that takes a value keeps the `=`, as in `cut -d=`.
-  if (option && (equals !== 2 || option.takes === 'nothing')) return 'free';
-  if (option) given.pop();
+  if (option) return 'free';
   // An undeclared `-xzf` may be one long option or several short ones, so it counts as both.
   if (arg[1] !== '-' && arg.length > 2) return readCluster(arg, next, syntax, given);
   return equals < 0 ? 'doubtful' : 'free';

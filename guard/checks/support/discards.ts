@@ -32,15 +32,15 @@ export function discardOf(git: GitCommand, { written }: Reading, world: World): 
     case 'reset':
       return options.has('--hard') ? discard('changes') : undefined;
     case 'switch':
-      return options.has('-f --force --discard-changes') ? discard('changes') : undefined;
+      return options.has('--force --discard-changes') ? discard('changes') : undefined;
     case 'checkout':
       return checkoutDiscard(git, world, discard);
     case 'restore':
-      if (options.has('-S --staged') && !options.has('-W --worktree')) return undefined;
+      if (options.has('--staged') && !options.has('--worktree')) return undefined;
       if (options.has('--ours --theirs')) return undefined;
-      return discard(options.has('-S --staged -s --source') ? 'changes' : 'edits', operands);
+      return discard(options.has('--staged --source') ? 'changes' : 'edits', operands);
     case 'apply':
-      return options.has('-R --reverse') &&
+      return options.has('--reverse') &&
         !options.has('--cached --check') &&
         git.command.sources.some((source) => asGit(source)?.verb === 'diff')
         ? discard('edits')
@@ -52,13 +52,13 @@ export function discardOf(git: GitCommand, { written }: Reading, world: World): 
       return overwrites ? discard('edits', [file]) : undefined;
     }
     case 'checkout-index':
-      return options.has('-f --force') && !options.has('--prefix') ? discard('edits', operands) : undefined;
+      return options.has('--force') && !options.has('--prefix') ? discard('edits', operands) : undefined;
     case 'read-tree':
       return options.has('--reset') && options.has('-u') ? discard('changes') : undefined;
     case 'rm':
-      return options.has('-f --force') && !options.has('--cached -n') ? discard('changes', operands) : undefined;
+      return options.has('--force') && !options.has('--cached -n') ? discard('changes', operands) : undefined;
     case 'clean':
-      return options.has('-n') || !(options.has('-f --force') || git.settings.length > 0)
+      return options.has('-n') || !(options.has('--force') || git.settings.length > 0)
         ? undefined
         : discard('untracked', operands);
     case 'stash':
@@ -71,7 +71,7 @@ export function discardOf(git: GitCommand, { written }: Reading, world: World): 
         : undefined;
     case 'worktree': {
       const tree = operands[1]?.known;
-      if (action !== 'remove' || !options.has('-f --force')) return undefined;
+      if (action !== 'remove' || !options.has('--force')) return undefined;
       return {
         what: 'everything',
         paths: [],
@@ -82,7 +82,7 @@ export function discardOf(git: GitCommand, { written }: Reading, world: World): 
       const forced =
         action === 'foreach'
           ? /\bgit (?:reset .*--hard|clean -\w*f|checkout (?:-- )?\.|restore )/.test(git.command.text.slice(0, 500))
-          : action === 'deinit' && options.has('-f --force');
+          : action === 'deinit' && options.has('--force');
       return forced ? { what: 'changes', paths: [], folder: undefined } : undefined;
     }
     default:
@@ -109,5 +109,5 @@ function checkoutDiscard(
   const paths = operands.slice(revisions);
   if (paths.length > 0 || options.has('--pathspec-from-file'))
     return discard(revisions > 0 ? 'changes' : 'edits', paths);
-  return options.has('-f --force') ? discard('changes') : undefined;
+  return options.has('--force') ? discard('changes') : undefined;
 }

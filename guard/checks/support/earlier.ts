@@ -55,11 +55,11 @@ export class Earlier {
       if (!git || git.folder !== folder || makesWork(earlier) || this.writers.has(earlier)) return false;
       const whole =
         git.options.operands.length <= (git.verb === 'stash' ? 1 : 0) &&
-        !git.options.has('-p --patch -k --keep-index -S --staged');
-      if (stashes(git) && whole) return what !== 'untracked' || git.options.has('-u --include-untracked -a --all');
-      if (git.verb === 'commit' && whole && git.options.has('-a --all') && what !== 'untracked') return true;
+        !git.options.has('--patch --keep-index --staged');
+      if (stashes(git) && whole) return what !== 'untracked' || git.options.has('--include-untracked --all');
+      if (git.verb === 'commit' && whole && git.options.has('--all') && what !== 'untracked') return true;
       if (committed && git.verb === 'add')
-        return git.options.has('-A --all')
+        return git.options.has('--all')
           ? whole
           : git.action === '.' &&
               git.options.given.length === 0 &&

@@ -40,7 +40,7 @@ export function changed(
 function cleaned({ paths }: Discard, folder: string, { options }: GitCommand, git: Git): string[] | undefined {
   const nested = options.count('--force') > 1;
   const flags = [...['-d', '-x', '-X'].filter((flag) => options.has(flag)), ...(nested ? ['-ff'] : [])];
-  const excluded = options.values('-e --exclude').map((pattern) => `--exclude=${pattern}`);
+  const excluded = options.values('--exclude').map((pattern) => `--exclude=${pattern}`);
   const preview = git(folder, ['clean', '-n', ...flags, ...excluded, '--', ...paths]);
   return preview?.split('\n').flatMap((line) => /^Would remove (.+)/.exec(line)?.[1] ?? []);
 }
@@ -53,7 +53,7 @@ export function addedFiles(
   git: Git,
 ): string[] {
   const [revision] =
-    verb === 'restore' ? options.values('-s --source') : options.operands.filter((each) => !paths.includes(each.text));
+    verb === 'restore' ? options.values('--source') : options.operands.filter((each) => !paths.includes(each.text));
   const operand = revision?.known;
   if (what !== 'changes' || !operand || operand === 'HEAD' || operand[0] === '-') return [];
   const added = git(folder, [

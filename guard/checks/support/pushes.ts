@@ -78,8 +78,8 @@ function branchAfter({ verb, action, options }: GitCommand, current: () => strin
 function pushesOf({ command, options }: GitCommand, current: () => string | undefined): Push[] {
   const subject = command.text;
   let how: Push['how'] = options.has('--force-with-lease') ? 'lease' : 'update';
-  if (options.has('-f --force --mirror')) how = 'force';
-  if (options.has('-d --delete')) how = 'delete';
+  if (options.has('--force --mirror')) how = 'force';
+  if (options.has('--delete')) how = 'delete';
   if (options.has('--all --branches --mirror')) return [{ subject, branch: '*', how, implied: false }];
 
   const refspecs = options.operands.slice(1);

@@ -20,7 +20,8 @@ export function parseJavaScript(source: string): Node {
 }
 
 /** Keywords and punctuation have no capital. */
-const MEANINGFUL = /^(?!Comment|LineComment|BlockComment|TypeAnnotation|Interpolation(?:Start|End))[A-Z]/;
+const MEANINGFUL = /^[A-Z]/;
+const IGNORED = /Comment$|^TypeAnnotation$|^TypeDef$|^Interpolation(?:Start|End)$/;
 const LEAVES = /\b(?:return|raise|throw|continue|exit)\b/;
 
 function convert(node: SyntaxNode, source: string, depth: number): Node {
@@ -78,7 +79,9 @@ type Convert = (node?: SyntaxNode) => Node;
 
 function childrenOf(node: SyntaxNode): SyntaxNode[] {
   const children: SyntaxNode[] = [];
-  for (let child = node.firstChild; child; child = child.nextSibling) children.push(child);
+  for (let child = node.firstChild; child; child = child.nextSibling) {
+    if (!IGNORED.test(child.name)) children.push(child);
+  }
   return children;
 }
 
