@@ -116,14 +116,17 @@ test('with the data disk full, verdicts hold and the console says what is wrong'
     expect((await app.owner.get('/api/status')).problems).toEqual([]);
   }));
 
-test('while a session keeps the disk full, people sign in, and stop or delete it', () =>
+test('while the disk is full of a session’s files, people sign in, and stop or delete it', () =>
   onSmallDisk({}, async (app, disk) => {
     const projectId = await app.addProject();
     const isFull = async () => (await app.owner.get('/api/status')).problems.length > 0;
     const fillFrom = async (folder) => {
-      const prompt = `while :; do cat /dev/zero >> ${folder}/big 2>/dev/null; echo full; sleep 0.05; done`;
+      disk.free();
+      const prompt = `head -c 60M /dev/zero > ${folder}/big; echo written; sleep 600`;
       const session = await app.owner.launch({ projectId, prompt });
-      await session.waitForScreen(/^full/m);
+      await session.waitForScreen(/^written/m);
+      // No session can take the last of the disk by itself.
+      disk.fill();
       const traffic = startTraffic(app, session.id, (index) => `echo ${index}`);
       await eventually('more than a page of journal', async () => traffic.calls.length > 30);
       expect(await isFull()).toBe(true);

@@ -15,6 +15,8 @@ export interface Settings {
   data: string;
   sessionsPerPerson: number;
   processesPerAccount: number;
+  /** Whether the control group that `serve` starts in is its own to divide. The systemd unit says so. */
+  delegatedControlGroup: boolean;
   retentionDays: number;
   /** For each session. */
   checkpointQuotaMb: number;
@@ -53,6 +55,9 @@ const environmentSchema = z.object({
   AGENT_GUARD_CHECKPOINT_MB: wholeNumber(10_000_000).default(CHECKPOINT_LIMITS.quotaMb),
 });
 
+/** Not among the settings that are carried along, since it is true only of the group that it was set in. */
+export const DELEGATED_VARIABLE = 'AGENT_GUARD_CGROUP_DELEGATED';
+
 /** The names that `serve` carries across sudo and into a systemd unit. */
 export const SETTING_NAMES = Object.keys(environmentSchema.shape);
 
@@ -84,6 +89,7 @@ export function readSettings(): Settings {
     data: path.resolve(env.AGENT_GUARD_DATA ?? defaultData),
     sessionsPerPerson: env.AGENT_GUARD_MAX_SESSIONS,
     processesPerAccount: env.AGENT_GUARD_MAX_PROCESSES,
+    delegatedControlGroup: process.env[DELEGATED_VARIABLE] === '1',
     retentionDays: env.AGENT_GUARD_RETENTION_DAYS,
     checkpointQuotaMb: env.AGENT_GUARD_CHECKPOINT_MB,
   };

@@ -3,6 +3,7 @@
 import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
 import { nameOfAgent } from '@/common/agents';
+import { describeLimits } from '@/common/session-limits';
 import type { SessionView } from '@/server/console/sessions/schemas';
 import { rulesName } from './status';
 
@@ -33,6 +34,7 @@ export function SessionDetails({ session }: { session: SessionView }): ReactNode
           Linux account <span className="font-mono">{account}</span>
         </span>
       )}
+      {session.limits && <span className={extra}>up to {describeLimits(session.limits)}</span>}
       <span className={clsx(extra, 'md:after:hidden')}>{rulesName(revision)}</span>
       <button type="button" aria-expanded={unfolded} className="link md:hidden" onClick={() => setUnfolded(!unfolded)}>
         {unfolded ? 'less' : 'more'}

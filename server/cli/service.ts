@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { isRoot, NETWORK_VARIABLES, pickVariables, readSettings, SETTING_NAMES } from '../settings';
+import { RELEASE_COMMAND } from '../sandbox/limits/control-groups';
+import { DELEGATED_VARIABLE, isRoot, NETWORK_VARIABLES, pickVariables, readSettings, SETTING_NAMES } from '../settings';
 import { UNIT } from '../supervisor/purge';
 import { rerunAsRoot } from './root';
 
@@ -30,6 +31,7 @@ export async function service({ print }: { print?: boolean }): Promise<void> {
 function unitFor(command: string[], variables: Record<string, string>): string {
   // systemd reads C escapes within quotes, and expands % everywhere and $ in a command.
   const quoted = (text: string): string => JSON.stringify(text).replaceAll('%', '%%');
+  const commandLine = (words: string[]): string => words.map((word) => quoted(word).replaceAll('$', '$$$$')).join(' ');
   return `[Unit]
 Description=Agent Guard
 # HOST may be an address that the machine does not have until then.
@@ -37,7 +39,7 @@ Wants=network-online.target
 After=network-online.target
 
 [Service]
-ExecStart=${command.map((word) => quoted(word).replaceAll('$', '$$$$')).join(' ')}
+ExecStart=${commandLine(command)}
 ${Object.entries(variables)
   .map(([name, value]) => `Environment=${quoted(`${name}=${value}`)}\n`)
   .join('')}EnvironmentFile=-${PRIVATE_VARIABLES}
@@ -49,6 +51,10 @@ KillMode=process
 OOMPolicy=continue
 # Each account has its own limit.
 TasksMax=infinity
+# Each session gets a control group beneath this one. These three lines go together.
+Delegate=memory pids
+Environment=${DELEGATED_VARIABLE}=1
+ExecStopPost=-${commandLine(RELEASE_COMMAND)}
 
 [Install]
 WantedBy=multi-user.target`;

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { AGENTS, type AgentId } from '@/guard/agents';
 import { HookLiveness } from './hook-liveness';
+import { Pause } from './pause';
 import { TranscriptTail } from './transcript-tail';
 
 const workspace = '/work/demo';
@@ -28,8 +29,7 @@ function start(agent: AgentId) {
   const liveness = new HookLiveness({
     reporter: { report() {} },
     recorder: { call: (call) => ({ ...call, summary: '' }) },
-    status: { setPaused() {} },
-    signalAgent,
+    pause: new Pause({ setPaused() {} }, signalAgent),
   });
   liveness.heard({ kind: 'session_start' });
   const folder = transcripts.folders(launch)[0]!;

@@ -1,7 +1,7 @@
 import type { HookEvent, Work } from '@/guard/agents/adapter';
+import type { Pause } from './pause';
 import type { Recorder } from './recorder';
 import type { Reporter } from './reporter';
-import type { Status } from './status';
 
 /** A call is in its transcript long before this many more have been made. */
 const REMEMBERED_CALLS = 1000;
@@ -10,9 +10,7 @@ const CALLS_NAMED = 5;
 export interface LivenessParts {
   reporter: Pick<Reporter, 'report'>;
   recorder: Pick<Recorder, 'call'>;
-  status: Pick<Status, 'setPaused'>;
-  /** Sends a signal to all of the agent's processes. */
-  signalAgent(signal: 'SIGSTOP' | 'SIGCONT'): void;
+  pause: Pause;
 }
 
 /**
@@ -62,8 +60,7 @@ export class HookLiveness {
 
   #setPaused(paused: boolean): void {
     this.#paused = paused;
-    this.parts.signalAgent(paused ? 'SIGSTOP' : 'SIGCONT');
-    this.parts.status.setPaused(paused);
+    this.parts.pause.set('hook', paused);
   }
 
   #raise(reason: string): void {

@@ -17,8 +17,10 @@ import { Gate } from './gate';
 import { Holds } from './holds';
 import { HookLiveness } from './hook-liveness';
 import { answerHooks } from './hooks';
+import { watchLimits } from './limits';
 import { Link } from './link';
 import { Notices } from './notices';
+import { Pause } from './pause';
 import { Recorder } from './recorder';
 import { Reporter } from './reporter';
 import { Requests } from './requests';
@@ -59,7 +61,8 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const log = new CallLog(recorder, reporter);
   const waivers = new Waivers();
   const status = new Status(reporter);
-  const liveness = new HookLiveness({ reporter, recorder, status, signalAgent: (name) => signalAgent(start, name) });
+  const pause = new Pause(status, (name) => signalAgent(start, name));
+  const liveness = new HookLiveness({ reporter, recorder, pause });
   const resumePoint = new ResumePoint(program, reporter);
   terminal.on('title', (title) => resumePoint.titled(title));
   const dialogs = new BypassDialogs(program, terminal);
@@ -114,6 +117,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   link.on('secrets', ({ secrets }) => recorder.setSecrets(secrets));
   link.on('allow', ({ fingerprint }) => waivers.allowDespiteDeny(fingerprint));
   link.on('clear_waivers', () => waivers.clear());
+  watchLimits(start, { ...opened, log, notices, pause, recorder, reporter });
   void watchHook(program, terminal, liveness);
   // A bug in the keeper must not end the agent's work.
   process.on('uncaughtException', (error) => log.fault(`The keeper hit a fault: ${messageOf(error)}`));

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { statSync } from 'node:fs';
 import serialize from '@xterm/addon-serialize';
 import headless from '@xterm/headless';
 import { type IPty, spawn } from 'node-pty';
@@ -24,6 +25,8 @@ interface Events {
 
 /** The session's pty, with a headless mirror that any number of viewers can start from. */
 export class Terminal extends EventEmitter<Events> {
+  /** The pty's device number, once a program has been started on it. */
+  device?: number;
   #pty?: IPty;
   #typedAhead = '';
   readonly #mirror = new headless.Terminal({
@@ -48,6 +51,7 @@ export class Terminal extends EventEmitter<Events> {
   /** Until then it shows only what is printed. */
   start({ command: [program = '', ...args], env }: Command): void {
     this.#pty = spawn(program, args, { ...this.size, name: 'xterm-256color', cwd: '/', env });
+    this.device = statSync((this.#pty as IPty & { ptsName: string }).ptsName).rdev;
     if (this.#typedAhead) this.#pty.write(this.#typedAhead);
     this.#pty.onData((data) => {
       this.#pace(data.length);

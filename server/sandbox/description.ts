@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { accountSchema, folderSchema } from '../protocol/account';
+import { limitsSchema } from '../protocol/limits';
 
 /** What the gateway must know of the install. The list of hosts is policy, and so in the snapshot. */
 const networkSchema = z.object({ consoleUrl: z.string(), consolePort: z.number() });
@@ -7,7 +8,7 @@ export type NetworkDescription = z.infer<typeof networkSchema>;
 
 /**
  * All that decides what a sandbox's processes can reach. The supervisor freezes it, and the sandbox's owner (a keeper
- * or an account job) opens it. Mounts are here. The network and the limits each take a field beside them.
+ * or an account job) opens it.
  */
 export const sandboxSchema = z.object({
   /** The session's, or the job's. */
@@ -35,5 +36,8 @@ export const sandboxSchema = z.object({
     /** Read-only folders that take another's place, as a CLI's managed settings do. */
     replaced: z.array(z.object({ folder: z.string(), by: z.string() })),
   }),
+  limits: limitsSchema,
+  /** The folder of the control group that its processes join, where the supervisor has one to give. */
+  controlGroup: z.string().optional(),
 });
 export type SandboxDescription = z.infer<typeof sandboxSchema>;

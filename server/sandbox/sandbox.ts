@@ -9,6 +9,7 @@ import { run } from '../run';
 import type { Shell } from '../workspace/shell';
 import { accountOnly } from './account-only';
 import type { SandboxDescription } from './description';
+import { LIMIT_VARIABLES, underLimits } from './limits/command';
 import { namespaces } from './namespaces';
 
 const BACK_ENDS = { namespaces, account: accountOnly };
@@ -64,6 +65,7 @@ export class Sandbox {
       ...first,
       ...[...HELPER, 'listen', socket, String(account.uid)],
       // Every process of the sandbox descends from this one, so here it joins the network and takes on the limits.
+      ...underLimits(description.limits, description.controlGroup),
       ...BACK_ENDS[backEnd].aroundInit(description),
       ...asUser(account.uid),
       ...[...HELPER, 'init'],
@@ -83,7 +85,7 @@ export class Sandbox {
    * Killing the one kills the other. No other descriptor is passed on.
    */
   enter({ command, env }: Command, cwd = '/'): Command {
-    const inside = Object.entries(env).map(([name, value]) => [`INSIDE_${name}`, value]);
+    const inside = Object.entries({ ...LIMIT_VARIABLES, ...env }).map(([name, value]) => [`INSIDE_${name}`, value]);
     return {
       command: [...HELPER, 'enter', this.socket, cwd, ...command],
       env: { ...ROOT_ENVIRONMENT, ...Object.fromEntries(inside) },

@@ -15,6 +15,8 @@ export interface Host {
   layout: Layout;
   runtime: Runtime;
   namespaces: boolean;
+  /** The folder of the control group that is delegated to the supervisor, if one is. */
+  controlGroup?: string;
 }
 
 export function runAsRoot(...command: string[]): Promise<string> {

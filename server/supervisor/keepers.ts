@@ -19,8 +19,11 @@ import { ROOT_ENVIRONMENT } from '../protocol/drop';
 import { installedPrefix } from '../protocol/installed-agents';
 import type { KeeperStart } from '../protocol/launch';
 import type { Layout } from '../protocol/layout';
+import type { SessionLimits } from '../protocol/limits';
 import type { OperationInput, OperationResults } from '../protocol/supervisor';
 import { homeOf } from '../sandbox/home';
+import { limitSessionGroup, removeSessionGroup } from '../sandbox/limits/control-groups';
+import { limitsFor } from '../sandbox/limits/defaults';
 import { aroundOwner, removeSandboxSockets } from '../sandbox/sandbox';
 import { accountEnvironment, ensureAccount } from './accounts';
 import { bundleFile } from './bundles';
@@ -36,10 +39,11 @@ const START_MS = 60_000;
 /** A keeper's garbage is small and short-lived, and there may be a hundred keepers. */
 const SMALL_HEAP = ['--max-semi-space-size=1', '--v8-pool-size=1'];
 
-/** The copies that a running session needs kept. */
+/** What a running session needs kept: these copies, and its limits through a restart of the supervisor. */
 interface SessionRecord {
   runtime: string;
   agentPrefix?: string;
+  limits: SessionLimits;
 }
 
 export async function startKeeper(
@@ -56,7 +60,7 @@ export async function startKeeper(
   }
 
   const session = layout.session(launch.sessionId);
-  if (existsSync(session.folder)) await removeSessionFiles(layout, launch.sessionId);
+  if (existsSync(session.folder)) await removeSessionFiles(host, launch.sessionId);
   for (const folder of [session.folder, session.run]) makeFolder(folder, 0o750, 0, account.uid);
   if (namespaces) makeFolder(session.tmp, 0o1777);
   if (launch.checkout?.source === 'local') linkSync(bundleFile(layout, launch.checkout.projectId), session.bundle);
@@ -65,19 +69,21 @@ export async function startKeeper(
   if (namespaces && managedDir) mkdirSync(managedDir, { recursive: true });
 
   if (launch.checkout) makeSessionHome(host, account, launch.folder);
-  const sandbox = describeSandbox(host, launch.sessionId, account, {
+  const limits = limitsFor(settings, launch.limits);
+  const controlGroup = host.controlGroup && limitSessionGroup(host.controlGroup, launch.sessionId, limits);
+  const described = describeSandbox(host, launch.sessionId, account, {
     home: launch.checkout ? 'session' : 'person',
     folder: launch.folder,
     tmp: session.tmp,
     readable: [path.dirname(layout.keeperSocket)],
-    writable: [session.folder, session.run],
+    writable: [session.folder, session.run, ...(controlGroup ? [controlGroup] : [])],
     replaced: managedDir ? [{ folder: managedDir, by: session.wiring }] : [],
   });
+  const sandbox = { ...described, limits, controlGroup };
 
   const agentPrefix = installedPrefix(layout, launch.agent);
-  writeFileSync(session.record, JSON.stringify({ runtime: runtime.folder, agentPrefix } satisfies SessionRecord), {
-    mode: 0o600,
-  });
+  const record: SessionRecord = { runtime: runtime.folder, agentPrefix, limits };
+  writeFileSync(session.record, JSON.stringify(record), { mode: 0o600 });
   const log = openSync(session.log, 'a', 0o600);
   const [program = '', ...args] = [
     ...marked(launch.sessionId, settings.processesPerAccount),
@@ -127,8 +133,12 @@ export async function endSession(layout: Layout, sessionId: string): Promise<Ope
   return { journal, log: readTail(session.log, 4000) };
 }
 
-export async function removeSessionFiles(layout: Layout, sessionId: string): Promise<void> {
+export async function removeSessionFiles(
+  { layout, controlGroup }: Pick<Host, 'layout' | 'controlGroup'>,
+  sessionId: string,
+): Promise<void> {
   await killProcesses(markedAs(sessionId));
+  if (controlGroup) removeSessionGroup(controlGroup, sessionId);
   const session = layout.session(sessionId);
   removeSandboxSockets(layout, sessionId);
   await removeTree(session.run);
@@ -139,13 +149,13 @@ export function sessionIds(layout: Layout): string[] {
   return existsSync(layout.sessions) ? readdirSync(layout.sessions) : [];
 }
 
-export function sessionRecords(layout: Layout): Partial<SessionRecord>[] {
+export function sessionRecords(layout: Layout): ({ id: string } & Partial<SessionRecord>)[] {
   return sessionIds(layout).map((id) => {
     try {
-      return JSON.parse(readFileSync(layout.session(id).record, 'utf8') || '{}');
+      return { id, ...JSON.parse(readFileSync(layout.session(id).record, 'utf8') || '{}') };
     } catch (error) {
       // Another session is starting or ending just now.
-      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return {};
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return { id };
       throw error;
     }
   });

@@ -36,12 +36,12 @@ const OPERATIONS: Operations = {
   endSession: ({ layout }, { sessionId }) => endSession(layout, sessionId),
   removeSessionTmp: ({ layout }, { sessionId }) => removeTree(layout.session(sessionId).tmp),
   removeSessionFiles: async (host, { sessionId }) => {
-    await removeSessionFiles(host.layout, sessionId);
+    await removeSessionFiles(host, sessionId);
     await removeUnusedRuntimes(host);
   },
   removeSessionHome,
   removeStraySessions: async (host, { running }) => {
-    for (const id of sessionIds(host.layout)) if (!running.includes(id)) await removeSessionFiles(host.layout, id);
+    for (const id of sessionIds(host.layout)) if (!running.includes(id)) await removeSessionFiles(host, id);
     await removeUnusedRuntimes(host);
   },
   runAccountJob,

@@ -17,7 +17,7 @@ export async function purge(layout: Layout): Promise<string[]> {
     throw new Refusal('conflict', `systemd would start it again. First run: systemctl disable --now ${UNIT}`);
   }
   if (isRoot()) await killProcesses(isSupervisor);
-  for (const id of sessionIds(layout)) await removeSessionFiles(layout, id);
+  for (const id of sessionIds(layout)) await removeSessionFiles({ layout }, id);
   const accounts = await removeAccounts(layout);
   await removeTree(layout.run);
 

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Account } from '../protocol/account';
 import type { OperationInput } from '../protocol/supervisor';
 import type { SandboxDescription } from '../sandbox/description';
+import { defaultLimits } from '../sandbox/limits/defaults';
 import { ensureAccount, retiredAccount } from './accounts';
 import { makeFolder } from './data-folder';
 import { type Host, removeTree } from './host';
@@ -10,7 +11,7 @@ type Mounts = SandboxDescription['mounts'];
 
 /** What the sandboxes of a session and of its jobs have in common. */
 export function describeSandbox(
-  { layout, runtime, namespaces }: Host,
+  { settings, layout, runtime, namespaces }: Host,
   id: string,
   account: Account,
   mounts: Pick<Mounts, 'home' | 'folder'> & Partial<Mounts>,
@@ -20,6 +21,7 @@ export function describeSandbox(
     ...{ id, account, data: layout.data, installId: layout.installId },
     backEnd: namespaces ? 'namespaces' : 'account',
     mounts: { writable: [], replaced: [], ...mounts, readable },
+    limits: defaultLimits(settings),
   };
 }
 

@@ -2,15 +2,18 @@ import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { connect } from 'node:net';
 import path from 'node:path';
+import { messageOf } from '@/guard/errors';
 import { Refusal } from '../errors';
 import { asUser } from '../protocol/drop';
 import type { Layout } from '../protocol/layout';
+import { claimControlGroup, limitSessionGroup, ownControlGroup } from '../sandbox/limits/control-groups';
 import { findNamespacesFault, findOverlayFault } from '../sandbox/namespaces';
 import type { Settings } from '../settings';
 import { ensureAccount } from './accounts';
 import { keepConsoleRunning } from './console-process';
 import { makeFolder, openInstall, secureFolders } from './data-folder';
 import { type Host, runAsRoot } from './host';
+import { sessionRecords } from './keepers';
 import { serveOperations } from './operations';
 import { ensureRuntime } from './runtime';
 
@@ -38,7 +41,7 @@ export async function serveAsRoot(settings: Settings, packageRoot: string): Prom
     findNamespacesFault().then((fault) => fault ?? findOverlayFault(layout.data)),
   ]);
   const namespaces = namespacesFault === undefined;
-  const host: Host = { settings, layout, runtime, namespaces };
+  const host: Host = { settings, layout, runtime, namespaces, controlGroup: openControlGroup(settings, layout) };
   makeFolder(layout.console, 0o700, account.uid);
   // Its files may come from a start without root, or from a backup.
   await runAsRoot('chown', '-R', '--no-dereference', `${account.uid}:${account.uid}`, layout.console);
@@ -51,6 +54,21 @@ export async function serveAsRoot(settings: Settings, packageRoot: string): Prom
     installId: layout.installId,
     supervisor: { namespaces, namespacesFault },
   }).finally(() => jobs.close());
+}
+
+/** The limits hold without one, so a failure is no reason not to start. */
+function openControlGroup({ delegatedControlGroup }: Settings, layout: Layout): string | undefined {
+  if (!delegatedControlGroup) return undefined;
+  try {
+    const group = ownControlGroup();
+    if (!claimControlGroup(group)) return undefined;
+    // The groups of running sessions lost their limits when the last supervisor ended.
+    for (const { id, limits } of sessionRecords(layout)) if (limits) limitSessionGroup(group, id, limits);
+    return group;
+  } catch (error) {
+    console.error(`Sessions get no control groups: ${messageOf(error)}`);
+    return undefined;
+  }
 }
 
 /** No agent ever runs as the console's own user, so launching is off. */

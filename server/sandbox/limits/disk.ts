@@ -31,7 +31,8 @@ export class DiskBudget {
   #accepted?: number;
   #used = 0;
   #room = 0;
-  #mayHaveGrown = 0;
+  /** Since the last measurement: what its processes wrote, and what the disk lost while they were busy. */
+  #since = { written: 0, lost: 0 };
   #measuredAt = 0;
   #overruns = 0;
 
@@ -48,12 +49,28 @@ export class DiskBudget {
     return this.#used > this.limitMb * MB;
   }
 
-  /** Takes note of one look at the session. An idle one is not charged with what the disk has lost. */
-  isMeasureDue(space: DiskSpace, written: number, isBusy: boolean, now: number): boolean {
-    if (isBusy) this.#mayHaveGrown += Math.max(0, written, this.space.free - space.free);
+  /** Takes note of one look at the session. */
+  note(space: DiskSpace, written: number, isBusy: boolean): void {
+    this.#since.written += Math.max(0, written);
+    if (isBusy) this.#since.lost += Math.max(0, this.space.free - space.free);
     this.space = space;
-    if (this.#mayHaveGrown === 0) return false;
-    return this.#mayHaveGrown > Math.max(this.#room, this.#slack) / 2 || now - this.#measuredAt > MEASURE_EVERY_MS;
+  }
+
+  isMeasureDue(now: number): boolean {
+    const atMost = Math.max(this.#since.written, this.#since.lost);
+    if (atMost === 0) return false;
+    return atMost > Math.max(this.#room, this.#slack) / 2 || now - this.#measuredAt > MEASURE_EVERY_MS;
+  }
+
+  /** The likely size of its files, if they are eating the last of the disk: there is then no time for a walk. */
+  urgentEstimate(): number | undefined {
+    const growth = Math.min(this.#since.written, this.#since.lost);
+    return this.space.free < this.#keptFree && growth > this.#slack ? this.#used + growth : undefined;
+  }
+
+  /** What is written while the files are walked may be missed, so it counts towards the next measurement. */
+  beginMeasuring(): void {
+    this.#since = { written: 0, lost: 0 };
   }
 
   /** A session that starts with no room is not at fault until it writes more. */
@@ -62,7 +79,6 @@ export class DiskBudget {
     this.space = space;
     this.#used = used;
     this.#room = Math.min(this.limitMb * MB - used, space.free - this.#keptFree);
-    this.#mayHaveGrown = 0;
     this.#measuredAt = now;
 
     const growth = used - (this.#accepted ?? used);

@@ -3,29 +3,36 @@ import { attempt } from '@/guard/errors';
 import type { LimitReached, SessionLimits } from '../../protocol/limits';
 import { signal } from '../../supervisor/processes';
 import { OOM_SCORES } from './command';
+import { countKernelKills } from './control-groups';
 import { MB } from './defaults';
 import { DiskBudget, type DiskSpace } from './disk';
 import { diskHogs, isCliTheHog, memoryHogs, type Processes, processHogs } from './hogs';
+import { measureFiles } from './measure-files';
 import { ProcessTable, type SessionProcess, total, withSharedMemorySplit } from './process-table';
+import type { SharedTmp } from './shared-tmp';
 
 const LOOK_EVERY_MS = { busy: 200, idle: 1000 };
 /** How long a session counts as busy after it last wrote, grew, or started or ended a process. */
 const BUSY_MS = 3000;
 /** Costly work is followed by a rest this many times as long. */
 const REST_FACTOR = 4;
-const PAUSED_MEASURE_MS = 5000;
+/** A paused session may stay so for days, and measures its files only to learn that it has room again. */
+const PAUSED_REST = { factor: 50, atLeastMs: 3000 };
 const FREEZE_ROUNDS = 10;
 const NAMES_TOLD = 3;
 const TMPFS = 0x01021994;
 
 export interface WatcherParts {
   limits: SessionLimits;
+  controlGroup?: string;
   /** Any folder on the disk that holds the session's files. */
   disk: string;
-  /** In bytes. */
-  measureFiles(): Promise<number>;
+  /** The folders that are the session's own. */
+  folders: string[];
+  sharedTmp?: SharedTmp;
   belongs(pid: number): boolean;
-  findCli(processes: SessionProcess[]): SessionProcess[];
+  /** The agent's CLI, and the helpers without which the session cannot run. */
+  findEssential(processes: SessionProcess[]): SessionProcess[];
   /** Called before anything is killed, so that the news goes with the result of the call. It does the pausing. */
   onReached(reached: LimitReached): void;
   /** The session that was paused has room again. */
@@ -41,6 +48,7 @@ export class LimitWatcher {
   #writtenWhenMeasured = new Map<number, number>();
   #timer?: NodeJS.Timeout;
   #busyUntil = 0;
+  #kernelKills = 0;
   #pausedFor?: LimitReached['resource'];
   readonly #restsUntil = { memory: 0, disk: 0 };
 
@@ -61,11 +69,6 @@ export class LimitWatcher {
   expectWork(): void {
     if (!this.#isBusy && this.#timer) this.#lookIn(LOOK_EVERY_MS.busy);
     this.#busyUntil = performance.now() + BUSY_MS;
-  }
-
-  stop(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
   }
 
   get #isBusy(): boolean {
@@ -90,9 +93,11 @@ export class LimitWatcher {
     const { limits } = this.parts;
     const all = this.#table.read({ search: this.#isBusy });
     const written = this.#noteChanges(all);
-    const isDue = this.#budget.isMeasureDue(this.#space(), written, this.#isBusy, performance.now());
+    this.#budget.note(this.#space(), written, this.#isBusy);
     if (this.#pausedFor === 'memory' || this.#pausedFor === 'processes') return;
-    if (isDue || this.#pausedFor) void this.#costly('disk', () => this.#checkDisk());
+    if (this.#isBusy) this.parts.sharedTmp?.claimNew();
+    this.#watchDisk();
+    this.#tellOfKernelKills();
     if (total(all, 'threads') > limits.processes) this.#endProcessHogs(all);
     else if (total(all, 'memory') > limits.memoryMb * MB) void this.#costly('memory', () => this.#checkMemory(all));
   }
@@ -144,8 +149,30 @@ export class LimitWatcher {
     else this.#act({ resource: 'memory', limit }, memoryHogs(processes, limit * MB), false);
   }
 
+  #tellOfKernelKills(): void {
+    const { controlGroup, limits } = this.parts;
+    const count = controlGroup ? countKernelKills(controlGroup) : 0;
+    if (count > this.#kernelKills) this.#act({ resource: 'memory', limit: limits.memoryMb }, [], false);
+    this.#kernelKills = count;
+  }
+
+  #watchDisk(): void {
+    const estimate = this.#budget.urgentEstimate();
+    if (estimate !== undefined) {
+      this.#budget.beginMeasuring();
+      this.#judgeDisk(estimate);
+    } else if (this.#pausedFor || this.#budget.isMeasureDue(performance.now())) {
+      void this.#costly('disk', () => this.#checkDisk());
+    }
+  }
+
   async #checkDisk(): Promise<void> {
-    const overrun = this.#budget.measured(await this.parts.measureFiles(), this.#space(), performance.now());
+    this.#budget.beginMeasuring();
+    this.#judgeDisk(await measureFiles([...this.parts.folders, ...(this.parts.sharedTmp?.paths ?? [])]));
+  }
+
+  #judgeDisk(used: number): void {
+    const overrun = this.#budget.measured(used, this.#space(), performance.now());
     const all = this.#table.read({ search: true });
     if (this.#pausedFor === 'disk' || this.#pausedFor === 'free_disk') {
       if (this.#budget.hasRoom) {
@@ -177,12 +204,13 @@ export class LimitWatcher {
     if (begun < this.#restsUntil[kind]) return;
     this.#restsUntil[kind] = Number.POSITIVE_INFINITY;
     await work().catch(this.parts.onFault);
-    const rest = (performance.now() - begun) * REST_FACTOR;
-    this.#restsUntil[kind] = performance.now() + (this.#pausedFor ? Math.max(rest, PAUSED_MEASURE_MS) : rest);
+    const took = performance.now() - begun;
+    const rest = this.#pausedFor ? Math.max(took * PAUSED_REST.factor, PAUSED_REST.atLeastMs) : took * REST_FACTOR;
+    this.#restsUntil[kind] = performance.now() + rest;
   }
 
   #split(all: SessionProcess[]): Processes {
-    const cli = this.parts.findCli(all);
+    const cli = this.parts.findEssential(all);
     return { cli, tools: all.filter((each) => !cli.includes(each)) };
   }
 
