@@ -21,7 +21,7 @@ const ROUNDS = 40;
 const words = (text: string): string[] => text.split(/\s+/);
 const PAGES = words(`inbox sessions sessions/:session sessions/:session?tab=activity sessions/:running?tab=changes
   sessions/:session?tab=guardrails projects projects?set-up=:project rule-health audit
-  settings/guardrails settings/tool-approvals settings/people settings/agents settings/account`);
+  settings/guardrails settings/tool-approvals settings/network settings/people settings/agents settings/account`);
 /** What the access table's requests leave out: whole pages, filters, deep cursors and the longest session. */
 const READS = words(`sessions sessions?group=ended sessions?group=ended&state=stopped sessions?group=ended&cursor=:deep
   sessions?search=no-such-name sessions?projectId=:project sessions/:session sessions/:session/guardrails sessions/:session/screen

@@ -1,7 +1,9 @@
 import type { InboxItem } from '@/server/console/inbox/schemas';
+import { CONNECT_TOOL } from './policy/names';
 
 /** What happened, in words that are safe to show outside the console. */
 export function headlineOf(item: InboxItem): string {
+  if (item.kind === 'block' && item.call.tool === CONNECT_TOOL) return 'Connection refused';
   if (item.kind === 'block') return item.hit.action === 'deny' ? 'Call denied' : 'Call blocked';
   if (item.kind === 'limit') return item.paused ? 'Paused at a limit' : 'Limit reached';
   if (item.kind === 'dispute_answered')

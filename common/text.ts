@@ -19,3 +19,13 @@ export function slugOf(text: string): string {
 export function dateOf(time: Date): string {
   return time.toISOString().slice(0, 10);
 }
+
+const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
+
+export function formatBytes(bytes: number): string {
+  const power = Math.max(
+    BYTE_UNITS.findLastIndex((_, index) => bytes >= 1000 ** index),
+    0,
+  );
+  return `${(bytes / 1000 ** power).toLocaleString('en', { maximumFractionDigits: 1 })} ${BYTE_UNITS[power]}`;
+}

@@ -83,17 +83,25 @@ function weakerAsk(before: Ask, after: Ask, catalog: Catalog): string[] {
   return [...weakerDecider(before.decidedBy, after.decidedBy), ...weakerScope(before.scope, after.scope, catalog)];
 }
 
+interface Describer<Item> {
+  title(item: Item): string;
+  facts(item: Item): Facts;
+  weaker(before: Item, after?: Item): string[];
+  weakerWhenAdded?(item: Item): string[];
+}
+
 /** A change for each key whose facts differ. */
-function compareItems<Item>(
+export function compareItems<Item>(
   before: Map<string, Item>,
   after: Map<string, Item>,
-  describe: { title(item: Item): string; facts(item: Item): Facts; weaker(before: Item, after?: Item): string[] },
+  describe: Describer<Item>,
 ): Change[] {
   return [...new Map([...before, ...after])].flatMap(([key, item]) => {
     const [old, now] = [before.get(key), after.get(key)];
     if (old === now) return [];
     const facts = { before: old && describe.facts(old), after: now && describe.facts(now) };
     if (JSON.stringify(facts.before) === JSON.stringify(facts.after)) return [];
-    return { key, title: describe.title(item), ...facts, weaker: old ? describe.weaker(old, now) : [] };
+    const weaker = old ? describe.weaker(old, now) : (describe.weakerWhenAdded?.(item) ?? []);
+    return { key, title: describe.title(item), ...facts, weaker };
   });
 }

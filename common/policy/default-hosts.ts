@@ -23,6 +23,7 @@ export const DEFAULT_HOSTS: HostGroup[] = [
       'platform.claude.com',
       'code.claude.com',
       'downloads.claude.ai',
+      'mcp-proxy.anthropic.com',
     ],
   },
   { title: 'Codex', ports: TLS, hosts: ['api.openai.com', 'auth.openai.com', 'chatgpt.com'] },
@@ -34,6 +35,8 @@ export const DEFAULT_HOSTS: HostGroup[] = [
       'cloudcode-pa.googleapis.com',
       'oauth2.googleapis.com',
       'accounts.google.com',
+      // Signing in reads the account's name from it.
+      'www.googleapis.com',
     ],
   },
   {
@@ -43,6 +46,7 @@ export const DEFAULT_HOSTS: HostGroup[] = [
       'bedrock-runtime.{region}.amazonaws.com',
       'bedrock.{region}.amazonaws.com',
       'bedrock-mantle.{region}.api.aws',
+      'aws-external-anthropic.{region}.api.aws',
       'sts.amazonaws.com',
       'sts.{region}.amazonaws.com',
       'oidc.{region}.amazonaws.com',

@@ -1,7 +1,7 @@
 import type { Action, Decider } from '@/common/actions';
 import type { ExpandedRule, Rule, Scope } from '@/guard/rules/schemas';
 import type { ApprovedTool, Catalog } from '@/server/console/policy/schemas';
-import { MAIN_FIELDS } from './names';
+import { MAIN_FIELDS, NETWORK_PACK } from './names';
 import { describePattern } from './phrases';
 import { TARGETS, targetOf } from './targets';
 
@@ -32,6 +32,7 @@ export function titleOf(rule: Rule): string {
 }
 
 export function whenItFires(rule: Omit<Rule, 'id'>, catalog?: Catalog): string {
+  if (rule.pack === NETWORK_PACK) return 'A connection, as Settings → Network says';
   if (rule.check) return catalog?.checks.find(({ id }) => id === rule.check)?.title ?? `The check ${rule.check}`;
   const tool = !rule.tool || rule.tool === '*' ? 'any tool' : rule.tool;
   if (!rule.any?.length) return `Every call of ${tool}`;

@@ -5,9 +5,21 @@ export const INSTALLS_PACK = 'tool-installs';
 /** Only an owner's approval can carry one out, so no exemption covers it. */
 export const SYSTEM_INSTALL = 'system-install';
 export const TOOL_RULE_PREFIX = 'approval:';
+/** The rules that Settings → Network compiles to. */
+export const NETWORK_PACK = 'network';
 export const NETWORK_RULE_PREFIX = 'network:';
 /** The call that stands for a connection through the gateway. */
 export const CONNECT_TOOL = 'Connect';
+
+const OTHER_PAGES = [
+  { prefix: TOOL_RULE_PREFIX, title: 'Tool approvals', href: '/settings/tool-approvals' },
+  { prefix: NETWORK_RULE_PREFIX, title: 'Network', href: '/settings/network' },
+];
+
+/** The page of Settings that a rule comes from, unless that is Guardrails. */
+export function pageOf(ruleId: string): (typeof OTHER_PAGES)[number] | undefined {
+  return OTHER_PAGES.find(({ prefix }) => ruleId.startsWith(prefix));
+}
 
 /** The argument that says most about a call of each common tool. */
 export const MAIN_FIELDS: ReadonlyMap<string, string> = new Map([

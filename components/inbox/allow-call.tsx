@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { CONNECT_TOOL } from '@/common/policy/names';
 import { useCan } from '@/components/api/me';
 import { Button } from '@/components/ui/button';
 import { Facts } from '@/components/ui/card';
@@ -15,17 +16,19 @@ export function AllowCall({ item }: { item: InboxItemOf<'block'> }): ReactNode {
   const allow = useAllow(item.id);
   const can = useCan();
   if (!item.fingerprint || !item.session.running || item.status === 'allowed' || !can('deny.allow')) return null;
+  const isHost = item.call.tool === CONNECT_TOOL;
+  const allowIt = isHost ? 'Allow this host' : 'Allow this call';
   const close = (): void => {
     setShown(undefined);
     allow.reset();
   };
   return (
     <>
-      <Button onClick={() => setShown(item)}>Allow this call</Button>
+      <Button onClick={() => setShown(item)}>{allowIt}</Button>
       {shown && (
         <ConfirmDialog
-          title="Allow this call?"
-          description={`This exact call, in this folder, will pass ${shown.hit.ruleId} until the session stops. Your name goes in the audit log.`}
+          title={`${allowIt}?`}
+          description={`${isHost ? 'This host and port' : 'This exact call, in this folder,'} will pass ${shown.hit.ruleId} until the session stops. Your name goes in the audit log.`}
           confirmLabel="Allow for this session"
           loading={allow.isPending}
           error={allow.error}
@@ -33,7 +36,7 @@ export function AllowCall({ item }: { item: InboxItemOf<'block'> }): ReactNode {
           onConfirm={() => allow.mutate(shown.fingerprint ?? '', { onSuccess: close })}
         >
           <CallInput call={shown.call} />
-          <Facts facts={{ Folder: <Code>{shortFolder(shown.call.cwd, item.session.home)}</Code> }} />
+          {!isHost && <Facts facts={{ Folder: <Code>{shortFolder(shown.call.cwd, item.session.home)}</Code> }} />}
         </ConfirmDialog>
       )}
     </>

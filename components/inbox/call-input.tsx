@@ -1,6 +1,7 @@
 'use client';
 
 import { type ReactNode, useMemo } from 'react';
+import { CONNECT_TOOL } from '@/common/policy/names';
 import { Command, Untrusted } from '@/components/ui/code';
 import { Diff } from '@/components/ui/diff';
 import type { RecordedCall } from '@/server/console/inbox/schemas';
@@ -10,8 +11,9 @@ import { inputParts } from './input-parts';
 const SHORT = 120;
 
 /** All of a tool call's input, with edits as a diff. */
-export function CallInput({ call: { input, truncated } }: { call: RecordedCall }): ReactNode {
+export function CallInput({ call: { tool, input, summary, truncated } }: { call: RecordedCall }): ReactNode {
   const parts = useMemo(() => inputParts(input), [input]);
+  if (tool === CONNECT_TOOL) return <Command>{summary}</Command>;
   return (
     <div className="min-w-0 space-y-1.5">
       {parts.map((part, index) => (

@@ -1,10 +1,12 @@
 import { Check, X } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
+import { CONNECT_TOOL } from '@/common/policy/names';
 import { Form } from '@/components/forms/form';
 import { useForm } from '@/components/forms/use-form';
 import { Button } from '@/components/ui/button';
 import { Textarea } from '@/components/ui/input';
 import type { InboxItemOf } from '@/server/console/inbox/schemas';
+import { useAlwaysAllow } from './always-allow';
 import type { useDecide } from './hooks';
 import { KeyHint } from './keyboard';
 import { useSettled } from './settled';
@@ -19,8 +21,9 @@ export function Decision({ item, decide }: { item: Request; decide: ReturnType<t
   });
   const busy = decide.isPending || decide.isSuccess;
   if (!rejecting) {
+    const Offered = item.call.tool === CONNECT_TOOL ? HostChoices : Choices;
     return (
-      <Choices
+      <Offered
         item={item}
         busy={busy}
         onApprove={(remember) => decide.mutate({ decision: 'approve', remember })}
@@ -98,6 +101,37 @@ function Choices({ item, busy, onApprove, onReject }: ChoicesProps): ReactNode {
       {item.rememberable && (
         <p className="text-muted text-xs sm:text-right">“For the session” covers only this call and folder.</p>
       )}
+    </div>
+  );
+}
+
+/** Programs open many connections, so a host is never approved just once. */
+function HostChoices({ item, busy, onApprove, onReject }: ChoicesProps): ReactNode {
+  const row = useRef<HTMLDivElement>(null);
+  const settled = useSettled(row);
+  const alwaysAllow = useAlwaysAllow(item);
+  const approval = (also?: () => void) => ({
+    disabled: busy,
+    'aria-disabled': !settled,
+    onClick() {
+      if (!settled) return;
+      onApprove(item.rememberable);
+      also?.();
+    },
+  });
+  return (
+    <div ref={row} className="grid grid-cols-[2fr_3fr] gap-2 max-sm:*:h-11 sm:flex sm:justify-end">
+      <Button icon={X} disabled={busy} data-key="r" onClick={onReject}>
+        Reject <KeyHint>r</KeyHint>
+      </Button>
+      {alwaysAllow && (
+        <Button className="max-sm:order-first max-sm:col-span-2" {...approval(alwaysAllow)}>
+          Always for this project
+        </Button>
+      )}
+      <Button variant="primary" icon={Check} data-key="a" {...approval()}>
+        Approve for this session <KeyHint>a</KeyHint>
+      </Button>
     </div>
   );
 }

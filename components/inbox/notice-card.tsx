@@ -13,6 +13,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { headlineOf } from '@/common/inbox-headline';
+import { CONNECT_TOOL } from '@/common/policy/names';
 import { adviseOnLimit, describeLimitReached } from '@/common/session-limits';
 import { useCan } from '@/components/api/me';
 import { WasWrongButton } from '@/components/mistakes/buttons';
@@ -22,6 +23,7 @@ import { Command, Untrusted } from '@/components/ui/code';
 import type { InboxItem } from '@/server/console/inbox/schemas';
 import { AllowCall } from './allow-call';
 import { CallInput } from './call-input';
+import { DuringCall } from './during';
 import { useAcknowledge } from './hooks';
 import { ItemFrame } from './item-frame';
 import { KeyHint } from './keyboard';
@@ -79,6 +81,7 @@ function Explanation({ item }: { item: Notice }): ReactNode {
       return (
         <>
           <CallInput call={item.call} />
+          {item.call.tool === CONNECT_TOOL && <DuringCall during={item.during} />}
           <RuleHit hit={item.hit} />
         </>
       );

@@ -3,6 +3,7 @@
 import { Hand, Package } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { nameOfAgent } from '@/common/agents';
+import { CONNECT_TOOL } from '@/common/policy/names';
 import { useCan } from '@/components/api/me';
 import { Callout, ErrorCallout } from '@/components/ui/callout';
 import { Facts } from '@/components/ui/card';
@@ -11,6 +12,7 @@ import { formatDuration, useNow } from '@/components/ui/time';
 import type { InboxItemOf } from '@/server/console/inbox/schemas';
 import { CallInput } from './call-input';
 import { Decision } from './decision';
+import { DuringCall } from './during';
 import { shortFolder } from './folder';
 import { useDecide } from './hooks';
 import { ItemFrame } from './item-frame';
@@ -26,14 +28,16 @@ export function RequestCard({ item }: { item: Request }): ReactNode {
   const agentName = nameOfAgent(item.session.agent);
   const can = useCan();
   const decide = useDecide(item.id);
+  const isHost = call.tool === CONNECT_TOOL;
   return (
     <ItemFrame
       item={item}
       icon={Hand}
-      title={`${agentName} ${waiting ? 'asks' : 'asked'} to ${call.tool === 'Bash' ? 'run a command' : `use ${call.nativeTool ?? call.tool}`}`}
+      title={`${agentName} ${waiting ? 'asks' : 'asked'} to ${whatItDoes(call)}`}
       clock={expiresAt && <TimeLeft until={expiresAt} />}
     >
       <CallInput call={call} />
+      {isHost && <DuringCall during={item.during} />}
       {item.aptPackages && <AptNote item={item} packages={item.aptPackages} />}
       {hits.map((hit) => (
         <RuleHit key={hit.ruleId} hit={hit} />
@@ -45,11 +49,13 @@ export function RequestCard({ item }: { item: Request }): ReactNode {
       )}
       <Facts
         facts={{
-          Folder: folderKnown ? (
-            <Code>{shortFolder(call.cwd, item.session.home)}</Code>
-          ) : (
-            `${agentName} does not report where a call runs`
-          ),
+          Folder:
+            !isHost &&
+            (folderKnown ? (
+              <Code>{shortFolder(call.cwd, item.session.home)}</Code>
+            ) : (
+              `${agentName} does not report where a call runs`
+            )),
           'Sub-agent': call.subagent && <Untrusted>{call.subagent}</Untrusted>,
           'Who decides': decidedBy && DECIDERS[decidedBy],
           Note: note && <Untrusted>{note}</Untrusted>,
@@ -60,6 +66,11 @@ export function RequestCard({ item }: { item: Request }): ReactNode {
       {waiting && !can('request.decide', item) && <p className="text-muted">Waiting for an owner to decide.</p>}
     </ItemFrame>
   );
+}
+
+function whatItDoes({ tool, nativeTool }: Request['call']): string {
+  if (tool === CONNECT_TOOL) return 'connect to a host';
+  return tool === 'Bash' ? 'run a command' : `use ${nativeTool ?? tool}`;
 }
 
 function TimeLeft({ until }: { until: string }): ReactNode {

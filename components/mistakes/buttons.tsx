@@ -3,12 +3,13 @@
 import { Flag, Plus } from 'lucide-react';
 import dynamic from 'next/dynamic';
 import { type ReactNode, useState } from 'react';
+import { NETWORK_RULE_PREFIX } from '@/common/policy/names';
 import { api, call } from '@/components/api/client';
 import { useCan } from '@/components/api/me';
 import { TextareaField } from '@/components/forms/fields';
 import { FormDialog } from '@/components/forms/form';
 import { useForm } from '@/components/forms/use-form';
-import { Button } from '@/components/ui/button';
+import { Button, ButtonLink } from '@/components/ui/button';
 import { toast } from '@/components/ui/toast';
 import type { CallRef, HitRef } from '@/server/console/mistakes/schemas';
 import { useDraftToast, useRuleFromCall } from './hooks';
@@ -31,7 +32,15 @@ export function WasWrongButton({
 }: HitRef & Look & { label?: string }): ReactNode {
   // An Inbox item moves on to each newer call, and the dialog must not.
   const [shown, setShown] = useState<HitRef>();
-  const Chosen = useCan()('policy.save') ? ExceptionDialog : DisputeDialog;
+  const canSave = useCan()('policy.save');
+  const Chosen = canSave ? ExceptionDialog : DisputeDialog;
+  if (canSave && hit.ruleId.startsWith(NETWORK_RULE_PREFIX)) {
+    return (
+      <ButtonLink size={size} href="/settings/network">
+        Network settings
+      </ButtonLink>
+    );
+  }
   return (
     <>
       <Button size={size} icon={Flag} onClick={() => setShown(hit)}>

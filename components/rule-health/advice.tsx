@@ -1,7 +1,7 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Advice } from '@/common/analytics';
-import { TOOL_RULE_PREFIX } from '@/common/policy/names';
+import { pageOf } from '@/common/policy/names';
 import type { GuardrailsDraft } from '@/components/policy/guardrails/draft';
 import { Badge } from '@/components/ui/badge';
 import { Button, ButtonLink } from '@/components/ui/button';
@@ -43,10 +43,11 @@ export function AdviceButton({ rule, draft, onEdit, size = 'sm' }: AdviceButtonP
   const { id, advice } = rule;
   const { kind, action } = advice;
   if (kind === 'keep' || !draft.ready) return null;
-  if (id.startsWith(TOOL_RULE_PREFIX)) {
+  const page = pageOf(id);
+  if (page) {
     return (
-      <ButtonLink size={size} href="/settings/tool-approvals">
-        Tool approvals
+      <ButtonLink size={size} href={page.href}>
+        {page.title}
       </ButtonLink>
     );
   }

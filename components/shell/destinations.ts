@@ -4,6 +4,7 @@ import {
   Bot,
   CircleUser,
   FolderGit2,
+  Globe,
   Inbox,
   type LucideIcon,
   ScrollText,
@@ -38,6 +39,7 @@ export const OVERSIGHT: Destination[] = [
 export const SETTINGS: Destination[] = [
   { href: '/settings/guardrails', label: 'Guardrails', icon: ShieldCheck, edits: 'guardrails' },
   { href: '/settings/tool-approvals', label: 'Tool approvals', icon: BadgeCheck, edits: 'approvals' },
+  { href: '/settings/network', label: 'Network', icon: Globe, edits: 'network' },
   { href: '/settings/people', label: 'People', icon: Users },
   { href: '/settings/agents', label: 'Agents', icon: Bot },
   { href: '/settings/account', label: 'Account', icon: CircleUser },

@@ -58,6 +58,7 @@ export function memberStops({ asking }: Team): Stop[] {
       views: { rule: [click('Wiping a disk')] },
     },
     { name: 'tool approvals', path: '/settings/tool-approvals', shows: 'Migrations' },
+    { name: 'network', path: '/settings/network', shows: 'Public hosts', views: { host: [click('Add host')] } },
     {
       name: 'account',
       path: '/settings/account',

@@ -17,6 +17,10 @@ export async function confirmSave(page: Page): Promise<void> {
 }
 
 /** Saves these fields through the API, over whatever is there. */
-export async function save(owner: Client, route: 'guardrails' | 'tool-approvals', fields: object): Promise<any> {
+export async function save(
+  owner: Client,
+  route: 'guardrails' | 'tool-approvals' | 'network',
+  fields: object,
+): Promise<any> {
   return owner.put(`/api/${route}`, { ...(await owner.get(`/api/${route}`)), ...fields });
 }

@@ -1,5 +1,6 @@
 import type { Action } from '@/common/actions';
 import { type Advice, type Counts, ENOUGH_CALLS, NOISY_SHARE } from '@/common/analytics';
+import { CONNECT_TOOL } from '@/common/policy/names';
 import { counted, percent } from '@/common/text';
 import type { ExpandedRule } from '../rules/schemas';
 
@@ -18,7 +19,7 @@ export interface Evidence extends Counts {
   disputes: number;
 }
 
-type Judged = Pick<ExpandedRule, 'action' | 'pack' | 'scope'>;
+type Judged = Pick<ExpandedRule, 'action' | 'pack' | 'scope' | 'tool'>;
 
 /** What to do with a rule, and why. It is only ever advice. */
 export function advise(rule: Judged, evidence: Evidence): Advice {
@@ -26,7 +27,11 @@ export function advise(rule: Judged, evidence: Evidence): Advice {
   if (errors > 0) return review(`The rule itself failed in ${counted(errors, 'session')}, and was skipped.`);
   if (disputes > 0) return review(`${counted(disputes, 'report says', 'reports say')} that it was wrong.`);
   if (overruled >= 2) return review(`Owners allowed ${counted(overruled, 'call')} that it had denied.`);
-  return hits === 0 ? whenQuiet(rule, evidence) : WHEN_FIRING[rule.action](evidence);
+  if (hits === 0) return whenQuiet(rule, evidence);
+  // A connection has no result to learn from, and cannot be nudged.
+  if (rule.tool === CONNECT_TOOL && rule.action === 'monitor')
+    return keep(`${firing(evidence)}. Settings → Network lists the hosts.`);
+  return WHEN_FIRING[rule.action](evidence);
 }
 
 function whenQuiet({ action, pack, scope }: Judged, { days, watchedDays, traffic }: Evidence): Advice {

@@ -7,6 +7,7 @@ import {
   VERDICT_CHANGES,
   type VerdictChange,
 } from '@/common/analytics';
+import { CONNECT_TOOL } from '@/common/policy/names';
 import { MASK } from '../audit/redact';
 import { compilePolicy, judge, verdictOf } from '../engine';
 import { sortedJson } from '../json';
@@ -86,7 +87,7 @@ export class Backtest {
       const id = after.has(behaviour) ? rule.id : rule.id + SAVED;
       differing.push(...compiled.map((each) => ({ ...each, source: { ...each.source, id } })));
       if (id === rule.id && !this.#drafted.has(id)) this.#drafted.set(id, { rule, group: new Group() });
-      if (rule.check) this.#checks.add(rule.id);
+      if (rule.check && rule.tool !== CONNECT_TOOL) this.#checks.add(rule.id);
     }
     return { differing: new Shortlist(differing), shared: new Shortlist(shared) };
   }

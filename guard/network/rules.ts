@@ -1,5 +1,5 @@
 import type { Action } from '@/common/actions';
-import { CONNECT_TOOL, NETWORK_RULE_PREFIX } from '@/common/policy/names';
+import { CONNECT_TOOL, NETWORK_PACK, NETWORK_RULE_PREFIX } from '@/common/policy/names';
 import type { ExpandedRule } from '../rules/schemas';
 import { DEFAULT_NETWORK, type HostAction, type HostEntry, type Network } from './list';
 import { REASONS, type Reason } from './reasons';
@@ -45,11 +45,12 @@ export function networkRules({ unlisted, fetchTool, setUp, hosts }: Network): Ex
     fetch: logged(fetchTool),
     'set-up': logged(setUp),
   };
-  const entries = hosts.toSorted(byPrecedence).map(({ scope, ...entry }) => entry);
+  const entries = inOrderOfPrecedence(hosts).map(({ scope, ...entry }) => entry);
   return REASONS.map((reason, index) => ({
     id: networkRuleId(reason),
     action: actions[reason],
     severity: REASONS.length - index,
+    pack: NETWORK_PACK,
     tool: CONNECT_TOOL,
     check: 'network',
     options: { reason, ...(reason !== 'forbidden' && entries.length > 0 && { hosts: entries }) },
@@ -60,8 +61,10 @@ export function networkRules({ unlisted, fetchTool, setUp, hosts }: Network): Ex
 }
 
 /** Among entries for the same host: one for some projects or people outranks one for all, then the strictest wins. */
-function byPrecedence(a: HostEntry, b: HostEntry): number {
-  return Number(!a.scope?.only) - Number(!b.scope?.only) || ORDER.indexOf(a.action) - ORDER.indexOf(b.action);
+export function inOrderOfPrecedence(entries: HostEntry[]): HostEntry[] {
+  return entries.toSorted(
+    (a, b) => Number(!a.scope?.only) - Number(!b.scope?.only) || ORDER.indexOf(a.action) - ORDER.indexOf(b.action),
+  );
 }
 
 /** A snapshot that was frozen with no network rules gets the defaults. */

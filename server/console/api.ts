@@ -11,6 +11,7 @@ import { refuseChangesOnFullDisk } from './http/full-disk';
 import type { Anonymous, SignedIn } from './http/input';
 import { inboxRoutes } from './inbox/routes';
 import { mistakeRoutes } from './mistakes/routes';
+import { networkRoutes } from './network/routes';
 import { doorRoutes, peopleRoutes } from './people/routes';
 import { policyRoutes } from './policy/routes';
 import { projectRoutes } from './projects/routes';
@@ -36,6 +37,7 @@ const signedIn = new Hono<SignedIn>()
   .route('/', peopleRoutes)
   .route('/', accountRoutes)
   .route('/', policyRoutes)
+  .route('/', networkRoutes)
   .route('/', projectRoutes)
   .route('/', agentRoutes)
   .route('/', sessionRoutes)

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { CONNECTION_KINDS } from '@/guard/network/connection';
 
 /** What happened at one host and port since the last report. The console adds these up. */
 export const hostCountsSchema = z.object({
@@ -7,6 +8,9 @@ export const hostCountsSchema = z.object({
   port: z.int(),
   /** The last that it resolved to, if it was looked up. */
   address: z.string().optional(),
+  /** As in its `Connect` call, so that it can be judged again. */
+  kind: z.enum(CONNECTION_KINDS).optional(),
+  own: z.boolean().optional(),
   /** Those that were let through. */
   connections: z.int(),
   refused: z.int(),

@@ -41,7 +41,7 @@ function HistoryDialog<Content>({ draft, onClose }: HistoryProps<Content>): Reac
     getNextPageParam: ({ next }) => next,
     select: ({ pages }) => pages.flatMap(({ items }) => items),
   });
-  const description = 'Every save is kept. Guardrails and Tool approvals share one sequence of numbers.';
+  const description = 'Every save is kept. Guardrails, Tool approvals and Network share one sequence of numbers.';
   return (
     <Dialog size="lg" title={`History of ${title}`} {...{ description, onClose }}>
       <QueryState query={history}>

@@ -5,7 +5,7 @@ import { SearchX } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { ACTIONS } from '@/common/actions';
 import { ACTION_WORDS, describeScope, ruleFacts, sentenceCase, titleOf, whenItFires } from '@/common/policy/labels';
-import { TOOL_RULE_PREFIX } from '@/common/policy/names';
+import { NETWORK_PACK, TOOL_RULE_PREFIX } from '@/common/policy/names';
 import { ActionBadge, Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { List, Row, RowButton } from '@/components/ui/card';
@@ -59,6 +59,7 @@ export function RuleList({ rules, editor }: RuleListProps): ReactNode {
     { name: OWN, title: 'Your team’s rules', description: undefined },
     ...(catalog?.packs ?? []),
     { name: TOOL_RULE_PREFIX, title: 'Tool approvals', description: undefined },
+    ...(editor ? [] : [{ name: NETWORK_PACK, title: 'Network', description: undefined }]),
   ];
   const groupOf = ({ id, pack }: ExpandedRule): string =>
     groups.find(({ name }) => name === pack)?.name ??

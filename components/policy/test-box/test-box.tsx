@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
-import { MAIN_FIELDS } from '@/common/policy/names';
+import { CONNECT_TOOL, MAIN_FIELDS } from '@/common/policy/names';
 import { api, call } from '@/components/api/client';
 import { ErrorCallout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
@@ -13,6 +13,8 @@ import { APPROVALS } from '../approvals/draft';
 import { useDraft } from '../draft/use-draft';
 import { useGuardrailsDraft } from '../guardrails/draft';
 import { useLiveAnswer } from '../hooks';
+import { NETWORK } from '../network/draft';
+import { readTypedHost } from '../network/typed-host';
 import { Outcome } from './outcome';
 
 const TOOLS = {
@@ -20,10 +22,12 @@ const TOOLS = {
   Read: { label: 'Read a file', placeholder: '.env' },
   Write: { label: 'Write a file', placeholder: 'src/index.ts' },
   WebFetch: { label: 'Fetch a page', placeholder: 'https://example.com' },
+  [CONNECT_TOOL]: { label: 'Connect to a host', placeholder: 'db.example.com:5432' },
   other: { label: 'Another tool', placeholder: 'Its input, as JSON: {"repo": "shop"}' },
 };
 
 function inputOf(tool: string, text: string): Trial['call']['input'] | undefined {
+  if (tool === CONNECT_TOOL) return text.trim() ? readTypedHost(text) : undefined;
   const field = MAIN_FIELDS.get(tool);
   if (field) return text.trim() ? { [field]: text } : undefined;
   try {
@@ -34,10 +38,14 @@ function inputOf(tool: string, text: string): Trial['call']['input'] | undefined
   }
 }
 
-/** What both drafts together would do to a call. */
+/** What the drafts together would do to a call. */
 export function TestBox({ samples }: { samples: string[] }): ReactNode {
   const { unsaved, rules, catalog } = useGuardrailsDraft();
-  const drafts = { guardrails: unsaved?.content, approvals: useDraft(APPROVALS).unsaved?.content };
+  const drafts = {
+    guardrails: unsaved?.content,
+    approvals: useDraft(APPROVALS).unsaved?.content,
+    network: useDraft(NETWORK).unsaved?.content,
+  };
   const [kind, setKind] = useState<keyof typeof TOOLS>('Bash');
   const [otherTool, setOtherTool] = useState('');
   const [text, setText] = useState('');
@@ -55,13 +63,13 @@ export function TestBox({ samples }: { samples: string[] }): ReactNode {
   return (
     <Section
       title="Test a call"
-      description={`What ${drafts.guardrails || drafts.approvals ? 'your draft' : 'the saved rules'} would do.`}
+      description={`What ${Object.values(drafts).some(Boolean) ? 'your draft' : 'the saved rules'} would do.`}
     >
       <Card className="flex flex-col gap-3">
         <div className="flex items-start gap-2 max-sm:flex-col max-sm:items-stretch">
           <Select
             aria-label="Kind of call"
-            className="shrink-0 sm:w-40"
+            className="shrink-0 sm:w-44"
             value={kind}
             onChange={({ target }) => setKind(target.value as typeof kind)}
           >
@@ -134,7 +142,7 @@ export function TestBox({ samples }: { samples: string[] }): ReactNode {
           </div>
           <p className="text-muted text-xs">
             With no person and no project, scopes and exemptions are ignored. Calls are judged in /home/agent/project,
-            with no look at real files or git.
+            with no look at real files, git or DNS.
           </p>
         </Disclosure>
       </Card>

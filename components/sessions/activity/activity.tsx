@@ -12,6 +12,7 @@ import { VirtualList } from '@/components/ui/virtual-list';
 import type { EventType, SessionEvent, SessionView } from '@/server/console/sessions/schemas';
 import { useEvents } from '../hooks';
 import { EventRow } from './event-row';
+import { Hosts } from './hosts';
 import { toRows } from './rows';
 
 const FILTERS: Record<string, EventType[] | undefined> = {
@@ -25,7 +26,7 @@ const FILTERS: Record<string, EventType[] | undefined> = {
   Checkpoints: ['checkpoint_saved', 'checkpoint_restored'],
   Errors: ['guard_error'],
 };
-const OPTIONS = Object.keys(FILTERS).map((value) => ({ value, label: value }));
+const OPTIONS = [...Object.keys(FILTERS), 'Hosts'].map((value) => ({ value, label: value }));
 /** Further down the page than this, someone is reading. */
 const READING_PX = 300;
 
@@ -51,17 +52,27 @@ export function Activity({ session }: { session: SessionView }): ReactNode {
           count={session.checkpoints.leftOutCount}
         />
       )}
-      <QueryState query={query}>
-        {({ items }) =>
-          items.length > 0 ? (
-            <Events key={filter} events={items} session={session} opensFirst={filter === asked} onNearEnd={loadOlder} />
-          ) : (
-            <EmptyState icon={ListTree} title="Nothing of this kind yet">
-              Events appear here as they happen. Choose All to see the rest.
-            </EmptyState>
-          )
-        }
-      </QueryState>
+      {filter === 'Hosts' ? (
+        <Hosts sessionId={session.id} />
+      ) : (
+        <QueryState query={query}>
+          {({ items }) =>
+            items.length > 0 ? (
+              <Events
+                key={filter}
+                events={items}
+                session={session}
+                opensFirst={filter === asked}
+                onNearEnd={loadOlder}
+              />
+            ) : (
+              <EmptyState icon={ListTree} title="Nothing of this kind yet">
+                Events appear here as they happen. Choose All to see the rest.
+              </EmptyState>
+            )
+          }
+        </QueryState>
+      )}
     </>
   );
 }

@@ -3,6 +3,7 @@ import {
   Eye,
   FlaskConical,
   Gauge,
+  Globe,
   Hand,
   History,
   Lightbulb,
@@ -19,6 +20,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Action } from '@/common/actions';
+import { CONNECT_TOOL } from '@/common/policy/names';
 import { describeLimitReached } from '@/common/session-limits';
 import { CallInput } from '@/components/inbox/call-input';
 import { OUTCOMES } from '@/components/inbox/outcomes';
@@ -83,7 +85,7 @@ const LOOKS: { [Type in EventType]: (event: EventOf<Type>, session: SessionView)
     ...prose(text, checkpoint && <RewindButton session={session} checkpoint={checkpoint} />),
   }),
   tool_call: (call, session) => ({
-    icon: Wrench,
+    icon: call.tool === CONNECT_TOOL ? Globe : Wrench,
     label: call.tool,
     text: call.summary,
     mono: true,
@@ -260,8 +262,9 @@ function ruleParts(event: RuleEvent): Partial<Look> {
   return { aside: event.ruleId, ...command(event.summary, <RuleHit hit={event} />) };
 }
 
-function outcomeOf({ outcome, durationMs, unchecked }: EventOf<'tool_call'>, session: SessionView): ReactNode {
+function outcomeOf({ tool, outcome, durationMs, unchecked }: EventOf<'tool_call'>, session: SessionView): ReactNode {
   if (unchecked) return <span className="text-danger">{UNCHECKED[unchecked]}</span>;
+  if (tool === CONNECT_TOOL) return outcome === 'stopped' && <span className="text-guard">Refused</span>;
   const took = durationMs === undefined ? '' : ` · ${formatDuration(durationMs)}`;
   if (outcome === 'running') return session.endedAt || session.state === 'idle' ? 'No result' : 'Running';
   if (outcome === 'stopped') return <span className="text-guard">Not run</span>;

@@ -5,6 +5,7 @@ import type { Progress } from '../history/schemas';
 export const backtestSchema = z.object({
   guardrails: z.unknown().optional(),
   approvals: z.unknown().optional(),
+  network: z.unknown().optional(),
   /** Every recorded call, and not only the latest. */
   all: z.boolean().optional(),
 });

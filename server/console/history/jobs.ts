@@ -1,6 +1,9 @@
 // What the child process can be asked to do.
+
 import { once } from 'node:events';
-import type { BacktestReport, LineCounts, Suggestion } from '@/common/analytics';
+import type { BacktestReport, LineCounts, PastCall, Suggestion } from '@/common/analytics';
+import { CONNECT_TOOL } from '@/common/policy/names';
+import { same } from '@/common/same';
 import { Backtest, type Comparison } from '@/guard/analytics/backtest';
 import { HistoryReader } from '@/guard/analytics/history/read';
 import { Clusters } from '@/guard/analytics/suggestions/clusters';
@@ -10,16 +13,23 @@ import { compilePolicy } from '@/guard/engine';
 import { effectiveRules, isInScope } from '../policy/effective';
 import type { Policy } from '../policy/schemas';
 import { remember } from '../remember';
-import { type Origin, type Source, visitPastCalls } from './past-calls';
+import { type Origin, type Source, visitPastCalls, visitPastHosts } from './past-calls';
 import type { Progress } from './schemas';
 
 type Tell = (progress: Progress) => void;
 
+/** All in a policy that can decide on a connection. */
+function aboutHosts({ guardrails, approvals, network }: Policy): unknown {
+  return [network, [...guardrails.rules, ...approvals.tools].filter(({ tool }) => tool?.includes(CONNECT_TOOL))];
+}
+
 export const JOBS = {
   async backtest(input: { source: Source; saved: Policy; draft: Policy }, tell: Tell): Promise<BacktestReport> {
     const backtest = new Backtest();
-    const scopes = [input.saved, input.draft].flatMap(({ guardrails, approvals }) =>
-      [...guardrails.rules, ...approvals.tools, approvals.installs].flatMap(({ scope }) => scope ?? []),
+    const scopes = [input.saved, input.draft].flatMap(({ guardrails, approvals, network }) =>
+      [...guardrails.rules, ...approvals.tools, approvals.installs, ...network.hosts].flatMap(
+        ({ scope }) => scope ?? [],
+      ),
     );
     const byOrigin = new Map<Origin, Comparison>();
     // Most people and projects have the same rules.
@@ -30,11 +40,9 @@ export const JOBS = {
           backtest.compare(effectiveRules(input.saved, origin), effectiveRules(input.draft, origin)),
         ),
       );
-    await visitPastCalls(
-      input.source,
-      (call, origin) => backtest.add(call, origin.world, comparisonFor(origin)),
-      (done, total) => tell({ done, total }),
-    );
+    const add = (call: PastCall, origin: Origin): void => backtest.add(call, origin.world, comparisonFor(origin));
+    await visitPastCalls(input.source, add, (done, total) => tell({ done, total }));
+    if (!same(aboutHosts(input.saved), aboutHosts(input.draft))) visitPastHosts(input.source, add);
     return backtest.report();
   },
 

@@ -1,9 +1,14 @@
 // Runs in a child process, on a read-only connection of its own.
+
 import { setImmediate } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import type { PastCall } from '@/common/analytics';
+import { hostAndPort } from '@/common/policy/hosts';
+import { CONNECT_TOOL } from '@/common/policy/names';
 import { worldAround } from '@/guard/analytics/past-world';
+import { connectCall } from '@/guard/network';
 import type { World } from '@/guard/world';
+import { storedConnection } from '../network/stored-connection';
 import type { ScopeTarget } from '../policy/effective';
 import { remember } from '../remember';
 import { activityCallOf, importedCallOf, worldOfSession } from './recorded';
@@ -60,9 +65,33 @@ export async function visitPastCalls(
       await setImmediate();
       for (const { data, sessionId, at } of rows) {
         const call = sessionId ? activityCallOf(data, sessionId, new Date(at)) : importedCallOf(data);
-        if (call) visit(call, originOf(sessionId, call.cwd));
+        if (call && call.tool !== CONNECT_TOOL) visit(call, originOf(sessionId, call.cwd));
       }
       done += rows.length;
+    }
+  }
+  db.close();
+}
+
+type HostRow = Parameters<typeof storedConnection>[0] & { id: number; sessionId: string; lastAt: string };
+
+/** Visits each host of each session as one call. Activity has calls only for those on which a rule fired. */
+export function visitPastHosts(
+  { database, homes, limit }: Source,
+  visit: (call: PastCall, origin: Origin) => void,
+): void {
+  const db = new Database(database, { readonly: true });
+  const originOf = originFinder(db, homes);
+  const latest = `SELECT id FROM SessionHost ORDER BY id DESC LIMIT ${limit ?? Number.MAX_SAFE_INTEGER}`;
+  const first = db.prepare(`SELECT MIN(id) FROM (${latest}) AS ids`).pluck().get() as number;
+  const page = db.prepare<[number], HostRow>(
+    `SELECT * FROM SessionHost WHERE id >= ? ORDER BY id LIMIT ${ROWS_AT_ONCE}`,
+  );
+  for (let rows = page.all(first); rows.length > 0; rows = page.all((rows.at(-1)?.id ?? first) + 1)) {
+    for (const row of rows) {
+      const origin = originOf(row.sessionId, '/');
+      const call = { ...connectCall(storedConnection(row), origin.world.workspace), summary: hostAndPort(row) };
+      visit({ ...call, session: row.sessionId, at: new Date(row.lastAt).getTime(), outcome: 'unknown' }, origin);
     }
   }
   db.close();

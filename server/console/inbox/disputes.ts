@@ -14,7 +14,7 @@ export async function raiseDispute(batch: Batch, dispute: InboxData['dispute']):
   const { hit, callId } = dispute;
   await raiseNotice(batch, new Date(), 'dispute', `${hit.ruleId} ${callId}`, dispute);
   for (const row of await tx.inboxItem.findMany({
-    where: { sessionId: session.id, kind: 'block', key: hit.ruleId },
+    where: { sessionId: session.id, kind: 'block', key: { startsWith: hit.ruleId } },
   })) {
     const block = parseItem(row);
     if (block.kind === 'block' && block.callId === callId)

@@ -22,6 +22,7 @@ export const WITH_SESSION = {
       dryRun: true,
       account: true,
       endedAt: true,
+      projectId: true,
       removedProjectName: true,
       person: { select: { name: true } },
       project: { select: { name: true } },
@@ -132,6 +133,7 @@ export function toItem(
       home: session.account && path.join(layout.homes, session.account),
     },
     personName: session.person.name,
+    projectId: session.projectId,
     projectName: session.project?.name ?? session.removedProjectName,
   };
 }

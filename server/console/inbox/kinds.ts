@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { InboxItem } from '@/prisma/client/client';
 import { limitReachedSchema } from '../../protocol/limits';
+import { duringSchema } from '../../protocol/network';
 import { recordedCallSchema, recordedHitSchema, requestSchema } from '../../protocol/reports';
 import { describeDamage } from '../database/json';
 
@@ -26,6 +27,8 @@ const itemSchema = z.discriminatedUnion('kind', [
     ...judgedCall,
     /** For a deny: with it, an owner can allow the call. */
     fingerprint: z.string().optional(),
+    /** For a refused connection. */
+    during: duringSchema.optional(),
     /** Whether someone has said that this call was stopped wrongly. */
     reported: z.boolean().optional(),
   }),

@@ -33,6 +33,7 @@ interface InboxItemBase {
   session: { name: string; agent: string; dryRun: boolean; running: boolean; home: string | null };
   personId: string;
   personName: string;
+  projectId: string | null;
   projectName: string | null;
   decidedBy: Decider | null;
   expiresAt: string | null;

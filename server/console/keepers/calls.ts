@@ -5,10 +5,12 @@ import { raiseNotice } from '../inbox/raise';
 import type { RuleEvent } from '../sessions/event-types';
 import type { Batch } from './batch';
 
+/** Past this many blocks in a session, refused hosts share their rule's Inbox item. */
+const MAX_HOST_ITEMS = 20;
+
 /** One call becomes its own event, one for each rule that acted, and an audit entry if any fired. */
 export async function storeCall(batch: Batch, at: Date, report: ReportOf<'call'>): Promise<void> {
-  const { callId, call, decision, hits, waived, fingerprint, checkpoint, noCheckpoint } = report;
-  const { session, tx } = batch;
+  const { callId, call, decision, hits, waived, checkpoint, noCheckpoint } = report;
   const ruleIds = hits.map((hit) => hit.ruleId);
   batch.addEvent(
     'tool_call',
@@ -18,6 +20,26 @@ export async function storeCall(batch: Batch, at: Date, report: ReportOf<'call'>
   );
   if (checkpoint) batch.linkCheckpoint(checkpoint, callId);
   batch.set({ step: call.tool === 'Bash' ? call.summary : `${call.tool} ${call.summary}`, stepAt: at });
+  await storeHits(batch, at, report);
+}
+
+/** A connection is stored as a call is, but has no result, and is not what the agent is doing. */
+export function storeConnection(batch: Batch, at: Date, report: ReportOf<'connection'>): Promise<void> {
+  const { callId, call, decision, hits, waived } = report;
+  const ruleIds = hits.map((hit) => hit.ruleId);
+  const outcome = isRefusal(report) ? 'stopped' : 'unknown';
+  batch.addEvent('tool_call', at, { ...call, decision, ruleIds, waived, outcome }, callId);
+  return storeHits(batch, at, report);
+}
+
+function isRefusal({ decision, waived }: ReportOf<'call' | 'connection'>): boolean {
+  return !waived && (decision === 'deny' || decision === 'block');
+}
+
+async function storeHits(batch: Batch, at: Date, report: ReportOf<'call' | 'connection'>): Promise<void> {
+  const { callId, call, decision, hits, waived, fingerprint } = report;
+  const { session, tx } = batch;
+  const ruleIds = hits.map((hit) => hit.ruleId);
   const [strictest] = hits;
   if (!strictest) return;
 
@@ -27,10 +49,13 @@ export async function storeCall(batch: Batch, at: Date, report: ReportOf<'call'>
     else if (waived === 'dry_run') batch.addEvent('guardrail_dry_run', at, about(hit), callId);
     else if (hit.action === 'nudge' && decision === 'nudge') batch.addEvent('guardrail_nudged', at, about(hit), callId);
   }
-  if (!waived && (decision === 'deny' || decision === 'block')) {
+  if (isRefusal(report)) {
     batch.addEvent('guardrail_blocked', at, about(strictest), callId);
     batch.set({ blockText: call.summary, blockedAt: at, blockCount: session.blockCount + 1 });
-    await raiseNotice(batch, at, 'block', strictest.ruleId, { hit: strictest, call, callId, fingerprint });
+    const during = report.type === 'connection' ? report.during : undefined;
+    const hasOwnItem = report.type === 'connection' && session.blockCount <= MAX_HOST_ITEMS;
+    const key = hasOwnItem ? `${strictest.ruleId} ${call.summary}` : strictest.ruleId;
+    await raiseNotice(batch, at, 'block', key, { hit: strictest, call, callId, fingerprint, during });
     if (session.blockCount === 1) batch.updates.push(queryKeys.status);
   }
   await audit(tx, {

@@ -3,8 +3,9 @@ import { type JournalEntry, journalEntrySchema, type Screen } from '../../protoc
 import type { App } from '../app';
 import { raiseNotice } from '../inbox/raise';
 import { storeAttended, storeRequest, storeRequestClosed } from '../inbox/requests';
+import { storeHostCounts } from '../network/session-hosts';
 import type { Batch } from './batch';
-import { storeCall, storeResult, storeUnchecked } from './calls';
+import { storeCall, storeConnection, storeResult, storeUnchecked } from './calls';
 import { changeSession } from './change-session';
 import { addCheckpoint, removeCheckpoints, storeCallCheckpoint, storeRestored } from './checkpoints';
 import { endPauseAtLimit, storeLimitReached } from './limits';
@@ -74,7 +75,9 @@ async function store(batch: Batch, { at: time, report }: JournalEntry): Promise<
     case 'call':
       return storeCall(batch, at, report);
     case 'connection':
-      return storeCall(batch, at, { ...report, type: 'call' });
+      return storeConnection(batch, at, report);
+    case 'hosts':
+      return storeHostCounts(batch, at, report.hosts);
     case 'result':
       return storeResult(batch, at, report);
     case 'request':

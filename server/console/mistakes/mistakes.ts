@@ -1,7 +1,7 @@
 // From a call in Activity to a change of the rules. Only a member's report is stored: the rest goes into a draft.
 
 import type { Exceptions } from '@/common/analytics';
-import { TOOL_RULE_PREFIX } from '@/common/policy/names';
+import { NETWORK_RULE_PREFIX, TOOL_RULE_PREFIX } from '@/common/policy/names';
 import { redact } from '@/guard/audit/redact';
 import type { Rule } from '@/guard/rules/schemas';
 import type { Session } from '@/prisma/client/client';
@@ -37,6 +37,8 @@ export async function proposeException(context: Context, input: ExceptionInput):
   if (hit.ruleId.startsWith(TOOL_RULE_PREFIX)) {
     throw new Refusal('invalid', 'This tool is listed in Settings → Tool approvals. Narrow its pattern there.');
   }
+  if (hit.ruleId.startsWith(NETWORK_RULE_PREFIX))
+    throw new Refusal('invalid', 'Hosts are allowed in Settings → Network.');
   const policy = withDraft(await currentPolicy(app.db), input);
   const examples = new Map(policy.guardrails.rules.map((rule) => [rule.id, rule.examples]));
   const { personId, projectId, account, folder } = session;

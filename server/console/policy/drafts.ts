@@ -6,7 +6,7 @@ import { authorize } from '../access/authorize';
 import type { Context } from '../app';
 import { effectiveRules } from './effective';
 import { currentPolicy } from './revisions';
-import type { ImportView, Part, Policy, Trial, TrialView } from './schemas';
+import { type ImportView, PARTS, type Part, type Policy, type Trial, type TrialView } from './schemas';
 import { faultsIn, parsePart, refuseFaults } from './validate';
 import { inWorker } from './worker';
 
@@ -37,17 +37,18 @@ export async function readRulesFile({ app, actor }: Context, text: string): Prom
 
 /** Judges a call in an imagined workspace, and runs nothing. Members may try what is saved. */
 export async function tryCall({ app, actor }: Context, trial: Trial): Promise<TrialView> {
-  const { call, guardrails, approvals, personId = null, projectId = null } = trial;
-  if (guardrails || approvals) authorize(actor, 'policy.save');
+  const { call, personId = null, projectId = null } = trial;
+  if (PARTS.some((part) => trial[part])) authorize(actor, 'policy.save');
   const policy = withDraft(await currentPolicy(app.db), trial);
   const rules = effectiveRules(policy, personId || projectId ? { personId, projectId } : undefined);
   return inWorker('judge', { rules, call });
 }
 
 /** A part that the draft leaves out stands as it is saved. */
-export function withDraft(saved: Policy, { guardrails, approvals }: Partial<Record<Part, unknown>>): Policy {
+export function withDraft(saved: Policy, { guardrails, approvals, network }: Partial<Record<Part, unknown>>): Policy {
   return {
     guardrails: guardrails ? parsePart('guardrails', guardrails) : saved.guardrails,
     approvals: approvals ? parsePart('approvals', approvals) : saved.approvals,
+    network: network ? parsePart('network', network) : saved.network,
   };
 }

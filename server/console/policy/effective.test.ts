@@ -9,8 +9,8 @@ const MIA: ScopeTarget = { personId: 'mia', projectId: 'shop' };
 
 function rulesFor(rules: Rule[], installs: Partial<Approvals['installs']> = {}, target = MIA, packs: string[] = []) {
   const approvals = { ...AS_INSTALLED.approvals, installs: { ...AS_INSTALLED.approvals.installs, ...installs } };
-  const effective = effectiveRules({ guardrails: { extends: packs, rules }, approvals }, target);
-  return Object.fromEntries(effective.map((rule) => [rule.id, rule]));
+  const effective = effectiveRules({ ...AS_INSTALLED, guardrails: { extends: packs, rules }, approvals }, target);
+  return Object.fromEntries(effective.filter(({ pack }) => pack !== 'network').map((rule) => [rule.id, rule]));
 }
 
 test.each<[Scope, boolean]>([

@@ -8,6 +8,7 @@ import {
   toolName,
   toolRuleId,
 } from '@/common/policy/names';
+import { networkRules } from '@/guard/network/rules';
 import { expandRules, packRules } from '@/guard/rules/expand';
 import type { ExpandedRule, Scope } from '@/guard/rules/schemas';
 import type { ApprovedTool, Policy } from './schemas';
@@ -19,7 +20,7 @@ export interface ScopeTarget {
 }
 
 /** The rules that decide one person's calls in one project. For nobody in particular, scopes are ignored. */
-export function effectiveRules({ guardrails, approvals }: Policy, target?: ScopeTarget): ExpandedRule[] {
+export function effectiveRules({ guardrails, approvals, network }: Policy, target?: ScopeTarget): ExpandedRule[] {
   const { installs, tools } = approvals;
   const applies = (scope: Scope = {}): boolean => !target || isInScope(scope, target);
   const asksBeforeInstalls = installs.enabled && applies(installs.scope);
@@ -33,7 +34,9 @@ export function effectiveRules({ guardrails, approvals }: Policy, target?: Scope
   });
   const chosen = [...governed, ...tools.map(toolRule)].filter((rule) => rule.enabled !== false && applies(rule.scope));
   const forced = packRules(target?.readOnlyDb ? ['read-only-db'] : []);
-  return [...chosen.filter(({ id }) => !forced.has(id)), ...forced.values()].map(
+  const ofNetwork = networkRules({ ...network, hosts: network.hosts.filter(({ scope }) => applies(scope)) });
+  const taken = new Set([...forced.keys(), ...ofNetwork.map(({ id }) => id)]);
+  return [...chosen.filter(({ id }) => !taken.has(id)), ...forced.values(), ...ofNetwork].map(
     ({ scope, examples, enabled, ...rule }) => rule,
   );
 }

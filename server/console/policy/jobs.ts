@@ -1,4 +1,5 @@
-import { compilePolicy, judge, type Policy } from '@/guard/engine';
+import { compilePolicy, type Policy } from '@/guard/engine';
+import { connectionOf, judgeConnection, judgeWithHosts } from '@/guard/network';
 import { readCall } from '@/guard/reader';
 import { EXAMPLE_WORLD } from '@/guard/rules/examples';
 import { findFaults } from '@/guard/rules/faults';
@@ -22,8 +23,12 @@ export const JOBS = {
   judge({ rules, call }: { rules: ExpandedRule[]; call: Trial['call'] }): TrialView {
     const located = { ...call, cwd: EXAMPLE_WORLD.workspace };
     const commands = call.tool === 'Bash' ? readCall(located, EXAMPLE_WORLD).commands : [];
+    const connection = connectionOf({ ...call, input: { port: 443, ...call.input } });
+    const policy = compiled(rules);
     return {
-      ...judge(located, compiled(rules), EXAMPLE_WORLD),
+      ...(connection
+        ? judgeConnection(connection, policy, EXAMPLE_WORLD)
+        : judgeWithHosts(located, policy, EXAMPLE_WORLD)),
       commands: commands.slice(0, 50).map(({ text }) => text),
     };
   },

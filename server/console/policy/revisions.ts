@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { DEFAULT_NETWORK, networkSchema } from '@/guard/network/list';
 import { DEFAULT_PACKS } from '@/guard/rules/expand';
 import { ruleSchema } from '@/guard/rules/schemas';
 import type { PolicyRevision } from '@/prisma/client/client';
@@ -10,11 +11,13 @@ import { approvalsSchema, type Part, type Policy, type RevisionView } from './sc
 const CONTENT: { [P in Part]: z.ZodType<Policy[P], string> } = {
   guardrails: jsonText(z.object({ extends: z.array(z.string()), rules: z.array(ruleSchema) })),
   approvals: jsonText(approvalsSchema),
+  network: jsonText(networkSchema),
 };
 
 export const AS_INSTALLED: Policy = {
   guardrails: { extends: DEFAULT_PACKS, rules: [] },
   approvals: { installs: { enabled: true, decidedBy: 'person', scope: {} }, tools: [], waitSeconds: 3600 },
+  network: DEFAULT_NETWORK,
 };
 
 export async function currentRevision(tx: Tx): Promise<number> {
@@ -37,8 +40,16 @@ export async function partAt<P extends Part>(
   return { content: codec.decode(row.content), saved: toRevisionView(row) };
 }
 
-export async function currentPolicy(tx: Tx): Promise<Policy> {
-  return { guardrails: (await partAt(tx, 'guardrails')).content, approvals: (await partAt(tx, 'approvals')).content };
+export async function policyAt(tx: Tx, revision: number | undefined): Promise<Policy> {
+  return {
+    guardrails: (await partAt(tx, 'guardrails', revision)).content,
+    approvals: (await partAt(tx, 'approvals', revision)).content,
+    network: (await partAt(tx, 'network', revision)).content,
+  };
+}
+
+export function currentPolicy(tx: Tx): Promise<Policy> {
+  return policyAt(tx, undefined);
 }
 
 export function toRevisionView(row: Omit<PolicyRevision, 'content'>): RevisionView {

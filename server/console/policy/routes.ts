@@ -25,6 +25,13 @@ export const policyRoutes = new Hono<SignedIn>()
   .post('/tool-approvals/check', json(fileSchema), async (c) =>
     c.json(await checkDraft(c.var, 'approvals', c.req.valid('json'))),
   )
+  .get('/network', query(atRevisionSchema), async (c) =>
+    c.json(await readPart(c.var, 'network', c.req.valid('query').revision)),
+  )
+  .put('/network', json(saveSchema), async (c) => c.json(await savePart(c.var, 'network', c.req.valid('json'))))
+  .post('/network/check', json(fileSchema), async (c) =>
+    c.json(await checkDraft(c.var, 'network', c.req.valid('json'))),
+  )
   .get('/policy/revisions', query(historySchema), async (c) => c.json(await listRevisions(c.var, c.req.valid('query'))))
   .get('/policy/catalog', async (c) => c.json(await readCatalog(c.var)))
   .post('/policy/try', json(trialSchema), async (c) => c.json(await tryCall(c.var, c.req.valid('json'))));

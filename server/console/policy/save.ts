@@ -10,7 +10,7 @@ import type { Part, Policy, Saved } from './schemas';
 import { describeSave, summarise } from './summary';
 import { faultsIn, parsePart, refuseFaults } from './validate';
 
-const TITLES: Record<Part, string> = { guardrails: 'Guardrails', approvals: 'Tool approvals' };
+const TITLES: Record<Part, string> = { guardrails: 'Guardrails', approvals: 'Tool approvals', network: 'Network' };
 
 export async function savePart<P extends Part>(
   { app, actor }: Context,

@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { DECIDERS } from '@/common/actions';
 import { MAX_WAIT_SECONDS, POLICY_LIMITS } from '@/common/limits';
+import type { Network } from '@/guard/network/list';
 import { type ExpandedRule, type Fault, type Rule, scopeSchema } from '@/guard/rules/schemas';
 import type { Verdict } from '@/guard/types';
 import { lineSchema, numberedPageQuerySchema } from '../http/schemas';
 
-export const PARTS = ['guardrails', 'approvals'] as const;
+export const PARTS = ['guardrails', 'approvals', 'network'] as const;
 export type Part = (typeof PARTS)[number];
 
 export interface Guardrails {
@@ -37,6 +38,7 @@ export type Approvals = z.infer<typeof approvalsSchema>;
 export interface Policy {
   guardrails: Guardrails;
   approvals: Approvals;
+  network: Network;
 }
 
 /** The rest of the body is read as a rules file is. */
@@ -56,6 +58,7 @@ export const trialSchema = z.object({
   /** A draft, in place of what is saved. */
   guardrails: z.unknown().optional(),
   approvals: z.unknown().optional(),
+  network: z.unknown().optional(),
   /** With neither, scopes are ignored. */
   personId: z.string().max(200).optional(),
   projectId: z.string().max(200).optional(),

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Change, compareApprovals, compareGuardrails } from '@/common/policy/changes';
 import { builtInRules, expandGuardrails } from '@/common/policy/expand';
+import { entryName } from '@/common/policy/hosts';
 import { INSTALLS_PACK, toolName } from '@/common/policy/names';
+import { compareNetwork } from '@/common/policy/network-changes';
 import { effectiveRules } from './effective';
 import type { Catalog, Guardrails, Part, Policy } from './schemas';
 
@@ -20,11 +22,22 @@ const ITEMS: { [P in Part]: (content: Policy[P]) => Map<string, unknown> } = {
       ['the wait', waitSeconds],
       ...tools.map((tool): [string, unknown] => [`"${toolName(tool)}"`, tool]),
     ]),
+  network: ({ unlisted, fetchTool, setUp, hosts }) =>
+    new Map<string, unknown>([
+      ['unlisted hosts', unlisted],
+      ['the fetch tool', fetchTool],
+      ['the set-up command', setUp],
+      ...hosts.map((entry): [string, unknown] => [
+        entryName(entry),
+        hosts.filter((other) => other.host === entry.host && isDeepStrictEqual(other.ports, entry.ports)),
+      ]),
+    ]),
 };
 
 const COMPARE: { [P in Part]: (before: Policy[P], after: Policy[P], catalog: Catalog) => Change[] } = {
   guardrails: compareGuardrails,
   approvals: compareApprovals,
+  network: compareNetwork,
 };
 
 type Touched = Record<'added' | 'changed' | 'removed', string[]>;

@@ -1,7 +1,10 @@
+import type * as z from 'zod';
 import { POLICY_LIMITS } from '@/common/limits';
 import { asRulesFile } from '@/common/policy/expand';
 import { idsOf } from '@/common/policy/labels';
-import { MAIN_FIELDS, TOOL_RULE_PREFIX } from '@/common/policy/names';
+import { MAIN_FIELDS, NETWORK_PACK, NETWORK_RULE_PREFIX, pageOf } from '@/common/policy/names';
+import { networkFaults } from '@/guard/network/faults';
+import { networkSchema } from '@/guard/network/list';
 import { type Fault, rulesFileSchema, type Scope } from '@/guard/rules/schemas';
 import { faultsOf, shapeFaults } from '@/guard/rules/shape';
 import { invalid } from '../../errors';
@@ -33,12 +36,17 @@ const VALIDATORS: { [P in Part]: Validator<Policy[P]> } = {
     scopes: ({ rules }) => rules.map(({ scope }, index) => [`rules.${index}`, scope]),
   },
   approvals: {
-    parse: parseApprovals,
+    parse: (input) => parseWith(approvalsSchema, input),
     faults: approvalFaults,
     scopes: ({ installs, tools }) => [
       ['installs', installs.scope],
       ...tools.map(({ scope }, index): [string, Scope | undefined] => [`tools.${index}`, scope]),
     ],
+  },
+  network: {
+    parse: (input) => parseWith(networkSchema, input),
+    faults: async (network) => networkFaults(network),
+    scopes: ({ hosts }) => hosts.map(({ scope }, index) => [`hosts.${index}`, scope]),
   },
 };
 
@@ -56,22 +64,28 @@ function parseGuardrails(input: unknown): Guardrails {
   const { extends: packs = [], rules } = rulesFileSchema.parse(input);
   if (rules.length > POLICY_LIMITS.rules)
     throw invalid({ path: 'rules', message: `At most ${POLICY_LIMITS.rules} rules` });
-  return { extends: packs, rules };
+  // A session's guardrails.json can be imported, and its network rules are no part of Guardrails.
+  return {
+    extends: packs,
+    rules: rules.filter(({ id, pack }) => pack !== NETWORK_PACK || !id.startsWith(NETWORK_RULE_PREFIX)),
+  };
 }
 
-function parseApprovals(input: unknown): Approvals {
-  refuseFaults(faultsOf(approvalsSchema.safeParse(input, PLAIN_WORDS).error));
-  return approvalsSchema.parse(input);
+function parseWith<Content>(schema: z.ZodType<Content>, input: unknown): Content {
+  refuseFaults(faultsOf(schema.safeParse(input, PLAIN_WORDS).error));
+  return schema.parse(input);
 }
 
 async function guardrailFaults(guardrails: Guardrails): Promise<Fault[]> {
   if (sizeAsFile(guardrails) > POLICY_LIMITS.rulesBytes)
     return [{ path: 'rules', message: `Together they can hold at most ${POLICY_LIMITS.rulesBytes / 2 ** 20} MB` }];
-  const message = `Ids that start with "${TOOL_RULE_PREFIX}" belong to Tool approvals`;
   return [
-    ...guardrails.rules.flatMap(({ id }, index) =>
-      id.startsWith(TOOL_RULE_PREFIX) ? { path: `rules.${index}.id`, message } : [],
-    ),
+    ...guardrails.rules.flatMap(({ id }, index) => {
+      const page = pageOf(id);
+      return page
+        ? { path: `rules.${index}.id`, message: `Ids that start with "${page.prefix}" belong to ${page.title}` }
+        : [];
+    }),
     ...(await inWorker('findFaults', asRulesFile(guardrails))),
   ];
 }

@@ -22,6 +22,14 @@ export async function expire(db: Db, before: Date): Promise<void> {
     });
     return db.inboxItem.deleteMany({ where: { id: { in: closed.map(({ id }) => id) } } });
   });
+  await inBatches(async () => {
+    const old = await db.sessionHost.findMany({
+      where: { lastAt: { lt: before } },
+      take: ROWS_AT_ONCE,
+      select: { id: true },
+    });
+    return db.sessionHost.deleteMany({ where: { id: { in: old.map(({ id }) => id) } } });
+  });
   await expireDeletedSessions(db, before);
   await expireImports(db, before);
   await db.signIn.deleteMany({ where: { expiresAt: { lt: new Date() } } });

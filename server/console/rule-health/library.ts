@@ -4,8 +4,7 @@ import type { Tx } from '../database/client';
 import { jsonText } from '../database/json';
 import { replace, upsert } from '../database/upsert';
 import { effectiveRules } from '../policy/effective';
-import { partAt } from '../policy/revisions';
-import type { Policy } from '../policy/schemas';
+import { policyAt } from '../policy/revisions';
 import { changeTest } from '../policy/summary';
 
 const REMEMBERED_REMOVALS = 200;
@@ -47,11 +46,4 @@ export async function recordNextRevision(tx: Tx, done: number): Promise<number |
 export async function removedRules(tx: Tx): Promise<RemovedRule[]> {
   const rows = await tx.removedRule.findMany({ orderBy: { removedAt: 'desc' }, take: REMEMBERED_REMOVALS });
   return rows.map(({ rule, removedAt }) => ({ rule: ruleCodec.decode(rule), removedAt: removedAt.getTime() }));
-}
-
-async function policyAt(tx: Tx, revision: number): Promise<Policy> {
-  return {
-    guardrails: (await partAt(tx, 'guardrails', revision)).content,
-    approvals: (await partAt(tx, 'approvals', revision)).content,
-  };
 }

@@ -36,7 +36,7 @@ export async function readHealth({ app: { db }, actor }: Context, days: number):
   const reports = await openDisputes(db);
   const library = await db.librarySize.findMany({ orderBy: { revision: 'desc' }, take: SHOWN_REVISIONS });
 
-  const rules = effectiveRules(policy).map(({ id, action, pack, meta }): RuleHealth => {
+  const rules = effectiveRules(policy).map(({ id, action, pack, tool, meta }): RuleHealth => {
     const [rows, record] = [sums.get(id) ?? [], records.get(id)];
     // What the rule did before its last change may be the very reason for that change.
     const current = rows.filter(({ isCurrent }) => isCurrent);
@@ -45,7 +45,7 @@ export async function readHealth({ app: { db }, actor }: Context, days: number):
     const watchedDays = Math.max(Math.floor((now - since.getTime()) / DAY_MS), 0);
     const disputes = reports.filter(({ ruleId }) => ruleId === id).length;
     const evidence = Object.assign({ days, watchedDays, traffic: { calls }, disputes }, total(current));
-    const advice = advise({ action, pack, scope: scopes.get(id) }, evidence);
+    const advice = advise({ action, pack, tool, scope: scopes.get(id) }, evidence);
     if (current.length < rows.length) advice.reason = `Counted since its last change. ${advice.reason}`;
     // With hundreds of rules, spreading objects here would take a fifth of the request's time.
     return Object.assign(total(rows), {

@@ -1,0 +1,1 @@
+export { NetworkScreen as default } from '@/components/policy/network/network-screen';
