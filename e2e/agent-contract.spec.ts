@@ -72,7 +72,7 @@ for (const agent of AGENT_IDS) {
           await decide(session, 'ask-no.txt', { decision: 'reject', note: 'Not on a Friday.' });
         });
         const view = await session.view();
-        const home = path.join(app.data, 'homes', view.account!);
+        const home = await app.homeOf(session);
         const read = (file: string) => readFileSync(path.join(view.workspace!, file), 'utf8');
         const ran = ['ask-yes.txt', 'nudge-a.txt', 'pass-env.txt', 'pass-sub.txt', 'written.txt'];
 
@@ -82,7 +82,7 @@ for (const agent of AGENT_IDS) {
           expect(view.namespaces).toBe(namespaces);
           expect(await filesOf(session)).toEqual(ran);
           expect(read('ask-yes.txt')).toBe('ran\n');
-          expect(read('pass-env.txt')).toMatch(new RegExp(`${home}/.local/bin:.* a-stored-value\n`));
+          expect(read('pass-env.txt')).toMatch(new RegExp(`${namespaces ? view.account : home}/.local/bin:.* a-stored-value\n`));
           const advice = (results: string[]) =>
             results.map((text) => text.match(/Advice on \w+|Not on a Friday/g)?.join());
           expect(advice(task.results).slice(0, 7)).toEqual([

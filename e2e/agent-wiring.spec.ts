@@ -37,7 +37,7 @@ test("Claude Code keeps its hook when an organisation's settings arrive, late or
   const first = await app.owner.launch({ projectId, agent: 'claude' });
   await first.waitForState('idle');
   send();
-  const cache = path.join(app.data, 'homes', (await first.view()).account!, '.claude/remote-settings.json');
+  const cache = path.join(await app.homeOf(first), '.claude/remote-settings.json');
   await expect.poll(() => existsSync(cache)).toBe(true);
   const [afterLate, atOnce] = [script(), script()];
   await paste(first, model, afterLate.prompt);

@@ -231,7 +231,7 @@ test('removal signs out, stops sessions and locks the account, and keeps files a
   expect(
     inDatabase(app, (db) => db.prepare('SELECT name FROM StoredValue UNION SELECT name FROM RetiredSecret').all()),
   ).toEqual([]);
-  expect(readFileSync(path.join(app.data, 'homes', account, 'notes.txt'), 'utf8')).toBe('kept\n');
+  expect(readFileSync(path.join(await app.homeOf(new SessionHandle(app.owner, session.id)), 'notes.txt'), 'utf8')).toBe('kept\n');
   expect(audited(app)).toContain('Olivia Owner: Removed Max Member');
 
   await test.step('the same address can join again, with another account', async () => {
@@ -421,14 +421,15 @@ test("a CLI's sign-in state follows keys and logins, and its terminal opens once
   expect(await signedIn()).toEqual([]);
   await owner.put('/api/account/variables/GEMINI_API_KEY', { value: 'a dummy key' });
   expect(await signedIn()).toEqual(['gemini']);
-  const prompt = 'mkdir -p ~/.codex && touch ~/.codex/auth.json; echo "made $?"';
+  const prompt = 'mkdir -p ~/.codex && echo \'{"tokens":1}\' > ~/.codex/auth.json; echo "made $?"';
   await owner.put('/api/guardrails', { revision: 0, rules: [] });
   const session = await owner.launch({ projectId: await app.addProject(), prompt });
   await session.waitForScreen('made 0');
   await expect.poll(signedIn, { timeout: 15_000 }).toEqual(['codex', 'gemini']);
-  await session.type('rm ~/.codex/auth.json; echo "removed $?"\r');
-  await session.waitForScreen('removed 0');
   await owner.post(`${session.path}/stop`);
+  const shell = new SessionHandle(owner, (await owner.post('/api/account/shell')).id);
+  await shell.type('rm ~/.codex/auth.json; exit\r');
+  await shell.waitForState('stopped');
   expect(await signedIn()).toEqual(['gemini']);
 
   await app.provideAgent('claude');
