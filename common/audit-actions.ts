@@ -18,6 +18,7 @@ export const AUDIT_ACTIONS = [
   'value.stored',
   'value.removed',
   'agent.installed',
+  'sandbox.changed',
   'webhook.changed',
   'person.joined',
   'person.invited',

@@ -36,6 +36,7 @@ const PERMISSIONS = {
   'policy.readExamples': owner,
   'policy.save': inBrowser(owner),
   'projects.manage': inBrowser(owner),
+  'sandbox.require': inBrowser(owner),
   'agents.install': inBrowser(owner),
   /** Rule health, backtests and the audit log. */
   'insights.read': owner,

@@ -13,6 +13,7 @@ export const queryKeys = {
   git: ['account', 'git'],
   signIns: ['account', 'agents'],
   agents: ['agents'],
+  sandbox: ['sandbox'],
   projects: ['projects'],
   sessions: ['sessions'],
   everySession: ['session'],

@@ -82,7 +82,9 @@ for (const agent of AGENT_IDS) {
           expect(view.namespaces).toBe(namespaces);
           expect(await filesOf(session)).toEqual(ran);
           expect(read('ask-yes.txt')).toBe('ran\n');
-          expect(read('pass-env.txt')).toMatch(new RegExp(`${namespaces ? view.account : home}/.local/bin:.* a-stored-value\n`));
+          expect(read('pass-env.txt')).toMatch(
+            new RegExp(`${namespaces ? view.account : home}/.local/bin:.* a-stored-value\n`),
+          );
           const advice = (results: string[]) =>
             results.map((text) => text.match(/Advice on \w+|Not on a Friday/g)?.join());
           expect(advice(task.results).slice(0, 7)).toEqual([

@@ -24,7 +24,8 @@ test('a push that a crash cuts short is audited, and its retry waits for it', as
     '.local/bin/git': `#!/bin/sh\ncase "$*" in *' push '*) ${stall};; esac\nexec /usr/bin/git "$@"\n`,
   });
   chmodSync(path.join(home, '.local/bin/git'), 0o755);
-  const jobs = () => (existsSync(`${gitDir}/pushes`) ? readFileSync(`${gitDir}/pushes`, 'utf8').trim().split('\n') : []);
+  const jobs = () =>
+    existsSync(`${gitDir}/pushes`) ? readFileSync(`${gitDir}/pushes`, 'utf8').trim().split('\n') : [];
   const push = () => owner.request('POST', `${session.path}/push`, {}).catch(() => undefined);
   const audited = async () => (await owner.get('/api/audit?action=session.pushed')).items;
 

@@ -5,7 +5,7 @@ import { request } from 'node:http';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
 import type { WebSocket } from 'ws';
-import { Client, eventually } from './support/client';
+import { Client, eventually, SessionHandle } from './support/client';
 import type { TestConsole } from './support/console';
 import { inDatabase } from './support/database';
 import { expect, test } from './support/test';
@@ -231,7 +231,9 @@ test('removal signs out, stops sessions and locks the account, and keeps files a
   expect(
     inDatabase(app, (db) => db.prepare('SELECT name FROM StoredValue UNION SELECT name FROM RetiredSecret').all()),
   ).toEqual([]);
-  expect(readFileSync(path.join(await app.homeOf(new SessionHandle(app.owner, session.id)), 'notes.txt'), 'utf8')).toBe('kept\n');
+  expect(readFileSync(path.join(await app.homeOf(new SessionHandle(app.owner, session.id)), 'notes.txt'), 'utf8')).toBe(
+    'kept\n',
+  );
   expect(audited(app)).toContain('Olivia Owner: Removed Max Member');
 
   await test.step('the same address can join again, with another account', async () => {

@@ -74,7 +74,7 @@ test.describe('on accounts alone', () => {
 
     const other = await app.owner.launch({ projectId, prompt: `echo "mine: \${#MINE}, ours: \${#OURS}"` });
     await other.waitForScreen(`mine: 0, ours: ${shared.length}`);
-    const { workspace, account } = await session.view();
+    const { workspace } = await session.view();
     expect(ofProcesses('environ', statSync(workspace!).uid)).toContain(`MINE=${own}`);
     const seen = [ofProcesses('cmdline'), ofProcesses('environ', 0)];
     await mia.post(`${session.path}/stop`);
@@ -97,7 +97,9 @@ test.describe('on accounts alone', () => {
     expect(everything).toContain('Do not use [redacted]');
     for (const value of [own, shared, filed]) expect(everything.includes(value.slice(-12)), value).toBe(false);
     expect(everything.includes(GIT_TOKEN)).toBe(false);
-    const onDisk = spawnSync('grep', ['-rlF', '-f', '-', app.layout.homes, app.layout.sessionHomes], { input: GIT_TOKEN });
+    const onDisk = spawnSync('grep', ['-rlF', '-f', '-', app.layout.homes, app.layout.sessionHomes], {
+      input: GIT_TOKEN,
+    });
     expect(String(onDisk.stdout).trim()).toBe(path.join(workspace!, 'a.txt'));
     expect((await mia.request('POST', `${session.path}/push`, {})).body.error.message).toContain(
       'a.txt holds the variable MINE',
@@ -155,8 +157,8 @@ test("a folder's commits are taken as its owner; set-up and a lost checkout reco
   expect(readFileSync(await (await download).path(), 'utf8')).toMatch(/^diff --git a\/c.txt b\/c.txt\n.*\n\+new\n$/s);
   expect((await owner.request('POST', `${session.path}/push`, {})).body.error.message).toContain('no remote');
 
-  const home = await app.homeOf(session);
-  const setUps = () => readFileSync(path.join(home, 'set-ups'), 'utf8');
+  const sessionsHome = await app.homeOf(session);
+  const setUps = () => readFileSync(path.join(sessionsHome, 'set-ups'), 'utf8');
   await owner.post(`${session.path}/resume`);
   await session.waitForState('idle');
   expect(await session.screen()).not.toContain('has:');

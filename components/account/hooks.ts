@@ -52,3 +52,11 @@ export function useSignInTerminal(): UseMutationResult<{ id: string }, Error, st
     onSuccess: ({ id }) => router.push(`/sessions/${id}`),
   });
 }
+
+export function useHomeShell(): UseMutationResult<{ id: string }, Error, void> {
+  const router = useRouter();
+  return useAction({
+    mutationFn: () => call(api.account.shell.$post()),
+    onSuccess: ({ id }) => router.push(`/sessions/${id}`),
+  });
+}

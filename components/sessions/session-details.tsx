@@ -3,13 +3,13 @@
 import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
 import { nameOfAgent } from '@/common/agents';
-import { describeLimits } from '@/common/session-limits';
+import { SessionSandbox } from '@/components/sandbox/session-sandbox';
 import type { SessionView } from '@/server/console/sessions/schemas';
 import { rulesName } from './status';
 
 /** Whose session it is and how it runs. A phone folds some away, as its terminal needs the room. */
 export function SessionDetails({ session }: { session: SessionView }): ReactNode {
-  const { personName, projectName, agent, model, branch, account, revision, readOnlyDb, namespaces } = session;
+  const { personName, projectName, agent, model, branch, account, revision, readOnlyDb } = session;
   const agentName = nameOfAgent(agent);
   const [unfolded, setUnfolded] = useState(false);
   const extra = unfolded ? undefined : 'max-md:hidden';
@@ -17,13 +17,9 @@ export function SessionDetails({ session }: { session: SessionView }): ReactNode
     <p className="wrap-anywhere flex flex-wrap gap-x-1.5 text-muted text-xs leading-5 *:not-last:after:ml-1.5 *:not-last:after:content-['·']">
       <span>{personName}</span>
       {projectName && <span>{projectName}</span>}
-      <span>{model ? `${agentName} (${model})` : agentName}</span>
+      {projectName && <span>{model ? `${agentName} (${model})` : agentName}</span>}
       {readOnlyDb && <span>read-only database</span>}
-      {account && !namespaces && (
-        <span title="This machine gives sessions no mounts or processes of their own, so one person’s sessions can see each other.">
-          runs on its account alone
-        </span>
-      )}
+      {account && projectName && <SessionSandbox session={session} />}
       {projectName && (
         <span className={extra}>
           branch <span className="font-mono">{branch}</span>
@@ -34,7 +30,6 @@ export function SessionDetails({ session }: { session: SessionView }): ReactNode
           Linux account <span className="font-mono">{account}</span>
         </span>
       )}
-      {session.limits && <span className={extra}>up to {describeLimits(session.limits)}</span>}
       <span className={clsx(extra, 'md:after:hidden')}>{rulesName(revision)}</span>
       <button type="button" aria-expanded={unfolded} className="link md:hidden" onClick={() => setUnfolded(!unfolded)}>
         {unfolded ? 'less' : 'more'}

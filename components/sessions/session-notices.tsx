@@ -2,6 +2,7 @@
 
 import { FlaskConical, Gauge, History } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { GUARDED_SHELL } from '@/common/agents/shell';
 import { adviseOnLimit, describeLimitReached } from '@/common/session-limits';
 import { CheckpointNotice } from '@/components/rewind/left-out';
 import { ButtonLink } from '@/components/ui/button';
@@ -17,15 +18,26 @@ export function SessionNotices({ session }: { session: SessionView }): ReactNode
     return (
       <Callout>This session was deleted, and its files are gone. Its record stays until retention ends it.</Callout>
     );
+  const isHomeShell = !projectId && session.agent === GUARDED_SHELL.id;
   if (endedAt && !projectId) {
     const back = <ButtonLink href="/settings/account">Back to your account</ButtonLink>;
     return (
-      <Callout action={back}>This sign-in terminal has closed. Your account shows whether you are signed in.</Callout>
+      <Callout action={back}>
+        {isHomeShell
+          ? 'This shell has closed. New sessions start with what you left in your home.'
+          : 'This sign-in terminal has closed. Your account shows whether you are signed in.'}
+      </Callout>
     );
   }
   if (endedAt) return null;
   return (
     <>
+      {isHomeShell && (
+        <Callout>
+          This is a plain shell in your real home folder, with no rules and no checkpoints. New sessions start with what
+          you leave here.
+        </Callout>
+      )}
       {guardSilent && (
         <Callout tone="danger" title="Guard not reporting" action={<ResumeButton session={session} label="Restart" />}>
           The agent is paused, because its hook is not calling the guard. Activity lists any call that ran unchecked. A

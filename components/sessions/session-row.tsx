@@ -33,8 +33,8 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
       </div>
       <div className="min-w-0 text-muted text-xs leading-5 lg:text-right lg:leading-6">
         <p className="truncate">
-          <span className="text-fg">{session.personName}</span> · {session.projectName ?? 'Signing in'} ·{' '}
-          {nameOfAgent(session.agent)}
+          <span className="text-fg">{session.personName}</span> ·{' '}
+          {session.projectName ? `${session.projectName} · ${nameOfAgent(session.agent)}` : 'Home folder'}
         </p>
         <p className="truncate">
           {session.account && (

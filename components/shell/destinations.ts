@@ -2,6 +2,7 @@ import {
   Activity,
   BadgeCheck,
   Bot,
+  Box,
   CircleUser,
   FolderGit2,
   Globe,
@@ -41,6 +42,7 @@ export const SETTINGS: Destination[] = [
   { href: '/settings/tool-approvals', label: 'Tool approvals', icon: BadgeCheck, edits: 'approvals' },
   { href: '/settings/network', label: 'Network', icon: Globe, edits: 'network' },
   { href: '/settings/people', label: 'People', icon: Users },
+  { href: '/settings/sandbox', label: 'Sandbox', icon: Box },
   { href: '/settings/agents', label: 'Agents', icon: Bot },
   { href: '/settings/account', label: 'Account', icon: CircleUser },
 ];

@@ -97,6 +97,10 @@ export const ROUTES: Record<string, Row> = {
   'GET /account/agents': { who: SIGNED_IN },
   // No CLI is installed.
   'POST /account/agents/terminal': { who: BROWSERS, body: { agent: 'claude' }, status: 400 },
+  'POST /account/shell': { who: BROWSERS },
+
+  'GET /sandbox': { who: SIGNED_IN },
+  'PUT /sandbox': { who: OWNER, body: { required: false } },
 
   'GET /agents': { who: SIGNED_IN },
   // An unknown agent, so that nothing is downloaded.
@@ -221,6 +225,7 @@ export const PAGES: Record<string, Caller[]> = {
   '/settings/tool-approvals': SIGNED_IN,
   '/settings/network': SIGNED_IN,
   '/settings/people': SIGNED_IN,
+  '/settings/sandbox': SIGNED_IN,
   '/settings/agents': SIGNED_IN,
   '/settings/account': SIGNED_IN,
 };

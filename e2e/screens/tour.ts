@@ -147,6 +147,7 @@ export function ownerStops({ blocked, ended }: Team): Stop[] {
       shows: 'Priya',
       views: { menu: [click('Manage Mia Chen')], invite: [click(/^Invite/)] },
     },
+    { name: 'sandbox', path: '/settings/sandbox', shows: 'Require the sandbox' },
     { name: 'agents', path: '/settings/agents', shows: 'Gemini CLI' },
   ];
 }

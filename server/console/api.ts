@@ -16,6 +16,7 @@ import { doorRoutes, peopleRoutes } from './people/routes';
 import { policyRoutes } from './policy/routes';
 import { projectRoutes } from './projects/routes';
 import { ruleHealthRoutes } from './rule-health/routes';
+import { sandboxRoutes } from './sandbox/routes';
 import { sessionRoutes } from './sessions/routes';
 import { terminalSocket } from './sessions/terminal';
 import { statusRoutes } from './status/routes';
@@ -40,6 +41,7 @@ const signedIn = new Hono<SignedIn>()
   .route('/', networkRoutes)
   .route('/', projectRoutes)
   .route('/', agentRoutes)
+  .route('/', sandboxRoutes)
   .route('/', sessionRoutes)
   .route('/', ruleHealthRoutes)
   .route('/', backtestRoutes)

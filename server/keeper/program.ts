@@ -18,9 +18,12 @@ export function programFor(
   { launch, account, namespaces, sandbox, agentPrefix }: KeeperStart,
   paths: SessionPaths,
 ): Program {
+  const adapter = findAdapter(launch.agent);
+  // A session with no checkout is a terminal in the person's home: a CLI's login, or else their own shell.
+  const isHomeShell = !launch.checkout && !adapter?.cli;
   const agentLaunch: AgentLaunch = {
     home: homeOf(sandbox),
-    workspace: path.join(account.home, launch.folder),
+    workspace: isHomeShell ? account.home : path.join(account.home, launch.folder),
     hookCommand: hookCommand({ shim: path.join(import.meta.dirname, 'shim.pl'), socket: paths.hookSocket }),
     wiringDir: paths.wiring,
     mounted: namespaces,
@@ -29,12 +32,10 @@ export function programFor(
     prompt: launch.prompt,
     resume: launch.resume,
   };
-  const adapter = findAdapter(launch.agent);
   const prefix = adapter?.cli ? agentPrefix : import.meta.dirname;
   if (!adapter || !prefix) throw new Error(`${launch.agent} is not installed.`);
   const { command, wire, signIn } = adapter.supervised;
   const wiring = wire(agentLaunch, launch.variables);
-  // A session with no checkout is a login terminal.
   const args = signIn && !launch.checkout ? signIn.args : wiring.args;
-  return { adapter, launch: agentLaunch, command: [...command(prefix), ...args], wiring };
+  return { adapter, launch: agentLaunch, command: isHomeShell ? ['bash'] : [...command(prefix), ...args], wiring };
 }

@@ -45,7 +45,7 @@ export async function startAgent({ launch, account }: KeeperStart, parts: StartP
   await prepareHome?.(program.launch, launch.variables);
   // With a lower priority, so that agents' builds cannot starve the keepers and the console.
   // The guarded shell lowers each command itself, and stays above them.
-  const priority = program.adapter.cli ? ['nice'] : [];
+  const priority = program.adapter.cli || !launch.checkout ? ['nice'] : [];
   const agent = { command: [...priority, ...program.command], env: { ...env, ...program.wiring.env, PWD: workspace } };
   terminal.start(sandbox.enter(agent, workspace));
 

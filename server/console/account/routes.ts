@@ -1,9 +1,10 @@
 import { Hono } from 'hono';
 import { json, query, type SignedIn } from '../http/input';
 import { newVariableSchema, secrecySchema } from '../vault/schemas';
-import { listSignIns, openSignInTerminal } from './agent-sign-ins';
+import { listSignIns } from './agent-sign-ins';
 import { readGit, removeGitToken, setGitAuthor, setGitToken } from './git';
 import { gitAuthorSchema, gitTokenSchema, signInQuerySchema, signInSchema } from './schemas';
+import { openHomeShell, openSignInTerminal } from './terminals';
 import { changeVariable, listVariables } from './variables';
 
 export const accountRoutes = new Hono<SignedIn>()
@@ -33,6 +34,7 @@ export const accountRoutes = new Hono<SignedIn>()
     await removeGitToken(c.var, c.req.param('origin'));
     return c.json({ ok: true });
   })
+  .post('/account/shell', async (c) => c.json(await openHomeShell(c.var)))
   .get('/account/agents', query(signInQuerySchema), async (c) =>
     c.json(await listSignIns(c.var, c.req.valid('query').projectId)),
   )

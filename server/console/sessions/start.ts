@@ -14,6 +14,7 @@ import { MISSED_ROUNDS_ALLOWED } from '../keepers/watchdog';
 import { freezePolicy } from '../policy/freeze';
 import { leaveOutOf } from '../projects/leave-out';
 import { chosenLimits } from '../projects/limits';
+import { refuseWithoutRequiredSandbox } from '../sandbox/settings';
 import { NO_ROOT } from '../supervisor';
 import { seal, unseal } from '../vault/seal';
 import { textsOf } from '../vault/secrets';
@@ -47,6 +48,7 @@ export async function admitRun(
   who: Pick<Session, 'personId' | 'projectId' | 'readOnlyDb'> & { firstPort?: number | null; dryRun?: boolean },
   secret: string,
 ): Promise<Pick<Session, 'revision' | 'snapshotHash' | 'keeperSecretHash' | 'firstPort'>> {
+  await refuseWithoutRequiredSandbox(app, tx);
   const limit = app.settings.sessionsPerPerson;
   if ((await tx.session.count({ where: { personId: who.personId, endedAt: null } })) >= limit) {
     throw new Refusal(

@@ -1,0 +1,1 @@
+export { SandboxScreen as default } from '@/components/sandbox/sandbox-screen';

@@ -1,0 +1,4 @@
+-- CreateTable
+CREATE TABLE "SandboxRequirement" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT DEFAULT 1
+);
