@@ -3,7 +3,9 @@ import { execFileSync } from 'node:child_process';
 import {
   chownSync,
   closeSync,
+  constants,
   existsSync,
+  fstatSync,
   linkSync,
   lstatSync,
   mkdirSync,
@@ -96,9 +98,9 @@ function stepsTo(home: string, folder: string): string[] {
 /** A descriptor names the folder that was checked, whatever takes its place afterwards. */
 function openFolder(home: string, folder: string): number {
   const wanted = path.join(home, folder);
-  mkdirSync(wanted, { recursive: true });
-  const descriptor = openSync(wanted, O_PATH);
-  if (readlinkSync(`/proc/self/fd/${descriptor}`) !== wanted)
+  if (!lstatSync(wanted, { throwIfNoEntry: false })) mkdirSync(wanted, { recursive: true });
+  const descriptor = openSync(wanted, O_PATH | constants.O_NOFOLLOW);
+  if (!fstatSync(descriptor).isDirectory() || readlinkSync(`/proc/self/fd/${descriptor}`) !== wanted)
     throw new Error(`~/${folder} must be a folder, with no link on the way to it.`);
   return descriptor;
 }
