@@ -25,9 +25,11 @@ test.each([
   ['mysql -h db.test -uroot -psecret', 'db.test:3306'],
   ['redis-cli -h cache.test ping', 'cache.test:6379'],
   ['nc -zv -w 2 a.test 25', 'a.test:25'],
-  ['pip install -i https://a.test/simple "x @ git+https://b.test/x.git"', 'b.test:443 a.test:443'],
+  ['pip install -i https://a.test/simple "x @ git+https://b.test/x.git"', 'a.test:443 b.test:443'],
   ['python3 -m pip install --extra-index-url=https://a.test x', 'a.test:443'],
   ['npm install --registry https://a.test https://b.test/x.tgz', 'b.test:443 a.test:443'],
+  ['yarn add x@https://a.test/x.tgz; uv pip install -i https://b.test x', 'a.test:443 b.test:443'],
+  ['curl -s -D out.txt a.test; git fetch --depth 1 me@b.test:x v1.2:y', 'a.test:80 b.test:22'],
   ['cargo install --git https://a.test/x', 'a.test:443'],
 ])('%s connects to %s', (command, hosts) => expect(named('Bash', { command }).map(hostAndPort).join(' ')).toBe(hosts));
 
@@ -38,6 +40,7 @@ test.each([
   'curl localhost:3000 127.0.0.1:80 http://[::1]/ http://0.0.0.0:8000 http://app.localhost file:///etc/hosts',
   'curl "https://$HOST/x" "https://$(region).a.test" "$URL"',
   'curl --unix-socket x.sock http://a.test/; curl --resolve a.test:443:127.0.0.1 https://a.test',
+  'curl https://a.test$SUFFIX; psql -h "$DB"; git push origin v1.2:refs/tags/x',
   'docker exec web curl https://a.test',
   'ssh staging uptime; ssh -G a.test; scp a.txt ./b.c:d',
   'psql -h /run/postgresql; psql -h localhost; nc -l 0.0.0.0 80',

@@ -1,9 +1,9 @@
 import { hostAndPort } from '@/common/policy/hosts';
 import { readCall } from '../reader';
+import type { Value } from '../reader/value';
 import type { ToolCall } from '../types';
 import type { World } from '../world';
 import { isLoopback } from './address';
-import { CLIENTS } from './clients';
 import type { Connection, Endpoint } from './connection';
 import { endpointOfUrl } from './endpoints';
 
@@ -24,8 +24,9 @@ function endpointsIn(call: ToolCall, world: World): (Endpoint | undefined)[] {
   if (call.tool === 'WebFetch') return String(call.input.url).split('\n').flatMap(fetched);
   if (call.tool !== 'Bash') return [];
   const { commands, wrappers } = readCall(call, world);
-  return [...commands, ...wrappers].flatMap(({ name, argv, remote }) =>
-    remote ? [] : (CLIENTS.get(name)?.(argv.slice(1)) ?? []),
+  const filled = (value: Value): string => value.fill();
+  return [...commands, ...wrappers].flatMap(({ declaration: { connects }, options, args, remote }) =>
+    connects && !remote ? connects(options.map(filled), args.map(filled)) : [],
   );
 }
 

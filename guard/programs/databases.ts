@@ -1,5 +1,6 @@
 // Database clients and the tools that come with them.
 
+import { databaseDestinations } from './destinations';
 import type { Programs } from './program';
 
 /** Stands for a database call in a script. Its one argument is the SQL. */
@@ -10,11 +11,14 @@ export const DATABASES: Programs = {
     options: `-c|--command= -f|--file= -d|--dbname= -h|--host= -p|--port= -U|--username= -v|--set|--variable= -o|--output=
       -F|--field-separator= -P|--pset= -l|--list -V|--version`,
     sql: { dialect: 'postgresql', inline: '--command', file: '--file' },
+    connects: databaseDestinations(5432),
   },
+  'pg_dump|pg_isready': { options: '-d|--dbname= -h|--host= -p|--port=', connects: databaseDestinations(5432) },
   'mysql|mariadb|mycli': {
     options:
       '-e|--execute= --init-command= -u|--user= -p|--password=? -h|--host= -P|--port= -D|--database= -S|--socket=',
     sql: { dialect: 'mysql', inline: '--execute --init-command', startUp: '--init-command' },
+    connects: databaseDestinations(3306),
   },
   'sqlite3|sqlite|litecli': {
     options: '-cmd= -init= -separator= -nullvalue= -newline=',
@@ -69,6 +73,8 @@ export const DATABASES: Programs = {
   },
   mongorestore: { does: { 'reset-database': ['--drop'], 'write-database': [''] } },
   'redis-cli|valkey-cli|keydb-cli': {
+    options: '-h|--host= -p|--port= -u|--uri=',
+    connects: databaseDestinations(6379),
     does: {
       'reset-database': ['flushall|flushdb'],
       'write-database': [

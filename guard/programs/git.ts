@@ -2,6 +2,7 @@ import type { Touch } from '../shell/effects';
 import { baseName, hasWildcard, isWithin, resolvePath } from '../shell/paths';
 import type { RawCommand, Shell } from '../shell/state';
 import { unknown } from '../shell/unknown';
+import { gitDestinations } from './destinations';
 import type { Programs } from './program';
 import { each, lines, makeFolders } from './touches';
 
@@ -14,6 +15,7 @@ const SUMMARIES = '--stat --name-only --name-status --quiet';
 export const GIT: Programs = {
   git: {
     leadingOptions: '-C= -c= --git-dir= --work-tree= --namespace= --config-env=',
+    connects: gitDestinations,
     abbreviates: true,
     subcommands: {
       add: { options: `${PATHS} -A|--all -i|--interactive -f|--force` },

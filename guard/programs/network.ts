@@ -5,6 +5,13 @@ import type { Touch } from '../shell/effects';
 import { baseName } from '../shell/paths';
 import type { RawCommand, Shell } from '../shell/state';
 import { shown } from '../shell/unknown';
+import {
+  netcatDestinations,
+  rsyncDestinations,
+  scpDestinations,
+  sshDestinations,
+  webDestinations,
+} from './destinations';
 import type { Programs } from './program';
 import { each, isFolder } from './touches';
 
@@ -12,24 +19,31 @@ export const NETWORK: Programs = {
   curl: {
     options: `-o|--output= -O|--remote-name --output-dir= -d|--data= --data-binary= --data-raw= --data-urlencode= --json=
       -F|--form= -T|--upload-file= -H|--header= -X|--request= -u|--user= -A|--user-agent= -e|--referer= -m|--max-time=
-      -w|--write-out= -b|--cookie= -c|--cookie-jar= -x|--proxy= -k|--insecure`,
+      -w|--write-out= -b|--cookie= -c|--cookie-jar= -x|--proxy= -k|--insecure -D|--dump-header= -E|--cert=
+      -K|--config=`,
     effects: curlEffects,
+    connects: webDestinations,
     does: { 'skip-tls-checks': ['... https://(?!localhost|127\\.).* --insecure'] },
   },
   wget: {
-    options: '-O|--output-document= -P|--directory-prefix= -o|--output-file= --post-file= --post-data= --header=',
+    options: `-O|--output-document= -P|--directory-prefix= -o|--output-file= -a|--append-output= -i|--input-file=
+      --post-file= --post-data= --header= --referer=`,
     effects: wgetEffects,
+    connects: webDestinations,
     does: { 'skip-tls-checks': ['--no-check-certificate'] },
   },
   ssh: {
     options: '-B= -b= -c= -D= -E= -e= -F= -I= -i= -J= -L= -l= -m= -O= -o= -p= -Q= -R= -S= -W= -w=',
     wraps: { operands: 1, joins: true, inert: '-G -N -V', stdin: true, remote: 'host' },
+    connects: sshDestinations,
   },
-  scp: { options: '-i= -P= -o= -F= -J= -l=', effects: transfer },
+  scp: { options: '-i= -P= -o= -F= -J= -l=', effects: transfer, connects: scpDestinations },
   rsync: {
     options: '-e|--rsh= --exclude= --include= -f|--filter= --exclude-from= --files-from= -n|--dry-run -b|--backup',
     effects: (command, shell) => (command.options.has('--dry-run --list-only') ? [] : transfer(command, shell)),
+    connects: rsyncDestinations,
   },
+  'nc|ncat|netcat|telnet': { options: '-i= -p= -q= -s= -w= -x= -X=', connects: netcatDestinations },
   openssl: { options: '-in= -out= -keyout=', effects: opensslEffects },
   gpg: {
     options: '-o|--output=',

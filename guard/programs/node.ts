@@ -3,6 +3,7 @@
 import type { Launched } from '../reader/reading';
 import type { Frame, RawCommand, Shell } from '../shell/state';
 import { wordsOf } from '../tables';
+import { packageDestinations } from './destinations';
 import { firstOperand, launched, splitAt } from './launch';
 import type { Interpreter, Program, Programs } from './program';
 import { enter } from './unwrap';
@@ -27,6 +28,7 @@ const MANAGERS: Programs = {
     options: `${MANAGER_OPTIONS} -w|--workspace= --location=`,
     subcommands: EXEC,
     launches: npmScript,
+    connects: packageDestinations,
     does: {
       'change-account-tools': [`${CHANGE} --global`, 'link|ln'],
       'change-node-packages': [CHANGE],
@@ -91,6 +93,7 @@ function npmRival(options: string, does: Program['does']): Program {
     subcommands: EXEC,
     runs: readPackageBinary,
     launches: rivalScript,
+    connects: packageDestinations,
     does,
   };
 }

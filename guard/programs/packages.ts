@@ -1,5 +1,6 @@
 // Package managers, version managers and build tools, besides those of JavaScript and Python.
 
+import { packageDestinations } from './destinations';
 import type { Program, Programs } from './program';
 
 function system(...patterns: string[]): Program {
@@ -34,6 +35,7 @@ export const PACKAGES: Programs = {
 
   cargo: {
     options: '--root=',
+    connects: packageDestinations,
     does: {
       'change-account-tools': ['install|binstall|uninstall|install-update !--list'],
       'change-working-tree': ['fmt'],
@@ -45,7 +47,7 @@ export const PACKAGES: Programs = {
     'toolchain|component|target|self install|uninstall|add|remove|update',
   ),
   go: { does: { 'change-account-tools': ['install \\w+\\..*|.*@.*'], 'change-working-tree': ['fmt'] } },
-  gem: { options: '-i|--install-dir=', ...account('install|i|uninstall|update') },
+  gem: { options: '-i|--install-dir=', connects: packageDestinations, ...account('install|i|uninstall|update') },
   composer: { subcommands: EXEC, ...account('global require|remove|update|install', 'self-?update') },
   dotnet: {
     does: {

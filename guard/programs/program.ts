@@ -5,6 +5,7 @@ import type { Outcome } from '../shell/conditions';
 import type { Touch } from '../shell/effects';
 import type { Frame, RawCommand, Shell } from '../shell/state';
 import type { Arguments } from './arguments';
+import type { Destinations } from './destinations';
 import type { Operation } from './operations';
 
 /** Programs or subcommands by name. `|` separates names that share a declaration. */
@@ -44,6 +45,8 @@ export interface Program {
   does?: Partial<Record<Operation, string[]>>;
   /** What it does to the files that it names. */
   effects?(command: RawCommand, shell: Shell): Touch[];
+  /** The hosts that it names, so that a session can ask about them before the call runs. */
+  connects?: Destinations;
   filters?: TextFilter;
   sql?: SqlClient;
 

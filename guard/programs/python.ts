@@ -2,6 +2,7 @@
 
 import type { Frame, RawCommand, Shell } from '../shell/state';
 import { wordsOf } from '../tables';
+import { packageDestinations } from './destinations';
 import { firstOperand, launchedFile } from './launch';
 import type { Programs } from './program';
 import { enter } from './unwrap';
@@ -27,12 +28,14 @@ export const PYTHON: Programs = {
   },
   pip: {
     options: '-t|--target= --prefix= --root= --python=',
+    connects: packageDestinations,
     does: { 'change-python-packages': ['install|uninstall'], 'skip-tls-checks': ['--trusted-host'] },
   },
   'setup.py': { options: '--prefix= --root=', does: { 'change-python-packages': ['install'] } },
   easy_install: { options: '--prefix= -d|--install-dir=', does: { 'change-python-packages': [''] } },
   uv: {
     options: UV_OPTIONS,
+    connects: packageDestinations,
     subcommands: {
       run: {
         options: '-m|--module',
@@ -50,6 +53,7 @@ export const PYTHON: Programs = {
   uvx: { options: UV_OPTIONS, wraps: { package: true } },
   pipx: {
     options: '--spec= --python=',
+    connects: packageDestinations,
     subcommands: { run: { wraps: { package: true } } },
     does: { 'change-account-tools': ['(re|un)?install(-all)?|upgrade(-all)?|(un)?inject'] },
   },
