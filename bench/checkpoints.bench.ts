@@ -26,7 +26,7 @@ const CASES = [
   { name: '1,000 files and node_modules', files: 1000, installed: true },
   { name: '100,000 files', files: 100_000, installed: false },
 ];
-const ROUNDS = 15;
+const ROUNDS = 25;
 const CALLS = 40;
 const MB = 1024 * 1024;
 
@@ -57,15 +57,20 @@ async function raceShadowRepository(name: string, top: string, root: string, fil
   const edit = (): void => appendFileSync(path.join(root, fileAt(randomInt(files))), `// ${randomInt(1e9)}\n`);
   report(`${name}: the first checkpoint`, await millisecondsOf(() => checkpoints.save()), 'ms');
 
-  const [ours, theirs]: [number[], number[]] = [[], []];
-  // Git reads again every file that is as new as its index.
-  await setTimeout(1100);
-  shadow();
-  for (let round = 0; round < ROUNDS; round++) {
-    for (let count = 0; count < 3; count++) edit();
-    ours.push(await millisecondsOf(() => checkpoints.save()));
-    theirs.push(await millisecondsOf(shadow));
-  }
+  // One after the other, because starting a process slows this one for a while afterwards.
+  const timeRounds = async (save: () => unknown): Promise<number[]> => {
+    // Git reads again every file that is as new as its index.
+    await setTimeout(1100);
+    await save();
+    const times: number[] = [];
+    for (let round = 0; round < ROUNDS; round++) {
+      for (let count = 0; count < 3; count++) edit();
+      times.push(await millisecondsOf(save));
+    }
+    return times;
+  };
+  const ours = await timeRounds(() => checkpoints.save());
+  const theirs = await timeRounds(shadow);
   report(`${name}: three changed files, median`, percentile(ours, 50), 'ms');
   report(`${name}: a shadow repository, median`, percentile(theirs, 50), 'ms');
   report(`${name}: times as fast`, percentile(theirs, 50) / percentile(ours, 50), '×', { atLeast: 15 });

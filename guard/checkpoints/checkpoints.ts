@@ -39,7 +39,6 @@ interface SaveOptions {
 /** Saves one checkout. */
 export class Checkpoints {
   readonly root: string;
-  readonly git: RunGit;
   readonly store: Store;
   /** A writer holds it. */
   readonly lock: FileLock;
@@ -54,7 +53,6 @@ export class Checkpoints {
   constructor(private readonly options: CheckpointOptions) {
     const { root, folder, git, ownFolder, quotaMb = CHECKPOINT_LIMITS.quotaMb } = options;
     this.root = root;
-    this.git = git;
     this.store = new Store(folder);
     this.lock = new FileLock(`${folder}/lock`);
     this.quota = new Quota(this.store, { ...options, quotaMb });

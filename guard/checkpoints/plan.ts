@@ -2,12 +2,14 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import type { Write } from './apply';
 import { type Change, type Entry, isSame } from './entries';
-import type { RunGit } from './git';
+import { localGit } from './git';
 import { foldersAbove, gitFolderOf, isGitBookkeeping, isGitObject, isWithinAny } from './paths';
 import type { Store } from './store';
 
 /** A SQLite database is whole only together with these. */
 const DATABASE_COMPANIONS = ['-wal', '-shm', '-journal'];
+/** A merge reads only the store's own files, so it needs nothing of the checkout's git. */
+const git = localGit({ PATH: '/usr/bin:/bin:/usr/local/bin' });
 const MERGED_BYTES = 8 * 1024 * 1024;
 
 export interface Plan {
@@ -24,7 +26,6 @@ export function planRestore(store: Store, present: number, target: number, paths
 /** Takes back what happened from `before` to `after`, and keeps what has happened since. */
 export async function planUndo(
   store: Store,
-  git: RunGit,
   { before, after, present }: Record<'before' | 'after' | 'present', number>,
   paths?: string[],
 ): Promise<Plan> {
@@ -38,7 +39,7 @@ export async function planUndo(
     if (isSame(now, from) || (now?.kind === 'folder' && to?.kind === 'folder')) {
       writes.set(path, { path, from: now, to });
     } else if (!isGitBookkeeping(path)) {
-      const merge = gitFolderOf(path) === undefined && (await mergeFile(store, git, change, now));
+      const merge = gitFolderOf(path) === undefined && (await mergeFile(store, change, now));
       if (merge) writes.set(path, merge);
       else conflicts.push(path);
     }
@@ -71,12 +72,7 @@ function restorable(store: Store, changes: Change[], target: number, paths?: str
 }
 
 /** Git's three-way merge. It fails where the same lines changed again, and on a binary file. */
-async function mergeFile(
-  store: Store,
-  git: RunGit,
-  { path, from, to }: Change,
-  now?: Entry,
-): Promise<Write | undefined> {
+async function mergeFile(store: Store, { path, from, to }: Change, now?: Entry): Promise<Write | undefined> {
   if (!isMergeable(from) || !isMergeable(to) || !isMergeable(now)) return undefined;
   const sides = Object.entries({ now, from, to }).map(([name, entry]) => ({
     file: `${store.folder}/merge-${name}`,

@@ -44,12 +44,7 @@ export function restore(checkpoints: Checkpoints, request: RestoreRequest): Prom
       const present = await savePresent(checkpoints, target, paths ?? ['']);
       for (const path of paths ?? []) requireHeld(store, target, [present, until ?? present], path);
       const plan = until
-        ? await planUndo(
-            store,
-            checkpoints.git,
-            { before: target.number, after: until.number, present: present.number },
-            paths,
-          )
+        ? await planUndo(store, { before: target.number, after: until.number, present: present.number }, paths)
         : planRestore(store, present.number, target.number, paths);
       if (plan.conflicts.length > 0) throw new Error(describeConflicts(plan.conflicts));
 

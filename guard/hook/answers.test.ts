@@ -48,7 +48,7 @@ test('a nudge is not repeated for twenty calls, unless there is no session', () 
 
 test('a nudge waits for the result where the CLI would drop it', () => {
   const conversation = new Conversation('result');
-  expect(conversation.answerCall(call, nudges('a'))).toEqual({ answer: { kind: 'pass' }, nudged: [] });
+  expect(conversation.answerCall(call, nudges('a'))).toEqual({ answer: { kind: 'pass' }, nudged: [], deferred: ['a'] });
   expect([{ callId: '2' }, call, call].map((ref) => conversation.answerResult(ref).nudged)).toEqual([[], ['a'], []]);
 });
 

@@ -33,7 +33,7 @@ export function serveCommands(server: Server, parts: CommandParts): void {
 async function perform(request: unknown, { rewind, recorder, reporter }: CommandParts): Promise<CommandReply> {
   const command = commandSchema.parse(request);
   if (!rewind.saver) throw new Error('This session has no checkout.');
-  const shells = rewind.running.all.filter(({ call }) => call.tool === 'Bash');
+  const shells = rewind.running.all.filter(({ call, hasEnded }) => call.tool === 'Bash' && !hasEnded);
   // One of them is the call that asks.
   if (command.name === 'undo' && shells.length > 1)
     throw new Error('Nothing was restored, because another call is running. Try again when it has ended.');

@@ -1,4 +1,4 @@
-import { setTimeout } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileChanges, summarise } from '@/guard/checkpoints/changes';
 import { findLoss } from '@/guard/checkpoints/losses';
 import { describeLoss } from '@/guard/checkpoints/messages';
@@ -17,6 +17,8 @@ import { Saver, type SaverParts } from './saver';
 
 /** How long a result waits to learn what its call lost. Later news goes with the next one. */
 const LOSS_WAIT_MS = 5000;
+/** Time for the hook to hand its answer over, before the keeper takes a processor from it. */
+const SAVE_DELAY_MS = 30;
 const LARGE_DELETE_FILES = 10;
 const NAMED_LOSSES = 10;
 const LABEL_LENGTH = 100;
@@ -50,6 +52,7 @@ export class Rewind {
   /** Follow it with `callRuns` or `cancelCall`. */
   async beforeCall({ call, callId }: EventOf<'call'>): Promise<Saved | undefined> {
     if (!this.saver || isReadOnly(call)) return undefined;
+    this.#finishEnded();
     const running = await this.running.start(callId, call);
     const saved = await this.saver.saveInTime();
     if ('id' in saved) running.before = saved.id;
@@ -59,7 +62,7 @@ export class Rewind {
   callRuns({ call, callId }: EventOf<'call'>, { discardsWork }: { discardsWork: boolean }): void {
     const before = this.running.latest(callId)?.before;
     if (!before) return;
-    setImmediate(() => this.#mark(before, call, discardsWork ? IMPORTANCE.loss : IMPORTANCE.ordinary));
+    setTimeout(() => this.#mark(before, call, discardsWork ? IMPORTANCE.loss : IMPORTANCE.ordinary), SAVE_DELAY_MS);
     if (!discardsWork) return;
     const { recorder, reporter } = this.parts;
     reporter.report(() => ({ type: 'checkpoint', checkpoint: before, callId, summary: recorder.call(call).summary }));
@@ -69,14 +72,18 @@ export class Rewind {
     this.running.end(this.running.latest(callId));
   }
 
-  /** Saves what the call did. It resolves sooner, unless there may be a loss to tell the agent of. */
+  /** Saves what the call did: at once if there may be a loss to tell the agent of, and else in a moment. */
   async afterCall({ callId, call }: EventOf<'result'>): Promise<void> {
     const running = this.running.latest(callId);
     if (!running) return;
     const mayHaveLost =
       running.before && !FILE_TOOLS.includes(call.tool) && (await this.saver?.checkpoints.mayHaveLostFiles());
-    const finished = this.#finish(running);
-    if (mayHaveLost) await Promise.race([finished, setTimeout(LOSS_WAIT_MS, undefined, { ref: false })]);
+    if (mayHaveLost) {
+      await Promise.race([this.#finish(running), sleep(LOSS_WAIT_MS, undefined, { ref: false })]);
+    } else {
+      running.hasEnded = true;
+      setTimeout(() => this.#finishEnded(), SAVE_DELAY_MS);
+    }
   }
 
   async prompted(text: string): Promise<void> {
@@ -96,6 +103,7 @@ export class Rewind {
 
   /** Ends the calls that reported no result. Those of sub-agents may outlast their parent's turn. */
   endCalls({ subagents }: { subagents: boolean }): void {
+    this.#finishEnded();
     for (const running of this.running.all.filter(({ call }) => subagents || !call.subagent)) {
       // After other calls, nobody can tell what this one changed.
       if (running.overlapped) this.running.end(running);
@@ -103,22 +111,19 @@ export class Rewind {
     }
   }
 
-  async #finish(running: RunningCall): Promise<void> {
-    const { saver } = this;
-    const after = saver?.save();
-    this.running.end(running);
-    const saved = await after;
-    if (!saver || !saved || !('id' in saved)) return;
-    await this.#reportChanges(saver, running, saved.id);
-    if (FILE_TOOLS.includes(running.call.tool) || !saver.canScanAtOnce || this.running.all.length > 0) return;
-    // What the watcher was not told of. The result does not wait for it.
-    void saver.save({ full: true }).then(async (scanned) => {
-      if ('id' in scanned && scanned.id !== saved.id)
-        await this.#reportChanges(saver, running, scanned.id, { tell: false });
-    });
+  #finishEnded(): void {
+    for (const running of this.running.all.filter(({ hasEnded }) => hasEnded)) void this.#finish(running);
   }
 
-  async #reportChanges(saver: Saver, running: RunningCall, after: string, { tell = true } = {}): Promise<void> {
+  async #finish(running: RunningCall): Promise<void> {
+    const { saver } = this;
+    const after = saver?.save({ full: saver.canScanAtOnce && !FILE_TOOLS.includes(running.call.tool) });
+    this.running.end(running);
+    const saved = await after;
+    if (saver && saved && 'id' in saved) await this.#reportChanges(saver, running, saved.id);
+  }
+
+  async #reportChanges(saver: Saver, running: RunningCall, after: string): Promise<void> {
     const { call, callId, before } = running;
     const { notices, recorder, reporter, world } = this.parts;
     const { checkpoints } = saver;
@@ -135,7 +140,7 @@ export class Rewind {
     // A sub-agent's own calls have each been looked at, and an undo deletes what it is meant to.
     const isLookedAt = !isDelegation(call) && !FILE_TOOLS.includes(call.tool) && !running.restored;
     const loss = isLookedAt ? await findLoss(checkpoints, changes, namedBy(call, world)) : undefined;
-    if (loss && tell) notices.add(describeLoss(from.id, loss));
+    if (loss) notices.add(describeLoss(from.id, loss));
     const deleted = fileChanges(changes).filter((change) => !change.to).length;
     const importance = loss
       ? IMPORTANCE.loss

@@ -13,6 +13,8 @@ export interface RunningCall {
   before?: string;
   /** Another call has changed files since this one began. */
   overlapped: boolean;
+  /** Its result has come, and what it did is about to be saved. */
+  hasEnded?: boolean;
   /** It ran `agent-guard undo`. */
   restored?: boolean;
 }
@@ -44,7 +46,7 @@ export class RunningCalls {
 
   /** Where a CLI gives no ids, identical calls share one. */
   latest(callId: string): RunningCall | undefined {
-    return this.#calls.findLast((each) => each.callId === callId);
+    return this.#calls.findLast((each) => each.callId === callId && !each.hasEnded);
   }
 
   end(running: RunningCall | undefined): void {
