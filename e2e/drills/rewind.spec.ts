@@ -111,7 +111,7 @@ async function sessionWithWork(app: TestConsole) {
 function stateOf(workspace: string) {
   const { '.git/index': _, ...files } = snapshot(workspace);
   const git = (...args: string[]) =>
-    execFileSync('git', ['-c', 'safe.directory=*', '-C', workspace, ...args], { encoding: 'utf8' });
+    execFileSync('git', ['-c', 'safe.directory=*', '-C', workspace, ...args], { encoding: 'utf8', stdio: 'pipe' });
   return { files, index: git('ls-files', '--stage'), objects: git('rev-list', '--all', '--reflog', '--objects') };
 }
 
