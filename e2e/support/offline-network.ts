@@ -1,4 +1,5 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+import type { Socket as UdpSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, connect, createServer, type Server, type Socket } from 'node:net';
@@ -7,10 +8,15 @@ import path from 'node:path';
 /** Runs inside, and hands out sockets of that network. It also notes every name that is looked up there. */
 const HOLDER = `
 const net = require('node:net');
-process.on('disconnect', () => process.exit()).on('message', ({ id, listen, connect }) => {
+process.on('disconnect', () => process.exit()).on('message', ({ id, listen, connect, udp }) => {
   const fail = (error) => process.send({ id, error: error.message });
-  if (connect) {
+  if (udp) {
+    const socket = require('node:dgram').createSocket('udp4');
+    socket.bind(udp, () => process.send({ id }, socket, () => socket.close()));
+  } else if (connect) {
     const socket = net.connect(connect, () => process.send({ id }, socket)).on('error', fail).pause();
+  } else if (listen.path) {
+    net.createServer((socket) => process.send({ id }, socket)).listen(listen, () => process.send({ id }));
   } else {
     const server = net.createServer().on('error', fail);
     server.listen(listen, () => process.send({ id }, server._handle, () => server.close()));
@@ -75,6 +81,20 @@ export class OfflineNetwork {
     this.#servers.push(server.listen(await this.#ask({ listen: { host: address, port } })));
     await once(server, 'listening');
     return (server.address() as AddressInfo).port;
+  }
+
+  /** The same for a Unix socket, which is an abstract one if it begins with NUL. */
+  async listenAt(server: Server, socket: string): Promise<void> {
+    const listening = this.#ask({ listen: { path: socket } });
+    const id = this.#waiting.size;
+    await listening;
+    this.#waiting.set(id, (_, client) => server.emit('connection', client));
+  }
+
+  async countDatagrams(address: string, port: number): Promise<() => number> {
+    let count = 0;
+    (await this.#ask<UdpSocket>({ udp: { address, port } })).on('message', () => count++).unref();
+    return () => count;
   }
 
   /** Lets the test reach a port of the loopback inside, such as the console's, at the same port of its own. */

@@ -24,8 +24,10 @@ export class ProxySettings {
   readonly #https?: URL;
   readonly #exceptions: string[];
 
-  constructor(variables: Variables) {
-    const read = (name: string): string | undefined => variables[name] || variables[name.toUpperCase()];
+  /** Later sets of variables outrank earlier ones. */
+  constructor(...sets: Variables[]) {
+    const read = (name: string): string | undefined =>
+      sets.map((variables) => variables[name] || variables[name.toUpperCase()]).findLast(Boolean);
     const proxyIn = (name: string): URL | undefined => {
       const value = read(name);
       return (value && URL.parse(value.includes('://') ? value : `http://${value}`)) || undefined;

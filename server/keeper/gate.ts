@@ -6,6 +6,7 @@ import type { Verdict } from '@/guard/types';
 import type { World } from '@/guard/world';
 import type { CallLog, EventOf } from './call-log';
 import { asksOf, type Decision, decide, MAX_REVIEWED_BYTES, type RequestKind, type Saved } from './decide';
+import type { NetworkGate } from './network/network-gate';
 import type { Notices } from './notices';
 import { RepeatedCalls } from './repeated-calls';
 import type { Requests } from './requests';
@@ -20,6 +21,8 @@ export interface GateParts {
   world: World;
   dryRun: boolean;
   log: CallLog;
+  /** Absent where the session has the machine's network. */
+  network?: NetworkGate;
   notices: Notices;
   requests: Requests;
   rewind: Rewind;
@@ -36,7 +39,7 @@ export class Gate {
   }
 
   async call(event: EventOf<'call'>, hook: HookRequest): Promise<Answer> {
-    const { policy, world, dryRun, log, rewind, waivers } = this.parts;
+    const { policy, world, dryRun, log, network, rewind, waivers } = this.parts;
     const verdict = judge(event.call, policy, world);
     for (const error of verdict.errors) log.fault(error.message, error.ruleId);
     if (this.#repeats.isRepeat(event, verdict)) return { kind: 'pass' };
@@ -46,14 +49,22 @@ export class Gate {
     if (unsaved.step === 'refuse') return this.#carryOut(event, unsaved, hook);
     // Before anything else can fail: from here on, silence refuses the call.
     if (unsaved.step === 'ask') hook.hold();
-    const checkpoint = await rewind.beforeCall(event);
+    let checkpoint = await rewind.beforeCall(event);
+    if (network?.asksAbout(event) && decide(verdict, { ...state, checkpoint }).step === 'run') {
+      hook.hold();
+      rewind.cancelCall(event);
+      const reason = await network.askBefore(event, hook.signal);
+      if (reason) return this.#carryOut(event, { ...unsaved, step: 'refuse', reason }, hook);
+      checkpoint = await rewind.beforeCall(event);
+    }
     const decision = decide(verdict, { ...state, checkpoint });
     if (!hook.signal.aborted) return this.#carryOut(event, decision, hook, checkpoint);
     return this.#carryOut(event, { ...decision, step: 'refuse', reason: CANCELLED }, hook);
   }
 
   async result(event: EventOf<'result'>): Promise<Answer> {
-    const { log, notices, requests, rewind } = this.parts;
+    const { log, network, notices, requests, rewind } = this.parts;
+    network?.announced.end(event.callId);
     this.#repeats.ended(event);
     log.ended(event);
     if (requests.hasOpen) requests.answeredInTerminal(event.call);
@@ -79,7 +90,7 @@ export class Gate {
     const { answer, nudged, deferred } = this.#conversation.answerCall(event, decision.enforced);
     if (decision.step === 'run') {
       log.judged(event, decision, deferred ?? nudged, checkpoint);
-      this.#letRun(event, decision.verdict);
+      this.#letRun(event, decision.verdict, { isApproved: decision.waived === 'approved_earlier' });
       return answer;
     }
     log.judged(event, decision, []);
@@ -100,12 +111,13 @@ export class Gate {
     if (resolution.remember) waivers.approve(fingerprintOf(call));
     // Again, as the work may have changed during the wait.
     log.checkpointed(callId, await rewind.beforeCall(event));
-    this.#letRun(event, verdict);
+    this.#letRun(event, verdict, { isApproved: true });
     return this.#conversation.release(event, verdict).answer;
   }
 
-  #letRun(event: EventOf<'call'>, verdict: Verdict): void {
+  #letRun(event: EventOf<'call'>, verdict: Verdict, approval: { isApproved: boolean }): void {
     this.#repeats.started(event, verdict);
+    this.parts.network?.callRuns(event, approval);
     const discardsWork = verdict.hits.some(({ findings }) => findings.some(({ loses }) => loses));
     this.parts.rewind.callRuns(event, { discardsWork });
   }

@@ -6,10 +6,11 @@ import type { Reporter } from './reporter';
 import type { Status } from './status';
 
 const MAX_OPEN = 20;
+const OF_A_CALL = { subject: 'this call', fate: 'it did not run' };
 const NO_RETRY = 'Do not retry it or work around it. Go on with what you can, and say what still needs approval.';
 
 export type Question = Omit<ApprovalRequest, 'requestId' | 'expiresAt'>;
-export type Resolution = { runs: true; remember: boolean } | { runs: false; reason: string };
+export type Resolution = { runs: true; remember: boolean } | { runs: false; reason: string; rejected?: true };
 export type Approval = Extract<ToKeeper, { type: 'decision' }>;
 
 export const refusal = (reason: string): Resolution => ({ runs: false, reason: `agent-guard: ${reason}` });
@@ -18,17 +19,23 @@ export const refusal = (reason: string): Resolution => ({ runs: false, reason: `
 export interface HoldOptions {
   /** Resolves when what was approved is done. The request stays open until then, but needs nobody. */
   onApproved(approval: Approval): Resolution | Promise<Resolution>;
-  cancelled: AbortSignal;
+  /** Of the call that waits. Without one, the agent goes on meanwhile. */
+  cancelled?: AbortSignal;
+  /** What the agent is told was held, and what became of it. */
+  wording?: { subject: string; fate: string };
 }
 
 export interface Hold {
   resolution: Promise<Resolution>;
   close(outcome: RequestOutcome, resolution: Resolution): void;
+  /** From now on, a call waits for it. */
+  block(cancelled: AbortSignal): void;
 }
 
-interface OpenHold extends Pick<Hold, 'close'>, Pick<HoldOptions, 'onApproved'> {
+interface OpenHold extends Pick<Hold, 'close'>, Required<Pick<HoldOptions, 'onApproved' | 'wording'>> {
   timer: NodeJS.Timeout;
   isApproved: boolean;
+  isBlocking: boolean;
 }
 
 /** The queue of requests that wait for a person. Only a decision from the console approves one. */
@@ -52,19 +59,29 @@ export class Holds {
     link.on('decision', (decision) => void this.#decide(decision));
   }
 
+  /** Whether a call waits. */
   get hasOpen(): boolean {
-    return this.#open.size > 0;
+    return [...this.#open.values()].some((hold) => hold.isBlocking);
   }
 
-  open(question: Question, { onApproved, cancelled }: HoldOptions): Hold {
-    const refused = (reason: string): Hold => ({ resolution: Promise.resolve(refusal(reason)), close: () => {} });
+  get isUnattended(): boolean {
+    return this.#unattended;
+  }
+
+  open(question: Question, { onApproved, cancelled, wording = OF_A_CALL }: HoldOptions): Hold {
+    const { subject, fate } = wording;
+    const refused = (reason: string): Hold => ({
+      resolution: Promise.resolve(refusal(reason)),
+      close: () => {},
+      block: () => {},
+    });
     if (this.#open.size >= MAX_OPEN)
       return refused(`${MAX_OPEN} calls are already waiting for approval. Wait for those first.`);
     const requestId = randomUUID();
     this.reporter.report({ type: 'request', request: { ...question, requestId, expiresAt: Date.now() + this.waitMs } });
     if (this.#unattended) {
       this.reporter.report({ type: 'request_closed', requestId, outcome: 'refused' });
-      return refused(`this call needs approval, and nobody answered the last request, so it did not run. ${NO_RETRY}`);
+      return refused(`${subject} needs approval, and nobody answered the last request, so ${fate}. ${NO_RETRY}`);
     }
 
     let resolve: (resolution: Resolution) => void;
@@ -80,20 +97,27 @@ export class Holds {
     };
     const timer = setTimeout(() => {
       this.#unattended = true;
-      close('expired', refusal(`this call needs approval, and nobody answered, so it did not run. ${NO_RETRY}`));
+      close('expired', refusal(`${subject} needs approval, and nobody answered, so ${fate}. ${NO_RETRY}`));
     }, this.waitMs);
-    this.#open.set(requestId, { close, onApproved, timer, isApproved: false });
-    this.#showHeld();
-    cancelled.addEventListener('abort', () => {
+    const hold = { close, onApproved, wording, timer, isApproved: false, isBlocking: false };
+    this.#open.set(requestId, hold);
+    const withdraw = (): void => {
       // A CLI drops its hook when the person interrupts the turn, and sends no event to say so.
       if (this.#open.has(requestId)) this.status.endTurn();
       close('withdrawn', refusal('the call was cancelled.'));
-    });
-    return { resolution, close };
+    };
+    const block: Hold['block'] = (signal) => {
+      hold.isBlocking = true;
+      this.#showHeld();
+      if (signal.aborted) withdraw();
+      else signal.addEventListener('abort', withdraw);
+    };
+    if (cancelled) block(cancelled);
+    return { resolution, close, block };
   }
 
   #showHeld(): void {
-    this.status.setHeld([...this.#open.values()].filter((hold) => !hold.isApproved).length);
+    this.status.setHeld([...this.#open.values()].filter((hold) => hold.isBlocking && !hold.isApproved).length);
   }
 
   async #decide(decision: Approval): Promise<void> {
@@ -102,7 +126,8 @@ export class Holds {
     if (!hold || hold.isApproved) return;
     if (!approved) {
       const advice = note ? `Their note: ${note}` : 'Do not retry it or work around it.';
-      return hold.close('rejected', refusal(`${by} rejected this call, so it did not run. ${advice}`));
+      const reason = `agent-guard: ${by} rejected ${hold.wording.subject}, so ${hold.wording.fate}. ${advice}`;
+      return hold.close('rejected', { runs: false, reason, rejected: true });
     }
     hold.isApproved = true;
     clearTimeout(hold.timer);

@@ -7,6 +7,7 @@ import type { BypassDialogs } from './bypass-dialogs';
 import type { CallLog } from './call-log';
 import type { Gate } from './gate';
 import type { HookLiveness } from './hook-liveness';
+import type { NetworkGate } from './network/network-gate';
 import type { Notices } from './notices';
 import type { Recorder } from './recorder';
 import type { Reporter } from './reporter';
@@ -25,6 +26,7 @@ export interface HookParts {
   gate: Gate;
   log: CallLog;
   liveness: HookLiveness;
+  network?: NetworkGate;
   notices: Notices;
   recorder: Recorder;
   reporter: Reporter;
@@ -66,7 +68,7 @@ export function answerHooks(server: Server, parts: HookParts): void {
 function answerEvent(
   event: HookEvent,
   hook: HookRequest,
-  { dialogs, gate, notices, recorder, reporter, requests, rewind, status }: HookParts,
+  { dialogs, gate, network, notices, recorder, reporter, requests, rewind, status }: HookParts,
 ): Answer | Promise<Answer> {
   switch (event.kind) {
     case 'call':
@@ -80,6 +82,7 @@ function answerEvent(
     case 'prompt':
       reporter.report(() => ({ type: 'prompt', text: recorder.text(event.text) }));
       status.work({ delegated: false });
+      network?.announced.endAll({ subagents: true });
       void rewind.prompted(event.text);
       return withNudges(PASS, notices.take());
     case 'waiting':
@@ -90,6 +93,7 @@ function answerEvent(
       return PASS;
     case 'turn_end':
       requests.answeredInTerminal();
+      network?.announced.endAll({ subagents: false });
       rewind.turnEnded();
       status.endTurn();
       return PASS;

@@ -1,6 +1,7 @@
 import { DECIDERS } from '@/common/actions';
 import type { Hit, ToolCall } from '@/guard/types';
 import type { ToKeeper } from '../protocol/keeper';
+import type { During } from '../protocol/network';
 import type { RequestKind } from './decide';
 import { type Hold, type Holds, type Question, type Resolution, refusal } from './holds';
 import type { Link } from './link';
@@ -25,6 +26,8 @@ interface Subject {
   callId?: string;
   /** The rules that ask. */
   asks: Hit[];
+  /** For a connection: the call that led to it. */
+  during?: During;
 }
 
 /** The kinds of request: what each shows, who decides it, and what an approval does. */
@@ -38,6 +41,10 @@ export class Requests {
 
   get hasOpen(): boolean {
     return this.parts.holds.hasOpen;
+  }
+
+  get isUnattended(): boolean {
+    return this.parts.holds.isUnattended;
   }
 
   ask(request: RequestKind, subject: Subject, cancelled: AbortSignal): Promise<Resolution> {
@@ -65,6 +72,14 @@ export class Requests {
     }
   }
 
+  /** Such a request may outlive the connection, and the call, that it was made for. */
+  askAboutHost(where: string, subject: Subject): Hold {
+    return this.parts.holds.open(this.#question(subject), {
+      wording: { subject: `the connection to ${where}`, fate: 'it was not made' },
+      onApproved: () => ({ runs: true, remember: true }),
+    });
+  }
+
   /** A yes in the terminal leaves the hook waiting, so the CLI's own prompts are closed by what happens next. */
   answeredInTerminal(call?: ToolCall): void {
     for (const [hold, fingerprint] of this.#cliPrompts) {
@@ -73,10 +88,11 @@ export class Requests {
     }
   }
 
-  #question({ call, callId, asks }: Subject): Question {
+  #question({ call, callId, asks, during }: Subject): Question {
     const { recorder, folderKnown } = this.parts;
     return {
       callId,
+      during,
       call: recorder.wholeCall(call),
       hits: recorder.hits(asks),
       decidedBy: DECIDERS.findLast((decider) => asks.some((hit) => hit.decidedBy === decider)) ?? 'person',

@@ -2,6 +2,8 @@ import { compilePolicy, judge } from '@/guard/engine';
 import { messageOf } from '@/guard/errors';
 import { withNetworkRules } from '@/guard/network';
 import { localWorld } from '@/guard/world';
+import { Dialer } from '../gateway/dialer';
+import { ProxySettings, withoutProxy } from '../gateway/proxy';
 import type { KeeperStart } from '../protocol/launch';
 import type { Ending } from '../protocol/reports';
 import type { Snapshot } from '../protocol/snapshot';
@@ -19,6 +21,7 @@ import { HookLiveness } from './hook-liveness';
 import { answerHooks } from './hooks';
 import { watchLimits } from './limits';
 import { Link } from './link';
+import { openNetwork } from './network/open';
 import { Notices } from './notices';
 import { Pause } from './pause';
 import { Recorder } from './recorder';
@@ -45,7 +48,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const { home, workspace } = program.launch;
   const snapshot: Snapshot = JSON.parse(launch.snapshot);
   snapshot.rules = withNetworkRules(snapshot.rules);
-  const env = {
+  const variables = {
     ...start.environment,
     ...(launch.checkout && gitEnvironment(launch.checkout.git, start.account.home)),
     ...launch.variables,
@@ -53,6 +56,8 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     TERM: 'xterm-256color',
     GUARDRAILS_FILE: paths.snapshot,
   };
+  const dialer = new Dialer(new ProxySettings(start.environment, launch.variables));
+  const env = sandbox.ownNetwork ? withoutProxy(variables) : variables;
   const shell = sandbox.shell(env);
 
   const link = new Link(opened.consoleSocket, launch);
@@ -87,7 +92,12 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     quotaMb: start.checkpointQuotaMb,
   });
   const policy = compilePolicy(snapshot);
-  const gate = new Gate({ adapter, policy, world, dryRun: launch.dryRun, log, notices, requests, rewind, waivers });
+  const deciding = { policy, world, dryRun: launch.dryRun, notices, requests, waivers };
+  const gateway =
+    sandbox.ownNetwork &&
+    openNetwork(start, sandbox.ownNetwork, { ...deciding, dialer, recorder, reporter, running: rewind.running });
+  const network = gateway?.gate;
+  const gate = new Gate({ ...deciding, adapter, log, network, rewind });
   // Node compiles code on first use, which would make the agent's first call take ten times as long as the rest.
   setImmediate(() => {
     const call = { tool: 'Bash', input: { command: SAMPLE_COMMAND }, cwd: workspace };
@@ -102,6 +112,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     gate,
     log,
     liveness,
+    network,
     notices,
     recorder,
     reporter,
@@ -116,7 +127,10 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   reporter.report({ type: 'started', account: start.account.name, namespaces: start.namespaces });
   link.on('secrets', ({ secrets }) => recorder.setSecrets(secrets));
   link.on('allow', ({ fingerprint }) => waivers.allowDespiteDeny(fingerprint));
-  link.on('clear_waivers', () => waivers.clear());
+  link.on('clear_waivers', () => {
+    waivers.clear();
+    network?.hostRequests.forgetApprovals();
+  });
   watchLimits(start, { ...opened, log, notices, pause, recorder, reporter });
   void watchHook(program, terminal, liveness);
   // A bug in the keeper must not end the agent's work.
@@ -132,11 +146,12 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
           : { state: 'failed', reason: `The agent exited with code ${code}.` },
       ),
     );
-    startAgent(start, { ...opened, env, repo, logins, rewind, recorder, reporter, status, liveness }).catch(
-      (error: unknown) => end({ state: 'failed', reason: recorder.text(messageOf(error), 2000) }),
+    Promise.resolve(gateway?.opened).then(() => startAgent(start, { ...opened, env, network, repo, logins, rewind, recorder, reporter, status, liveness })).catch(
+      (error: unknown) => end({ state: 'failed', reason: recorder.text([messageOf(error), ...notices.take()].join('\n'), 2000) }),
     );
   });
   logins.sync();
+  gateway?.traffic.flush();
   reporter.report({ type: 'ended', ending, screen: recorder.screen(await terminal.screen({ scrollback: true })) });
   if (reporter.flush().inMemory) await stayToDeliverReports(start, link);
   await reporter.drain(DRAIN_MS);

@@ -5,6 +5,7 @@ import type { SharedLogins } from '../sandbox/logins';
 import { checkOut } from '../workspace/checkout';
 import { typeFirstPrompt } from './first-prompt';
 import type { HookLiveness } from './hook-liveness';
+import type { NetworkGate } from './network/network-gate';
 import type { Rewind } from './rewind/rewind';
 import type { Opened } from './set-up';
 import { type SetUpParts, setUpProject } from './set-up-command';
@@ -12,6 +13,7 @@ import { type SetUpParts, setUpProject } from './set-up-command';
 export interface StartParts extends Opened, SetUpParts {
   env: Record<string, string>;
   logins: SharedLogins;
+  network?: NetworkGate;
   rewind: Rewind;
   liveness: HookLiveness;
 }
@@ -25,6 +27,8 @@ export async function startAgent({ launch, account }: KeeperStart, parts: StartP
   if (launch.checkout) {
     await copyHomeOnce(sandbox.description);
     logins.start();
+    // The checkout counts too, as its submodules may be anywhere.
+    parts.network?.setSettingUp(true);
     if (checkoutSandbox) {
       const step = existsSync(repo.state)
         ? 'The checkout is gone. Making a new one from what was pushed'
@@ -35,7 +39,7 @@ export async function startAgent({ launch, account }: KeeperStart, parts: StartP
       const base = await checkOut(repo, launch.checkout, paths.bundle, shell).finally(() => checkoutSandbox.close());
       reporter.report({ type: 'checked_out', ...base });
     }
-    await setUpProject(launch.checkout, parts);
+    await setUpProject(launch.checkout, parts).finally(() => parts.network?.setSettingUp(false));
     rewind.start();
   } else {
     mkdirSync(workspace, { recursive: true });

@@ -26,6 +26,8 @@ export const checkoutSchema = z.object({
   setUpCommand: z.string().optional(),
   /** The folders that its checkpoints leave out. */
   leaveOut: z.array(z.string()).optional(),
+  /** The ports of this machine's loopback that appear on the session's. */
+  services: z.array(z.number()).optional(),
 });
 export type Checkout = z.infer<typeof checkoutSchema>;
 

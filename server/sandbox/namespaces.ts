@@ -6,7 +6,9 @@ import { runAsRoot } from '../supervisor/host';
 import type { BackEnd } from './back-end';
 import { storedFor } from './home';
 import { LAYERS, mountHome, OVERLAY_OPTIONS } from './mount-home';
+import { inOwnNetwork, networkMounts } from './network';
 
+const NOBODY = 65_534;
 const READ_ONLY_MACHINE = [
   'bwrap',
   '--ro-bind',
@@ -52,7 +54,7 @@ export async function findNamespacesFault(run = runAsRoot): Promise<string | und
   const ownProcesses = ['bwrap', '--dev-bind', '/', '/', '--unshare-pid', '--unshare-ipc', '--proc', '/proc'];
   try {
     await run(...READ_ONLY_MACHINE, ...ownProcesses, 'true');
-    return undefined;
+    return await findNetworkFault(run);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return 'The package bubblewrap is not installed.';
     const profile = await run(...READ_ONLY_MACHINE, 'cat', '/proc/self/attr/current').catch(() => '');
@@ -60,6 +62,15 @@ export async function findNamespacesFault(run = runAsRoot): Promise<string | und
       ? 'The AppArmor profile bwrap-userns-restrict takes away the capabilities that a session needs to start. See "Namespaces are not available" in docs/operations.md.'
       : messageOf(error);
   }
+}
+
+function findNetworkFault(run: typeof runAsRoot): Promise<string | undefined> {
+  // Standard input stands in for the channel, and ends at once.
+  return run('env', 'NODE_CHANNEL_FD=0', ...inOwnNetwork(NOBODY), 'true').then(
+    () => undefined,
+    (error: unknown) =>
+      `A session's network needs the packages nftables and iproute2, and the kernel's nft_tproxy. ${messageOf(error)}`,
+  );
 }
 
 export const namespaces: BackEnd = {
@@ -88,13 +99,14 @@ export const namespaces: BackEnd = {
     ...['bwrap', '--dev-bind', '/', '/', '--bind', storedFor(sandbox).personsHome, sandbox.account.home, '--'],
   ],
 
-  aroundInit({ data, installId, mounts }) {
+  aroundInit({ account, data, installId, mounts, network }) {
     const layout = new Layout(data, installId);
     const ownersAlone = [KEEPER_DATA_MOUNT, LAYERS, path.dirname(layout.keeperSocket), layout.sandboxSockets];
     return [
       // As process 1, it takes no signal from the others.
       ...['bwrap', '--dev-bind', '/', '/', '--unshare-pid', '--as-pid-1', '--unshare-ipc', '--proc', '/proc'],
       ...ownersAlone.flatMap((folder) => ['--tmpfs', folder]),
+      ...(network ? networkMounts([account.home, layout.run, '/tmp']) : []),
       ...mounts.replaced.flatMap(({ folder, by }) => ['--ro-bind', by, folder]),
       '--',
     ];

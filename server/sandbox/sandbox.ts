@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
 import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -8,9 +8,10 @@ import { Layout } from '../protocol/layout';
 import { run } from '../run';
 import type { Shell } from '../workspace/shell';
 import { accountOnly } from './account-only';
-import type { SandboxDescription } from './description';
+import type { NetworkDescription, SandboxDescription } from './description';
 import { LIMIT_VARIABLES, underLimits } from './limits/command';
 import { namespaces } from './namespaces';
+import { inOwnNetwork, machineNetwork, OwnNetwork, type SandboxNetwork } from './network';
 
 const BACK_ENDS = { namespaces, account: accountOnly };
 /** The numbers of sendmsg, recvmsg and signalfd4. The other 64-bit processors that run agent CLIs share one table. */
@@ -38,12 +39,19 @@ export class Sandbox {
     readonly description: SandboxDescription,
     private readonly socket: string,
     private readonly init: ChildProcess,
+    /** Nothing leaves it until a gateway has been opened on it. */
+    readonly ownNetwork?: OwnNetwork,
   ) {}
+
+  get network(): SandboxNetwork {
+    return this.ownNetwork ?? machineNetwork;
+  }
 
   /** Needs root. Nothing else here does. */
   static async open(description: SandboxDescription): Promise<Sandbox> {
     BACK_ENDS[description.backEnd].mountHome(description);
-    return Sandbox.#start(description, description.id, []);
+    const { id, account, network } = description;
+    return Sandbox.#start(description, id, network ? inOwnNetwork(account.uid) : [], network);
   }
 
   /**
@@ -56,7 +64,7 @@ export class Sandbox {
     return Sandbox.#start(description, `${description.id}.checkout`, first);
   }
 
-  static async #start(description: SandboxDescription, name: string, first: string[]): Promise<Sandbox> {
+  static async #start(description: SandboxDescription, name: string, first: string[], network?: NetworkDescription): Promise<Sandbox> {
     const { account, backEnd, data, installId } = description;
     const socket = new Layout(data, installId).sandboxSocket(name);
     mkdirSync(path.dirname(socket), { recursive: true, mode: 0o711 });
@@ -64,20 +72,24 @@ export class Sandbox {
     const [program = '', ...args] = [
       ...first,
       ...[...HELPER, 'listen', socket, String(account.uid)],
-      // Every process of the sandbox descends from this one, so here it joins the network and takes on the limits.
+      // Every process of the sandbox descends from this one, so here it takes on the limits.
       ...underLimits(description.limits, description.controlGroup),
       ...BACK_ENDS[backEnd].aroundInit(description),
       ...asUser(account.uid),
       ...[...HELPER, 'init'],
     ];
-    const init = spawn(program, args, { env: ROOT_ENVIRONMENT as unknown as NodeJS.ProcessEnv, cwd: '/' });
+    const init = spawn(program, args, {
+      env: ROOT_ENVIRONMENT as unknown as NodeJS.ProcessEnv,
+      cwd: '/',
+      stdio: ['pipe', 'pipe', 'pipe', network ? 'ipc' : 'ignore'],
+    }) as ChildProcessWithoutNullStreams;
     const errors = text(init.stderr);
     const isReady = await new Promise<boolean>((resolve, reject) => {
       init.once('error', reject);
       init.stdout.once('data', () => resolve(true)).once('close', () => resolve(false));
     });
     if (!isReady) throw new Error(`The sandbox did not start. ${(await errors).trim()}`);
-    return new Sandbox(description, socket, init);
+    return new Sandbox(description, socket, init, network && new OwnNetwork(network, init));
   }
 
   /**
@@ -113,6 +125,7 @@ export class Sandbox {
   /** With namespaces, every process in it ends. */
   close(): void {
     this.init.stdin?.end();
+    if (this.init.connected) this.init.disconnect();
   }
 }
 
