@@ -66,6 +66,12 @@ export function saveLeaveOut(id: string, text: string, replaces: string): Promis
   return call(one['leave-out'].$put({ param: { id }, json }));
 }
 
+/** Takes the ports as a form has them. The server refuses what is no port. */
+export function saveServices(id: string, text: string, replaces: string): Promise<unknown> {
+  const ports = (text.match(/[^\s,]+/g) ?? []).map(Number);
+  return call(one.services.$put({ param: { id }, json: { ports, replaces: { ports: replaces } } }));
+}
+
 export function projectValues(id: string, kind: 'variables' | 'files'): Pick<ValueKind, 'store' | 'mark' | 'remove'> {
   const route = one[kind][':name'];
   const param = (name: string): { id: string; name: string } => ({ id, name: encodeURIComponent(name) });

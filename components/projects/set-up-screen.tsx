@@ -17,6 +17,7 @@ import type { ProjectView } from '@/server/console/projects/schemas';
 import { projectValues, saveSetUpCommand, useRemoveProject, useSetUp } from './hooks';
 import { LeaveOutSection } from './leave-out-section';
 import { LimitsSection } from './limits-section';
+import { ServicesSection } from './services-section';
 
 const valueHint = '${SESSION_NAME} and ${SESSION_PORT_FIRST} are filled in for each session.';
 const FILE_WORDS = { noun: 'file', nameLabel: 'Path', namePlaceholder: '.env', valueLabel: 'Content', multiline: true };
@@ -32,7 +33,7 @@ export function SetUpScreen({ project }: { project: ProjectView }): ReactNode {
       width="narrow"
     >
       <QueryState query={useSetUp(id)}>
-        {({ command, leaveOut, limits, defaultLimits, variables, files }) => (
+        {({ command, leaveOut, limits, defaultLimits, services, variables, files }) => (
           <>
             <CommandSection key={id} id={id} command={command} />
             <StoredValues
@@ -47,6 +48,7 @@ export function SetUpScreen({ project }: { project: ProjectView }): ReactNode {
               kind={{ ...FILE_WORDS, valueHint, ...projectValues(id, 'files') }}
               items={files}
             />
+            <ServicesSection key={`services ${id}`} id={id} services={services} />
             <LimitsSection key={`limits ${id}`} {...{ id, limits, defaultLimits }} />
             <LeaveOutSection key={`leave-out ${id}`} id={id} leaveOut={leaveOut} />
           </>

@@ -133,6 +133,7 @@ export const ROUTES: Record<string, Row> = {
   'GET /projects/:id/access': { who: SIGNED_IN },
   'GET /projects/:id/set-up': { who: OWNER },
   'PUT /projects/:id/leave-out': { who: OWNER, body: { folders: ['tmp'] } },
+  'PUT /projects/:id/services': { who: OWNER, body: { ports: [5432] } },
   'PUT /projects/:id/set-up': { who: OWNER, body: { command: 'true' } },
   'PUT /projects/:id/limits': { who: OWNER, body: { memoryMb: 4096 } },
   'PUT /projects/:id/variables/:name': { who: OWNER, params: named('OUR_KEY'), body: value },

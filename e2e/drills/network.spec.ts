@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
 import { WebSocketServer } from 'ws';
 import { commitFiles } from '@/server/workspace/testing/git-server';
@@ -22,7 +21,6 @@ const unseen = (line: string) => `node unseen.js ${Buffer.from(line).toString('h
 
 async function addProject(app: TestConsole, files: Record<string, string> = {}) {
   const repository = `${app.scratch}/repository`;
-  execFileSync('git', ['init', '-q', repository]);
   commitFiles(repository, { ...SCRIPTS, ...files });
   return app.addProject('shop', repository);
 }
@@ -37,7 +35,7 @@ async function launch(app: TestConsole, projectId: string, options = {}) {
 const said = async (session: SessionHandle) => (await session.screen()).replace(/\s+/g, ' ');
 
 const cards = async (app: TestConsole) =>
-  [...(await app.owner.inbox()), ...(await app.owner.inbox('closed'))].filter((item) => item.kind === 'approval');
+  [...(await app.owner.inbox()), ...(await app.owner.inbox('done'))].filter((item) => item.kind === 'approval');
 
 test('nothing reaches a server that nobody allowed, by any way', async ({ app, network }) => {
   const [outside, lan, local, ipv6, abstract, file] = Array.from({ length: 6 }, greetingServer);

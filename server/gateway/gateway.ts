@@ -16,9 +16,9 @@ export interface Warden {
   /** Asked before the name is looked up, and again with each address before it is dialled. It may take its time. */
   admits(to: Endpoint, address?: string): Promise<boolean>;
   /** The client asked the server for another host than the one that was admitted. */
-  misdirected(to: Endpoint, claimed: string): void;
-  unreachable(to: Endpoint, reason: string): void;
-  connected(to: Endpoint, server: Socket): void;
+  misdirected?(to: Endpoint, claimed: string): void;
+  unreachable?(to: Endpoint, reason: string): void;
+  connected?(to: Endpoint, server: Socket): void;
 }
 
 class NotAdmitted extends Error {}
@@ -78,7 +78,7 @@ export class Gateway {
       const server = await this.#dial(to);
       if (client.destroyed) return void server.destroy();
       if (greeting) client.write(greeting);
-      this.warden.connected(to, server);
+      this.warden.connected?.(to, server);
       relay(client, server, (claim) =>
         this.#isMeantFor(to, claim === 'malformed' ? ['a name that cannot be read'] : claim.names),
       );
@@ -102,7 +102,7 @@ export class Gateway {
 
   async #openForRequest(requested: Endpoint, client: Socket): Promise<Upstream | undefined> {
     const to = this.#boundTo.get(client) ?? requested;
-    if (requested.host !== to.host) return void this.warden.misdirected(to, requested.host);
+    if (requested.host !== to.host) return void this.warden.misdirected?.(to, requested.host);
     if (requested.port !== to.port) return undefined;
     try {
       const upstream = await this.#dial(to).then(
@@ -112,7 +112,7 @@ export class Gateway {
           return { socket: await this.dialer.dialProxy(error.proxy), proxy: error.proxy };
         },
       );
-      this.warden.connected(to, upstream.socket);
+      this.warden.connected?.(to, upstream.socket);
       return upstream;
     } catch (error) {
       return void this.#failed(to, error);
@@ -131,12 +131,12 @@ export class Gateway {
   #isMeantFor(to: Endpoint, names: string[]): boolean {
     if (isIP(to.host) || isOwnLoopback(to.host)) return true;
     const other = names.find((name) => name.toLowerCase().replace(/\.$/, '') !== to.host);
-    if (other !== undefined) this.warden.misdirected(to, other);
+    if (other !== undefined) this.warden.misdirected?.(to, other);
     return other === undefined;
   }
 
   #failed(to: Endpoint, error: unknown): void {
-    if (!(error instanceof NotAdmitted)) this.warden.unreachable(to, messageOf(error));
+    if (!(error instanceof NotAdmitted)) this.warden.unreachable?.(to, messageOf(error));
   }
 }
 

@@ -6,8 +6,6 @@ import { type Endpoint, normalizeHost } from '@/guard/network';
 
 type Variables = Record<string, string | undefined>;
 
-const PROXY_VARIABLE = /^(https?|all|no)_proxy$/i;
-
 /** The proxy was reached, and would not open a tunnel. */
 export class TunnelRefused extends Error {
   constructor(
@@ -45,11 +43,6 @@ export class ProxySettings {
     const proxy = destination.port === 80 ? this.#http : this.#https;
     return proxy && !this.#exceptions.some((entry) => isExcepted(destination, entry)) ? proxy : undefined;
   }
-}
-
-/** The gateway uses the proxy for a session, which so needs neither its address nor its password. */
-export function withoutProxy(variables: Record<string, string>): Record<string, string> {
-  return Object.fromEntries(Object.entries(variables).filter(([name]) => !PROXY_VARIABLE.test(name)));
 }
 
 export function destinationOf({ hostname, port, protocol }: URL): Endpoint {

@@ -3,7 +3,7 @@ import { messageOf } from '@/guard/errors';
 import { withNetworkRules } from '@/guard/network';
 import { localWorld } from '@/guard/world';
 import { Dialer } from '../gateway/dialer';
-import { ProxySettings, withoutProxy } from '../gateway/proxy';
+import { ProxySettings } from '../gateway/proxy';
 import type { KeeperStart } from '../protocol/launch';
 import type { Ending } from '../protocol/reports';
 import type { Snapshot } from '../protocol/snapshot';
@@ -48,7 +48,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const { home, workspace } = program.launch;
   const snapshot: Snapshot = JSON.parse(launch.snapshot);
   snapshot.rules = withNetworkRules(snapshot.rules);
-  const variables = {
+  const env = {
     ...start.environment,
     ...(launch.checkout && gitEnvironment(launch.checkout.git, start.account.home)),
     ...launch.variables,
@@ -57,7 +57,6 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     GUARDRAILS_FILE: paths.snapshot,
   };
   const dialer = new Dialer(new ProxySettings(start.environment, launch.variables));
-  const env = sandbox.ownNetwork ? withoutProxy(variables) : variables;
   const shell = sandbox.shell(env);
 
   const link = new Link(opened.consoleSocket, launch);
@@ -146,9 +145,13 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
           : { state: 'failed', reason: `The agent exited with code ${code}.` },
       ),
     );
-    Promise.resolve(gateway?.opened).then(() => startAgent(start, { ...opened, env, network, repo, logins, rewind, recorder, reporter, status, liveness })).catch(
-      (error: unknown) => end({ state: 'failed', reason: recorder.text([messageOf(error), ...notices.take()].join('\n'), 2000) }),
-    );
+    Promise.resolve(gateway?.opened)
+      .then(() =>
+        startAgent(start, { ...opened, env, network, repo, logins, rewind, recorder, reporter, status, liveness }),
+      )
+      .catch((error: unknown) =>
+        end({ state: 'failed', reason: recorder.text([messageOf(error), ...notices.take()].join('\n'), 2000) }),
+      );
   });
   logins.sync();
   gateway?.traffic.flush();

@@ -109,6 +109,8 @@ export const accountJobSchema = z.object({
   git: gitAccessSchema,
   variables: variablesSchema,
   secrets: z.array(storedSecretSchema),
+  /** Only for a job that talks to the git host: the session's rules about connections. Any other has no network. */
+  networkRules: z.array(z.unknown()).optional(),
 });
 export type AccountJob = z.infer<typeof accountJobSchema>;
 

@@ -3,6 +3,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Run } from '@/guard/git';
+import { withoutProxy } from '../gateway/proxy-variables';
 import { asUser, ROOT_ENVIRONMENT } from '../protocol/drop';
 import { Layout } from '../protocol/layout';
 import { run } from '../run';
@@ -64,7 +65,12 @@ export class Sandbox {
     return Sandbox.#start(description, `${description.id}.checkout`, first);
   }
 
-  static async #start(description: SandboxDescription, name: string, first: string[], network?: NetworkDescription): Promise<Sandbox> {
+  static async #start(
+    description: SandboxDescription,
+    name: string,
+    first: string[],
+    network?: NetworkDescription,
+  ): Promise<Sandbox> {
     const { account, backEnd, data, installId } = description;
     const socket = new Layout(data, installId).sandboxSocket(name);
     mkdirSync(path.dirname(socket), { recursive: true, mode: 0o711 });
@@ -97,7 +103,8 @@ export class Sandbox {
    * Killing the one kills the other. No other descriptor is passed on.
    */
   enter({ command, env }: Command, cwd = '/'): Command {
-    const inside = Object.entries({ ...LIMIT_VARIABLES, ...env }).map(([name, value]) => [`INSIDE_${name}`, value]);
+    const variables = { ...LIMIT_VARIABLES, ...(this.description.network ? withoutProxy(env) : env) };
+    const inside = Object.entries(variables).map(([name, value]) => [`INSIDE_${name}`, value]);
     return {
       command: [...HELPER, 'enter', this.socket, cwd, ...command],
       env: { ...ROOT_ENVIRONMENT, ...Object.fromEntries(inside) },

@@ -20,6 +20,7 @@ export function describeSandbox(
   return {
     ...{ id, account, data: layout.data, installId: layout.installId },
     backEnd: namespaces ? 'namespaces' : 'account',
+    network: namespaces ? { consoleUrl: settings.url, consolePort: settings.port } : undefined,
     mounts: { writable: [], replaced: [], ...mounts, readable },
     limits: defaultLimits(settings),
   };

@@ -16,7 +16,12 @@ const sandbox = description && (await Sandbox.open(description));
 if (description) dropRoot(description);
 
 const { job, ...account } = (await json(process.stdin)) as { job: AccountJob } & JobAccount;
+// Imported late, as it brings the engine with it.
+if (sandbox?.ownNetwork && job.networkRules)
+  await (await import('./job-gateway')).openJobGateway(sandbox.ownNetwork, job, account.environment);
 const stored = description && storedFor(description);
 const place = stored && { sandbox, stores: path.dirname(stored.store), storedHome: stored.personsHome };
-process.stdout.write(JSON.stringify(await performAccountJob(job, { ...account, ...place })));
+const reply = await performAccountJob(job, { ...account, ...place });
 sandbox?.close();
+// A gateway would keep it running.
+process.stdout.write(JSON.stringify(reply), () => process.exit());

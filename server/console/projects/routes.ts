@@ -11,8 +11,10 @@ import {
   newFileSchema,
   newProjectSchema,
   remoteSchema,
+  servicesSchema,
   setUpCommandSchema,
 } from './schemas';
+import { setServices } from './services';
 import { changeProjectValue, readSetUp, setSetUpCommand } from './set-up';
 
 export const projectRoutes = new Hono<SignedIn>()
@@ -37,6 +39,10 @@ export const projectRoutes = new Hono<SignedIn>()
   })
   .put('/projects/:id/limits', json(limitsChangeSchema), async (c) => {
     await setLimits(c.var, c.req.param('id'), c.req.valid('json'));
+    return c.json({ ok: true });
+  })
+  .put('/projects/:id/services', json(servicesSchema), async (c) => {
+    await setServices(c.var, c.req.param('id'), c.req.valid('json'));
     return c.json({ ok: true });
   })
   .put('/projects/:id/variables/:name', json(newVariableSchema), async (c) => {

@@ -91,6 +91,14 @@ export type ProjectLimits = z.infer<typeof projectLimitsSchema>;
 export const limitsChangeSchema = projectLimitsSchema.extend({ replaces: projectLimitsSchema.optional() });
 export type LimitsChange = z.infer<typeof limitsChangeSchema>;
 
+const PORTS = 'Must be whole numbers from 1 to 65535';
+
+export const servicesSchema = z.object({
+  ports: z.array(z.int(PORTS).min(1, PORTS).max(65_535, PORTS)).max(50, 'At most 50 ports'),
+  replaces: replacesSchema('ports'),
+});
+export type ServicesChange = z.infer<typeof servicesSchema>;
+
 export const filePathSchema = z
   .string()
   .max(200, 'At most 200 characters')
@@ -110,6 +118,7 @@ export interface ProjectSetUp {
   files: StoredName[];
   /** The folders that checkpoints leave out. */
   leaveOut: string[];
+  services: number[];
   limits: ProjectLimits;
   defaultLimits: SessionLimits;
 }

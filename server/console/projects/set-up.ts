@@ -13,6 +13,7 @@ import { changeValue, type ValueChange } from '../vault/vault';
 import { leaveOutOf } from './leave-out';
 import { findProject } from './projects';
 import { filePathSchema, type ProjectSetUp, type ProjectValueKind, type SetUpCommandChange } from './schemas';
+import { servicesOf } from './services';
 
 export async function readSetUp({ app, actor }: Context, id: string): Promise<ProjectSetUp> {
   authorize(actor, 'projects.manage');
@@ -20,6 +21,7 @@ export async function readSetUp({ app, actor }: Context, id: string): Promise<Pr
   return {
     command: project.setUpCommand ?? '',
     leaveOut: leaveOutOf(project),
+    services: servicesOf(project),
     limits: { memoryMb: project.memoryMb, diskMb: project.diskMb, processes: project.processes },
     defaultLimits: defaultLimits(app.settings),
     variables: await listValues(app, id, 'variable'),

@@ -15,6 +15,7 @@ import { freezePolicy } from '../policy/freeze';
 import { leaveOutOf } from '../projects/leave-out';
 import { chosenLimits } from '../projects/limits';
 import { refuseWithoutRequiredSandbox } from '../sandbox/settings';
+import { servicesOf } from '../projects/services';
 import { NO_ROOT } from '../supervisor';
 import { seal, unseal } from '../vault/seal';
 import { textsOf } from '../vault/secrets';
@@ -134,6 +135,7 @@ async function describeLaunch(
           baseBranch: session.baseBranch ?? undefined,
           setUpCommand: project.setUpCommand ?? undefined,
           leaveOut: leaveOutOf(project),
+          services: servicesOf(project),
         }
       : undefined,
   };

@@ -1,3 +1,4 @@
+import { CONNECT_TOOL } from '@/common/policy/names';
 import { Refusal } from '../../errors';
 import {
   ACCOUNT_JOBS,
@@ -8,6 +9,7 @@ import {
   accountJobReplySchema,
   accountJobSchema,
 } from '../../protocol/account-jobs';
+import type { Snapshot } from '../../protocol/snapshot';
 import type { App } from '../app';
 import { Queue } from '../queue';
 import { remember } from '../remember';
@@ -15,6 +17,7 @@ import { loadSessionSecrets, type WorkContext } from './session-secrets';
 
 /** For one person. Each job is a process. */
 const AT_ONCE = 3;
+const ONLINE_JOBS: AccountJobName[] = ['push', 'unsavedWork'];
 
 const queues = new Map<string, Queue>();
 
@@ -41,7 +44,21 @@ export async function prepareJob<Name extends AccountJobName>(
   input: AccountJobInput<Name>,
 ): Promise<AccountJob> {
   const { git, variables, secrets } = await loadSessionSecrets(app, work);
-  return accountJobSchema.parse({ name, input: ACCOUNT_JOBS[name].input.parse(input), git, variables, secrets });
+  const networkRules = ONLINE_JOBS.includes(name) ? await networkRulesOf(app, work) : undefined;
+  return accountJobSchema.parse({
+    name,
+    input: ACCOUNT_JOBS[name].input.parse(input),
+    git,
+    variables,
+    secrets,
+    networkRules,
+  });
+}
+
+async function networkRulesOf({ db }: App, { snapshotHash }: WorkContext): Promise<Snapshot['rules']> {
+  const stored = snapshotHash && (await db.snapshot.findUnique({ where: { hash: snapshotHash } }));
+  const { rules }: Pick<Snapshot, 'rules'> = stored ? JSON.parse(stored.content) : { rules: [] };
+  return rules.filter(({ tool }) => tool?.includes(CONNECT_TOOL));
 }
 
 export function resultOf<Name extends AccountJobName>(name: Name, output: unknown): AccountJobResult<Name> {

@@ -12,7 +12,7 @@ import { PORTS_PER_SESSION } from './ports';
 type Texts = Record<string, string>;
 
 /** Whose work it is: a person's, perhaps on a project, perhaps in one session. */
-export interface WorkContext extends Partial<Pick<Session, 'projectId' | 'folder' | 'firstPort'>> {
+export interface WorkContext extends Partial<Pick<Session, 'projectId' | 'folder' | 'firstPort' | 'snapshotHash'>> {
   personId: string;
   /** For a project that has not been added yet. */
   repository?: string;
