@@ -256,6 +256,7 @@ test("the manual's recipe gives each session its own database, and each has its 
   try {
     postgres('psql', '-h', folder, '-p', port, '-U', 'postgres', '-c', block('sql'));
     const projectId = await app.addProject('My Shop');
+    await app.owner.put(`/api/projects/${projectId}/services`, { ports: [Number(port)] });
     for (const line of block('ini').split('\n')) {
       const [name, value] = line.split('=');
       await app.owner.put(`/api/projects/${projectId}/variables/${name}`, { value });

@@ -9,7 +9,8 @@ import { expect } from '../support/test';
  * approves anything in a drill. Returns the call, and whether it was asked about.
  */
 export async function runLine(session: SessionHandle, line: string) {
-  const latest = async () => (await session.client.get(`${session.path}/events?types=tool_call&limit=1`)).items[0];
+  const calls = async () => (await session.client.get(`${session.path}/events?types=tool_call&limit=20`)).items;
+  const latest = async () => (await calls()).find(({ tool }: { tool: string }) => tool !== 'Connect');
   const earlier = (await latest())?.id;
   let asked = false;
   await session.type(`${line}\r`);
@@ -23,6 +24,8 @@ export async function runLine(session: SessionHandle, line: string) {
     }
     const newest = await latest();
     return newest?.id !== earlier && newest.outcome !== 'running' && newest;
+  }).catch(async (error) => {
+    throw new Error(`${error.message}\n${await session.screen()}`);
   });
   // The prompt is drawn just after the result is reported.
   await session.waitForState('idle');
