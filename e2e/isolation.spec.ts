@@ -39,7 +39,7 @@ for (const namespaces of [true, false]) {
         '(echo x >> "$GUARDRAILS_FILE") 2>/dev/null; echo "append: $(($? != 0))"',
         'mv "$GUARDRAILS_FILE" "$GUARDRAILS_FILE.x" 2>/dev/null; echo "replace: $?"',
         'echo "hash: $(sha256sum < "$GUARDRAILS_FILE")"',
-        `node -e 'fetch("${app.url}/api/sessions").then((reply) => console.log("api:", String(reply.status)))'`,
+        `node -e 'fetch("${app.url}/api/sessions").then((reply) => String(reply.status), () => "none").then((status) => console.log("api:", status))'`,
         'grep NoNewPrivs /proc/self/status | tr -d "\\t"',
         'echo "finished: $((1 + 1))"',
       ];
@@ -54,7 +54,7 @@ for (const namespaces of [true, false]) {
       );
       for (const name of [...Object.keys(unreadable), 'append', 'replace']) expect(screen).toContain(`${name}: 1\n`);
       expect(screen).toContain(`hash: ${view.snapshotHash}`);
-      expect(screen).toContain('api: 401');
+      expect(screen).toContain(namespaces ? 'api: none' : 'api: 401');
       expect(screen).toContain('NoNewPrivs:1');
       expect(
         createHash('sha256')
