@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, statfsSync } from 'node:fs';
 import path from 'node:path';
 import { AGENT_IDS } from '@/guard/agents';
-import { prepare, test } from '../support/agents';
+import { prepare, test, waitForPrompts } from '../support/agents';
 import { TestConsole } from '../support/console';
 import { bash } from '../support/mock-model';
 import { expect } from '../support/test';
@@ -69,6 +69,10 @@ for (const namespaces of [true, false]) {
         { resource: 'memory', sessionId: session.id, killed: ['perl'] },
       ]);
 
+      for (const folder of namespaces ? ['/dev/shm', '/var/tmp'] : []) {
+        expect(await runLine(session, `head -c 60M /dev/zero > ${folder}/large`)).toMatchObject({ outcome: 'failed' });
+      }
+
       await runUnasked(neighbour, 'echo "score $(cat /proc/$PPID/oom_score_adj)"');
       const score = Number(/score (\d+)/.exec(await neighbour.screen())![1]);
       for (const pid of [app.consolePid, await app.keeperPid(session.id)]) expect(oomScore(pid)).toBeLessThan(score);
@@ -85,7 +89,7 @@ for (const namespaces of [true, false]) {
       expect(flat(await session.screen())).toContain('went over the disk limit of 100 MB');
 
       // Each is below the limit by itself.
-      await runUnasked(session, `head -c 70M /dev/zero > /tmp/${session.id}; sleep 1`);
+      await runUnasked(session, `head -c 35M /dev/zero | tee ~/cache > /tmp/${session.id}; sleep 1`);
       for (let told = 0; told < 2; told++) {
         expect(await runLine(session, fillWithFiles('node_modules'))).toMatchObject({ outcome: 'failed' });
         await runUnasked(
@@ -154,9 +158,46 @@ for (const agent of AGENT_IDS) {
     const hog = `for i in $(seq 14); do perl -e 'push @a, "x" x 1e6 for 1..50; sleep 4' & done; wait`;
     const task = model.script([bash(hog), bash('true')]);
     const session = await app.owner.launch({ projectId, agent, prompt: task.prompt });
-    await expect.poll(() => session.events('prompt'), { timeout: 150_000 }).toHaveLength(1);
+    await waitForPrompts(session, 1);
     await session.waitForTask(task);
     expect(model.requests.at(-1)?.body).toContain('went over the memory limit of 700 MB');
     for (const each of await reached(session)) expect(each).toMatchObject({ killed: ['perl'], paused: false });
   });
 }
+
+test('an owner sets the limits, and a CLI that does not fit is paused until a restart gives it more', async ({
+  app,
+  model,
+  open,
+}) => {
+  const projectId = await prepare(app, model, 'gemini', { 'README.md': 'A shop.' }, []);
+  const settings = await open(app.owner, `/projects?set-up=${projectId}`);
+  const save = async (memoryMb: string) => {
+    await settings.getByLabel('Memory (MB)').fill(memoryMb);
+    await settings.getByRole('button', { name: 'Save limits' }).click();
+  };
+  await save('5');
+  await expect(settings.getByText('Must be a whole number from 100')).toBeVisible();
+  await app.owner.put(`/api/projects/${projectId}/limits`, { memoryMb: 4000 });
+  await save('100');
+  await expect(settings.getByText('This was changed to “4000” meanwhile')).toBeVisible();
+  await settings.screenshot({ path: '/var/tmp/limits-shots/settings.png', fullPage: true }); //SHOT
+  await save('100');
+  await expect(settings.getByText('Limits saved')).toBeVisible();
+  expect((await app.owner.get('/api/audit?action=project.changed')).items).toHaveLength(2);
+
+  const session = await app.owner.launch({ projectId, agent: 'gemini', prompt: model.script([bash('true')]).prompt });
+  const page = await open(app.owner, `/sessions/${session.id}`);
+  await expect(page.getByText('up to 100 MB of memory')).toBeVisible();
+  await expect(page.getByText('over the memory limit of 100 MB. The agent was paused.')).toBeVisible({ timeout: 90_000 });
+  expect(await app.owner.inbox()).toMatchObject([{ kind: 'limit', paused: true, killed: [] }]);
+  await page.screenshot({ path: '/var/tmp/limits-shots/session.png' }); //SHOT
+  const inbox = await open(app.owner, '/inbox'); await inbox.getByText('Paused at a limit').waitFor(); await inbox.screenshot({ path: '/var/tmp/limits-shots/inbox.png' }); //SHOT
+  const phone = await open(app.owner, `/sessions/${session.id}?tab=activity`, {viewport:{width:390,height:800}}); await phone.waitForTimeout(2500); await phone.screenshot({ path: '/var/tmp/limits-shots/phone.png' }); //SHOT
+
+  await save('');
+  await expect.poll(() => app.owner.get(`/api/projects/${projectId}/set-up`)).toMatchObject({ limits: { memoryMb: null } });
+  await page.getByRole('button', { name: 'Restart', exact: true }).click();
+  await waitForPrompts(session, 1);
+  expect([(await session.view()).pausedAtLimit, await app.owner.inbox()]).toEqual([null, []]);
+});

@@ -1,3 +1,4 @@
+import { withMemoryFolders } from './limits/command';
 import { existsSync, realpathSync, statfsSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '@/guard/errors';
@@ -75,7 +76,7 @@ function findNetworkFault(run: typeof runAsRoot): Promise<string | undefined> {
 
 export const namespaces: BackEnd = {
   // The owner has the session's mounts, so that the guard sees the files that the agent sees.
-  aroundOwner({ account, data, mounts }) {
+  aroundOwner({ account, data, mounts, limits }) {
     const hidden = ['/home', '/root', '/run'].filter(existsSync);
     const resolver = existsSync('/etc/resolv.conf') ? path.dirname(realpathSync('/etc/resolv.conf')) : '';
     const readable = [...mounts.readable, ...(resolver.startsWith('/run/') ? [resolver] : [])];
@@ -89,6 +90,7 @@ export const namespaces: BackEnd = {
       ...[account.home, ...mounts.writable].flatMap((folder) => mount('--bind', folder)),
       ...['--bind', data, KEEPER_DATA_MOUNT],
       '--',
+      ...withMemoryFolders(limits, ['/dev/shm', '/var/tmp']),
     ];
   },
 

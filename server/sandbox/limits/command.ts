@@ -22,3 +22,12 @@ export function underLimits({ diskMb }: SessionLimits, controlGroup?: string): s
     ...['prlimit', `--fsize=${diskMb * MB}:`, '--'],
   ];
 }
+
+/**
+ * The start of a command that caps folders which are held in memory, in mounts of the sandbox's own. Killing a process
+ * would not free them, so each gets a fixed share. Older versions of bubblewrap cannot give one a size.
+ */
+export function withMemoryFolders({ memoryMb }: SessionLimits, folders: string[]): string[] {
+  const cap = folders.map((folder) => `mount --no-mtab -o remount,size=${Math.ceil(memoryMb / 4)}m ${folder}`);
+  return ['/bin/sh', '-ec', `${cap.join('; ')}; exec "$@"`, 'sh'];
+}
