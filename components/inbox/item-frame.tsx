@@ -16,6 +16,7 @@ import { OUTCOMES } from './outcomes';
 const COLOURS: Partial<Record<InboxItem['kind'], string>> = {
   approval: 'text-guard',
   block: 'text-guard',
+  limit: 'text-guard',
   unanswered: 'text-guard',
   dispute_answered: 'text-accent',
 };

@@ -15,6 +15,8 @@ const HOGS = {
   'memory, in many small processes': `for i in $(seq 12); do perl -e 'push @a, "x" x 1e6 for 1..25; sleep 3' & done; wait; false`,
   processes: 'for i in $(seq 150); do sleep 20 & done; wait',
   'processes that leave their parents': `perl -e 'fork or fork ? exit : (sleep 20, exit) for 1..150; sleep 20'`,
+  // The account's hard limit of 500 is around it.
+  'a fork bomb': `perl -e '$end = time + 8; fork while time < $end'`,
   threads: `python3 -c 'import threading, time; [threading.Thread(target=time.sleep, args=[20]).start() for _ in range(150)]'`,
 };
 const ORDINARY_WORK = [
@@ -181,23 +183,26 @@ test('an owner sets the limits, and a CLI that does not fit is paused until a re
   await app.owner.put(`/api/projects/${projectId}/limits`, { memoryMb: 4000 });
   await save('100');
   await expect(settings.getByText('This was changed to “4000” meanwhile')).toBeVisible();
-  await settings.screenshot({ path: '/var/tmp/limits-shots/settings.png', fullPage: true }); //SHOT
   await save('100');
   await expect(settings.getByText('Limits saved')).toBeVisible();
   expect((await app.owner.get('/api/audit?action=project.changed')).items).toHaveLength(2);
 
   const session = await app.owner.launch({ projectId, agent: 'gemini', prompt: model.script([bash('true')]).prompt });
   const page = await open(app.owner, `/sessions/${session.id}`);
-  await expect(page.getByText('up to 100 MB of memory')).toBeVisible();
-  await expect(page.getByText('over the memory limit of 100 MB. The agent was paused.')).toBeVisible({ timeout: 90_000 });
+  await page.getByRole('button', { name: 'runs in a sandbox' }).click();
+  await expect(page.getByText('It can use 100 MB of memory')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(page.getByText('over the memory limit of 100 MB. The agent was paused.')).toBeVisible({
+    timeout: 90_000,
+  });
   expect(await app.owner.inbox()).toMatchObject([{ kind: 'limit', paused: true, killed: [] }]);
-  await page.screenshot({ path: '/var/tmp/limits-shots/session.png' }); //SHOT
-  const inbox = await open(app.owner, '/inbox'); await inbox.getByText('Paused at a limit').waitFor(); await inbox.screenshot({ path: '/var/tmp/limits-shots/inbox.png' }); //SHOT
-  const phone = await open(app.owner, `/sessions/${session.id}?tab=activity`, {viewport:{width:390,height:800}}); await phone.waitForTimeout(2500); await phone.screenshot({ path: '/var/tmp/limits-shots/phone.png' }); //SHOT
 
   await save('');
-  await expect.poll(() => app.owner.get(`/api/projects/${projectId}/set-up`)).toMatchObject({ limits: { memoryMb: null } });
+  await expect
+    .poll(() => app.owner.get(`/api/projects/${projectId}/set-up`))
+    .toMatchObject({ limits: { memoryMb: null } });
   await page.getByRole('button', { name: 'Restart', exact: true }).click();
+  await page.getByRole('button', { name: 'Restart session' }).click();
   await waitForPrompts(session, 1);
   expect([(await session.view()).pausedAtLimit, await app.owner.inbox()]).toEqual([null, []]);
 });

@@ -1,4 +1,3 @@
-import { withMemoryFolders } from './limits/command';
 import { existsSync, realpathSync, statfsSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '@/guard/errors';
@@ -6,6 +5,7 @@ import { KEEPER_DATA_MOUNT, Layout } from '../protocol/layout';
 import { runAsRoot } from '../supervisor/host';
 import type { BackEnd } from './back-end';
 import { storedFor } from './home';
+import { withMemoryFolders } from './limits/command';
 import { LAYERS, mountHome, OVERLAY_OPTIONS } from './mount-home';
 import { inOwnNetwork, networkMounts } from './network';
 
