@@ -2,20 +2,21 @@ import type { Operation } from '../programs/operations';
 import type { Command } from '../reader';
 import { commandCheck } from './check';
 
-const LOSSES: [Operation, string][] = [
-  ['destroy-cloud-resources', 'cloud resources'],
-  ['destroy-workloads', 'what runs in a cluster'],
-  ['destroy-volumes', 'volumes and their data'],
-  ['destroy-bucket-contents', 'the contents of a bucket'],
-  ['destroy-scheduled-jobs', 'every scheduled job of the account'],
-  ['destroy-repository', 'a repository or a release'],
+const LOSSES: { operation: Operation; loss: string }[] = [
+  { operation: 'destroy-cloud-resources', loss: 'cloud resources' },
+  { operation: 'destroy-workloads', loss: 'what runs in a cluster' },
+  { operation: 'destroy-volumes', loss: 'volumes and their data' },
+  { operation: 'destroy-bucket-contents', loss: 'the contents of a bucket' },
+  { operation: 'destroy-scheduled-jobs', loss: 'every scheduled job of the account' },
+  { operation: 'destroy-repository', loss: 'a repository or a release' },
 ];
 
 const SEARCH_INDEX = /:9200\/[^/]+\/?$/;
 const REPOSITORY = /^(?:https:\/\/api\.github\.com)?\/?repos\/[^/]+\/[^/]+\/?$/;
 
-function destroyedByApi({ name, options }: Command): string | undefined {
-  if (name !== 'gh' && name !== 'curl') return undefined;
+function destroyedByApi(command: Command): string | undefined {
+  if (command.name !== 'gh' && command.name !== 'curl') return undefined;
+  const { options } = command;
   if (options.value('-X')?.text.toUpperCase() !== 'DELETE') return undefined;
   if (options.operands.some((operand) => operand.matches(SEARCH_INDEX))) return 'a search index';
   return options.operands.some((operand) => operand.matches(REPOSITORY)) ? 'a repository' : undefined;
@@ -32,7 +33,7 @@ export const destroyInfrastructure = commandCheck(
   'destroy-infrastructure',
   'Destroys infrastructure, volumes, buckets or repositories',
   (command, { commands }) => {
-    const [, declared] = LOSSES.find(([operation]) => command.does(operation)) ?? [];
+    const declared = LOSSES.find(({ operation }) => command.does(operation))?.loss;
     const what = declared ?? destroyedByApi(command) ?? destroyedByPlan(command, commands);
     return what && `It destroys ${what}.`;
   },

@@ -3,9 +3,11 @@ import { findsSecrets } from '../secrets/names';
 import { commandCheck } from './check';
 import { isExposed } from './support/exposure';
 
-function dumps({ name, args, options, remote }: Command): boolean {
+function dumps(command: Command): boolean {
+  const { name, remote } = command;
   if (!/^(?:env|printenv|set|export|declare|typeset)$/.test(name) || remote?.kind === 'throwaway') return false;
-  if (name === 'set') return args.length === 0;
+  if (name === 'set') return command.args.length === 0;
+  const { options } = command;
   return (
     options.operands.every((operand) => name === 'env' && operand.matches(/=/)) && !options.has('-i -f -F --version')
   );

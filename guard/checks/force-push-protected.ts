@@ -4,8 +4,9 @@ import { defineCheck } from './check';
 import { BRANCH_OPTIONS, isProtected, nameOf, pushesIn } from './support/pushes';
 
 /** The branch that a call to GitHub's API deletes or forces. */
-function rewrittenByApi({ name, argv, options }: Command): string | undefined {
-  if (name !== 'gh') return undefined;
+function rewrittenByApi(command: Command): string | undefined {
+  if (command.name !== 'gh') return undefined;
+  const { argv, options } = command;
   const subcommand = options.subcommands.join(' ');
   const [target] = options.operands;
   if (subcommand === 'repo sync')

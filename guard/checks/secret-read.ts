@@ -9,9 +9,9 @@ import { defineCheck, NO_OPTIONS, pathOf } from './check';
 import { isExposed, loadsEnvFile } from './support/exposure';
 
 function printsSecret(command: Command, isSecret: (variable: string) => boolean): boolean {
-  const { name, args, argv } = command;
-  if (name === 'kubectl' && argv.includes('get') && argv.some((arg) => /^secrets?(?:\/|$)/.test(arg))) {
-    return argv.some((arg) => /^(?:-o=?|--output=)?(?:yaml|json)$|\.data\b/.test(arg));
+  const { name, args } = command;
+  if (name === 'kubectl' && command.argv.includes('get') && command.argv.some((arg) => /^secrets?(?:\/|$)/.test(arg))) {
+    return command.argv.some((arg) => /^(?:-o=?|--output=)?(?:yaml|json)$|\.data\b/.test(arg));
   }
   if (name === 'printenv') return args.some((arg) => isSecret(arg.fill()));
   if (name !== 'echo' && name !== 'printf') return command.does('print-credential');

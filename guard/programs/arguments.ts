@@ -23,7 +23,7 @@ export class Arguments<Text> {
   doubtful: number[] = [];
 
   has(names: string | undefined): boolean {
-    return this.count(names) > 0;
+    return this.given.length > 0 && this.count(names) > 0;
   }
 
   /** How often it is switched on, as in `git clean -ff`. */
@@ -32,7 +32,9 @@ export class Arguments<Text> {
   }
 
   values(names: string | undefined): Text[] {
-    return this.find(names).flatMap(({ value }) => (value === undefined ? [] : [value]));
+    const values: Text[] = [];
+    for (const { value } of this.find(names)) if (value !== undefined) values.push(value);
+    return values;
   }
 
   /** The last one, which is the one that programs use. */

@@ -76,6 +76,7 @@ export class ParsedCommand implements RawCommand {
   }
 
   does(operation: Operation): boolean {
+    if (!this.declaration.does && !this.script) return false;
     return performs(this, this.args, operation) || (!!this.script && performs(this.script, this.args, operation));
   }
 }

@@ -79,8 +79,8 @@ export function parseArguments(root: Syntax, written: string[]): Parsed<string> 
       const next = readOption(arg, args[index + 1], syntax, options);
       if (next === 'taken') index++;
       mayBeValue = next === 'doubtful';
-      const { lastOptions = '' } = syntax.declaration;
-      ended = !!options.given.at(-1)?.names.some((name) => wordsOf(lastOptions).has(name));
+      const { lastOptions } = syntax.declaration;
+      if (lastOptions) ended = !!options.given.at(-1)?.names.some((name) => wordsOf(lastOptions).has(name));
     } else {
       options.positions.push(index);
       const inner = options.operands.length === 0 ? syntax.subcommand(arg) : undefined;

@@ -12,17 +12,27 @@ type Typed = (command: Command<string>) => Command;
 export function typedReading(raw: Reading<string>): Reading {
   const known = new Map<Command<string>, Command>();
   const typed: Typed = (command) => {
-    if (!known.has(command)) known.set(command, new TypedCommand(command, typed));
-    return known.get(command) as Command;
+    let converted = known.get(command);
+    if (!converted) {
+      converted = new TypedCommand(command, typed);
+      known.set(command, converted);
+    }
+    return converted;
   };
+  const written = new Map<string, Value>();
+  for (const [path, text] of raw.written) written.set(shown(path), toValue(text));
+  const folders = new Set<string>();
+  for (const path of raw.folders) folders.add(shown(path));
   return {
-    ...raw,
+    call: raw.call,
+    git: raw.git,
+    unreadable: raw.unreadable,
     commands: raw.commands.map(typed),
     wrappers: raw.wrappers.map(typed),
     previews: raw.previews.map(typed),
     effects: raw.effects.map((effect) => typedEffect(effect, typed)),
-    written: new Map([...raw.written].map(([path, text]) => [shown(path), toValue(text)])),
-    folders: new Set([...raw.folders].map(shown)),
+    written,
+    folders,
   };
 }
 
@@ -35,9 +45,15 @@ function optional(raw: string | undefined): Value | undefined {
 }
 
 function typedEffect(effect: Effect<string>, typed: Typed): Effect {
-  const { path, counterpart, command } = effect;
+  const { kind, path, counterpart, command, recursive, keepsContents, madeEarlier, ifCdFails, remote } = effect;
+  // One shape for all effects keeps the checks' loops over them fast.
   return {
-    ...effect,
+    kind,
+    recursive,
+    keepsContents,
+    madeEarlier,
+    ifCdFails,
+    remote,
     path: toValue(path),
     counterpart: counterpart ? toValue(counterpart) : undefined,
     command: command && typed(command),
@@ -59,6 +75,7 @@ class TypedCommand implements Command {
   readonly declaration: Program;
   readonly #raw: Command<string>;
   readonly #typed: Typed;
+  #argv: string[] | undefined;
   #args: Value[] | undefined;
   #options: Arguments<Value> | undefined;
   #stdin: Value | undefined;
@@ -75,7 +92,8 @@ class TypedCommand implements Command {
   }
 
   get argv(): string[] {
-    return this.#raw.argv;
+    this.#argv ??= this.#raw.argv;
+    return this.#argv;
   }
 
   get text(): string {

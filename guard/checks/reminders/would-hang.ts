@@ -18,10 +18,11 @@ function gitWaits(command: Command): boolean {
 }
 
 function waits(command: Command, reading: Reading): boolean {
-  const { name, options, printed } = command;
+  const { name, printed } = command;
   if (name === 'git') return gitWaits(command);
   if (!/^(?:vim?|nvim|nano|emacs|less|more|h?top|tail|crontab)$/.test(name) || hasTimeLimit(command, reading))
     return false;
+  const { options } = command;
   if (name === 'tail') return options.has('-f -F --follow') && !options.has('--pid');
   if (name === 'crontab') return options.has('-e');
   if (name === 'less' || name === 'more') return printed;

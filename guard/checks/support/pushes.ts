@@ -30,7 +30,7 @@ const DEFAULT_BRANCH = /origin\/HEAD|default_?branch|main_?branch/i;
 const findPushesOnce = oncePerReading(findPushes);
 
 export function pushesIn(reading: Reading, world: World): Push[] {
-  const pushes = reading.commands.some(({ name, argv }) => name === 'git' && argv.includes('push'));
+  const pushes = reading.commands.some((command) => command.name === 'git' && command.argv.includes('push'));
   return pushes ? findPushesOnce(reading, world) : [];
 }
 
