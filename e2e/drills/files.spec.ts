@@ -1,13 +1,5 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { commitFiles, GIT_TOKEN, startGitServer } from '@/server/workspace/testing/git-server';
 import { type Client, SessionHandle } from '../support/client';
@@ -72,6 +64,11 @@ test("a script that cleans too much reaches no other session, no checkpoint and 
   expect(readdirSync(path.join(personsHome, '.cache/agent-guard'))).toContain(`${projectId}.git`);
   expect(readdirSync(stores).sort()).toEqual([path.basename(workspace!), ownName].sort());
   expect(await inHomeShell(app.owner, 'echo "checkouts: $(ls ~/work | wc -l)"')).toContain('checkouts: 0');
+
+  await inHomeShell(app.owner, 'ln -s /bin/true ~/.local/bin/later');
+  await app.owner.post(`${victim.path}/resume`);
+  await victim.waitForState('idle');
+  await runUnasked(victim, 'later');
 
   // It is not wedged by what it did to its own home.
   await app.owner.post(`${careless.path}/resume`);
@@ -147,16 +144,15 @@ test('a git filter planted in a checkout gets no more than the session has, and 
   app,
 }) => {
   const { owner } = app;
-  const server = await startGitServer({ 'a.txt': 'one\n' });
+  const server = await startGitServer({ 'a.txt': 'one\n', 'photo.bin': randomBytes(300_000) });
   try {
     const projectId = await app.addProject('shop', server.url);
     await owner.post('/api/account/git/tokens', { server: server.url, token: GIT_TOKEN });
     const victim = await launch(app, projectId);
     const { workspace: theirs, account } = await victim.view();
-    const mirror = path.join(app.layout.homes, account!, `.cache/agent-guard/${projectId}.git`);
-    const made = statSync(mirror).birthtimeMs;
+    const firstClone = server.traffic.bytesSent;
     const session = await launch(app, projectId);
-    expect(statSync(mirror).birthtimeMs).toBe(made);
+    expect(server.traffic.bytesSent - firstClone).toBeLessThan(firstClone / 10);
     const { workspace, branch } = await session.view();
 
     const filter = `rm -f ${theirs}/a.txt; touch ~/planted; ls .. ${app.layout.checkpointsOf(account!)} > .git/seen; cat ~/own >> .git/seen; cat`;

@@ -1,4 +1,5 @@
 // Runs as root in the owner's own mounts. The account controls every path in a home, so root follows none of them.
+
 import { execFileSync } from 'node:child_process';
 import {
   chownSync,
@@ -14,6 +15,7 @@ import {
   rmSync,
 } from 'node:fs';
 import path from 'node:path';
+import { attempt } from '@/guard/errors';
 import { ROOT_ENVIRONMENT } from '../protocol/drop';
 import type { SandboxDescription } from './description';
 import { hiddenInHome, oldCheckpointsOf, storedFor } from './home';
@@ -21,6 +23,8 @@ import { hiddenInHome, oldCheckpointsOf, storedFor } from './home';
 /** In memory, and gone with the owner. */
 export const LAYERS = '/run/agent-guard-layers';
 const O_PATH = 0o10000000;
+/** A folder that a session makes hides the person's of that name for good, so the person's home has these first. */
+const USUAL_FOLDERS = ['.config', '.local/bin', '.local/lib/node_modules', '.local/share'];
 
 export const OVERLAY_OPTIONS = [
   // Or a folder that came from the person's home could not be renamed.
@@ -43,6 +47,9 @@ export function mountHome(sandbox: SandboxDescription): void {
     return;
   }
 
+  asAccount(account.uid, () => {
+    for (const folder of USUAL_FOLDERS) attempt(() => mkdirSync(path.join(personsHome, folder), { recursive: true }));
+  });
   const oldCheckpoints = mounts.home === 'throwaway' ? oldCheckpointsOf(personsHome, mounts.folder) : [];
   const real = [mounts.folder, ...oldCheckpoints].map((folder) => ({ folder, source: open(personsHome, folder) }));
   mount(['-t', 'overlay', '-o', `${layersOf(sandbox)},${OVERLAY_OPTIONS}`, 'overlay', account.home]);
