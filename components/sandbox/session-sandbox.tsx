@@ -7,7 +7,7 @@ import type { SessionView } from '@/server/console/sessions/schemas';
 import { PROTECTIONS, ProtectionList } from './protections';
 
 const WORDS = {
-  sandbox: { label: 'runs in a sandbox', description: 'The kernel enforces this, whatever the agent runs.' },
+  sandbox: { label: 'runs in a sandbox', description: 'This is so whatever the agent runs.' },
   account: {
     label: 'runs on its account alone',
     description: 'This machine could not give it a sandbox, so its person’s Linux account is the only boundary.',

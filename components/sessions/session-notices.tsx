@@ -34,8 +34,8 @@ export function SessionNotices({ session }: { session: SessionView }): ReactNode
     <>
       {isHomeShell && (
         <Callout>
-          This is a plain shell in your real home folder, with no rules and no checkpoints. New sessions start with what
-          you leave here.
+          This is a plain shell in your real home folder. Its commands are not checked, and cannot be undone. New
+          sessions start with what you leave here.
         </Callout>
       )}
       {guardSilent && (
