@@ -16,7 +16,7 @@ test('the policy is read as a file is, in one sequence of revisions', async ({ a
   const approvals = await owner.get('/api/tool-approvals');
   const changed = { ...approvals, revision: 0, waitSeconds: 1, tools: [{ tool: 'WebFetch', pattern: 'example' }] };
   expect((await put('tool-approvals', changed)).body.revision).toBe(2);
-  const rules = [{ id: 'mine', any: ['make'], examples: { should_fire: ['make private'] } }];
+  const rules = [{ id: 'mine', any: ['make'], examples: { should_fire: ['make only-for-owners'] } }];
   const racing = await Promise.all([1, 2].map(() => put('guardrails', { revision: 1, rules })));
   expect(racing.map(({ status }) => status).sort()).toEqual([200, 409]);
   expect((await owner.get('/api/guardrails')).rules).toEqual(rules);
@@ -51,7 +51,7 @@ test('the policy is read as a file is, in one sequence of revisions', async ({ a
   const session = await member.launch({ projectId: await app.addProject() });
   for (const route of ['/api/guardrails', '/api/guardrails?revision=3', `${session.path}/guardrails`]) {
     const text = JSON.stringify(await member.get(route));
-    expect([text.includes('"mine"'), text.includes('private')], route).toEqual([true, false]);
+    expect([text.includes('"mine"'), text.includes('only-for-owners')], route).toEqual([true, false]);
   }
   const snapshot = await member.get(`${session.path}/guardrails`);
   expect(snapshot).toMatchObject({ revision: 3, approvalWaitSeconds: 1 });
@@ -61,6 +61,14 @@ test('the policy is read as a file is, in one sequence of revisions', async ({ a
     'ask download-and-run',
     'nudge mine',
     'ask approval:WebFetch-example',
+    'block network:forbidden',
+    'deny network:denied',
+    'ask network:private',
+    'ask network:listed',
+    'deny network:telemetry',
+    'ask network:unlisted',
+    'monitor network:fetch',
+    'monitor network:set-up',
   ]);
   const file = path.join(app.scratch, 'snapshot.json');
   writeFileSync(file, JSON.stringify(snapshot));

@@ -66,7 +66,7 @@ function withProject(entry: HostEntry, projectId: string): HostEntry {
 /** Such as "3 connections · 1 refused · 2 kB sent, 4.1 MB received". */
 export function describeTraffic({ connections, refused, bytesSent, bytesReceived }: Traffic): string {
   return [
-    connections > 0 && counted(connections, 'connection'),
+    (connections > 0 || refused === 0) && counted(connections, 'connection'),
     refused > 0 && `${refused.toLocaleString('en')} refused`,
     connections > 0 && `${formatBytes(bytesSent)} sent, ${formatBytes(bytesReceived)} received`,
   ]

@@ -36,7 +36,7 @@ export function Hosts({ sessionId: id }: { sessionId: string }): ReactNode {
                     {host.address && host.address !== host.host && `${host.address} · `}
                     {describeTraffic(host)}
                   </RowText>
-                  {host.connections === 0 && <Badge>Refused</Badge>}
+                  {host.connections === 0 && host.refused > 0 && <Badge>Refused</Badge>}
                   <RelativeTime time={host.lastAt} className="shrink-0 text-muted text-xs" />
                 </Row>
               ))}

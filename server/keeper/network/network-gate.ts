@@ -102,7 +102,7 @@ export class NetworkGate implements Warden {
     const { connection, decision, asks } = judged;
     const { verdict } = decision;
     const isQuiet = isTelemetry(verdict);
-    if (address) traffic.resolved(to, address);
+    traffic.judged(connection);
     if (verdict.hits.length > 0 && decision.step !== 'ask' && !isQuiet) log.judged(connection, decision, this.#cause);
     if (decision.step === 'refuse' && !isQuiet) log.tellAgent(to, describeRefusal(to, decision.enforced.hits[0]));
     const isAdmitted = asks.length > 0 ? await this.#waitBriefly(judged) : decision.step !== 'refuse';

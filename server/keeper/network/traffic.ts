@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { hostAndPort } from '@/common/policy/hosts';
-import type { Endpoint } from '@/guard/network';
+import type { Connection, Endpoint } from '@/guard/network';
 import type { HostCounts } from '../../protocol/network';
 
 const REPORT_MS = 3000;
@@ -10,15 +10,21 @@ export const MAX_DESTINATIONS = 2000;
 /** Adds up each host's connections and bytes, and reports what has changed every few seconds. */
 export class Traffic {
   readonly #unreported = new Map<string, HostCounts>();
-  readonly #seen = new Set<string>();
+  /** What every report about a host repeats. */
+  readonly #seen = new Map<string, Pick<HostCounts, 'kind' | 'own'>>();
   /** With the bytes that have been counted so far. */
   readonly #open = new Map<Socket, { to: Endpoint; sent: number; received: number }>();
   #timer?: NodeJS.Timeout;
 
   constructor(private readonly report: (hosts: HostCounts[]) => void) {}
 
-  resolved(to: Endpoint, address: string): void {
-    this.#countsOf(to).address = address;
+  judged({ host, port, address, kind, own }: Connection): void {
+    const key = hostAndPort({ host, port });
+    const known = this.#seen.get(key);
+    if (!known && this.#seen.size >= MAX_DESTINATIONS) return;
+    const facts = { kind: known?.kind === 'process' ? known.kind : kind, own };
+    this.#seen.set(key, facts);
+    Object.assign(this.#countsOf({ host, port }), facts, address && { address });
   }
 
   refused(to: Endpoint): void {
@@ -55,8 +61,14 @@ export class Traffic {
 
   #countsOf(to: Endpoint): HostCounts {
     const key = hostAndPort(to);
-    const counts = this.#unreported.get(key) ?? { ...to, connections: 0, refused: 0, bytesSent: 0, bytesReceived: 0 };
-    if (this.#seen.size < MAX_DESTINATIONS) this.#seen.add(key);
+    const counts = this.#unreported.get(key) ?? {
+      ...to,
+      ...this.#seen.get(key),
+      connections: 0,
+      refused: 0,
+      bytesSent: 0,
+      bytesReceived: 0,
+    };
     if (this.#seen.has(key)) this.#unreported.set(key, counts);
     this.#flushLater();
     return counts;
