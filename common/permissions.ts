@@ -37,6 +37,7 @@ const PERMISSIONS = {
   'policy.save': inBrowser(owner),
   'projects.manage': inBrowser(owner),
   'sandbox.require': inBrowser(owner),
+  'teamKeys.manage': inBrowser(owner),
   'agents.install': inBrowser(owner),
   /** Rule health, backtests and the audit log. */
   'insights.read': owner,

@@ -12,6 +12,7 @@ export const queryKeys = {
   variables: ['account', 'variables'],
   git: ['account', 'git'],
   signIns: ['account', 'agents'],
+  teamKeys: ['team-keys'],
   agents: ['agents'],
   sandbox: ['sandbox'],
   projects: ['projects'],

@@ -7,7 +7,7 @@ import { AGENT_IDS, AGENTS } from '@/guard/agents';
 import { filesOf, paste, prepare, RULES, test, waitForPrompts } from './support/agents';
 import { startAnthropicProxy } from './support/anthropic-proxy';
 import type { SessionHandle } from './support/client';
-import { bash, tool, write } from './support/mock-model';
+import { bash, MOCK_KEY, tool, write } from './support/mock-model';
 import { expect } from './support/test';
 import { callHook } from './support/traffic';
 
@@ -29,8 +29,11 @@ test("Claude Code keeps its hook when an organisation's settings arrive, late or
   const settings = async () => late.then(() => ({ permissions: { deny: ['Bash(touch theirs.txt)'] } }));
   const proxy = await startAnthropicProxy(app.scratch, model, settings);
   const projectId = await prepare(app, model, 'claude', { 'proxy.crt': proxy.certificate });
-  await app.owner.request('DELETE', '/api/account/variables/ANTHROPIC_BASE_URL');
-  for (const [name, value] of Object.entries({ HTTPS_PROXY: proxy.url, NODE_EXTRA_CA_CERTS: 'proxy.crt' }))
+  // A session with a key always has a base URL.
+  for (const name of Object.keys(model.variables('claude')))
+    await app.owner.request('DELETE', `/api/account/variables/${name}`);
+  const variables = { CLAUDE_CODE_OAUTH_TOKEN: MOCK_KEY, HTTPS_PROXY: proxy.url, NODE_EXTRA_CA_CERTS: 'proxy.crt' };
+  for (const [name, value] of Object.entries(variables))
     await app.owner.put(`/api/account/variables/${name}`, { value });
   const script = () => model.script(['theirs', 'block-a', 'pass'].map((name) => bash(`touch ${name}.txt`)));
 

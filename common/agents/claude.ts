@@ -16,6 +16,8 @@ export const CLAUDE: CliManifest = {
     loginFile: '.credentials.json',
     managedDir: '/etc/claude-code',
     hookCommands: ['claude config set|add|remove|rm \\w*hooks\\w*', 'claude ... .*disableAllHooks.* --settings'],
+    provider: 'anthropic',
+    cloudSwitches: ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY'],
     variables: [
       { name: 'ANTHROPIC_API_KEY', label: 'API key', signsIn: true },
       { name: 'CLAUDE_CODE_OAUTH_TOKEN', label: 'Subscription token', signsIn: true },

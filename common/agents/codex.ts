@@ -16,6 +16,8 @@ export const CODEX: CliManifest = {
     loginFile: 'auth.json',
     managedDir: '/etc/codex',
     hookCommands: ['codex features disable \\w*hooks'],
+    provider: 'openai',
+    cloudSwitches: [],
     variables: [
       { name: 'OPENAI_API_KEY', label: 'API key', signsIn: true },
       { name: 'OPENAI_BASE_URL', label: 'Base URL', signsIn: false },

@@ -16,6 +16,8 @@ export const GEMINI: CliManifest = {
     loginFile: 'oauth_creds.json',
     managedDir: '/etc/gemini-cli',
     hookCommands: ['gemini hooks disable|disable-all|uninstall'],
+    provider: 'google',
+    cloudSwitches: ['GOOGLE_GENAI_USE_VERTEXAI'],
     variables: [
       { name: 'GEMINI_API_KEY', label: 'API key', signsIn: true },
       { name: 'GOOGLE_GEMINI_BASE_URL', label: 'Base URL', signsIn: false },

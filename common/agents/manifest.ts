@@ -1,3 +1,5 @@
+import type { ProviderId } from '../model-providers';
+
 /** The plain facts about something that a session can run. What takes code is in its adapter, in `guard/agents/`. */
 export interface AgentManifest {
   id: string;
@@ -32,6 +34,10 @@ export interface CliFacts {
   managedDir: string;
   /** Its commands that switch hooks off, in the notation of `guard/checks/support/recogniser.ts`. */
   hookCommands: string[];
+  /** Whose API it speaks. */
+  provider: ProviderId;
+  /** With one of these variables it signs in with a cloud's own credentials, and uses no key. */
+  cloudSwitches: string[];
   /** The variables that Settings → Account offers for it. */
   variables: { name: string; label: string; signsIn: boolean }[];
   /** Variables that could move its settings or switch its hooks off. Each release adds some, so this is wide. */

@@ -24,14 +24,22 @@ export const OWN_VARIABLE: ValueKind = {
 export function SignInsSection(): ReactNode {
   const signIns = useSignIns();
   const stored = useVariables().data ?? [];
-  const describe = ({ variables, signedIn, installed }: AgentSignIn): string => {
+  const describe = ({ variables, signedIn, installed, keyOwner }: AgentSignIn): string => {
     const key = variables.find(({ name, signsIn }) => signsIn && stored.some((item) => item.name === name));
     if (!installed) return 'Not installed. An owner can install it in Settings → Agents.';
     if (key) return `With your stored ${key.name}`;
-    return signedIn ? 'With a login kept in your Linux account' : 'Sign in with your subscription, or store a key.';
+    if (keyOwner === 'team') return 'With the team’s key. A key or login of your own would take its place.';
+    if (signedIn) return keyOwner ? 'With your stored key' : 'With a login kept in your Linux account';
+    const hasBaseUrl = variables.some(({ name }) => stored.some((item) => item.name === name));
+    return hasBaseUrl
+      ? 'Your own base URL is never sent the team’s key. Store a key for it, or sign in.'
+      : 'Sign in with your subscription, or store a key.';
   };
   return (
-    <Section title="Agent sign-in" description="Your sessions use your own subscription or key.">
+    <Section
+      title="Agent sign-in"
+      description="Your sessions use your own subscription or key, or else the team’s key."
+    >
       <QueryState query={signIns}>
         {(agents) => (
           <List>
@@ -63,9 +71,12 @@ export function SignInsSection(): ReactNode {
 }
 
 /** For the New session dialog. */
-export function SignedOutNotice({ agent: id, projectId }: { agent: string; projectId: string }): ReactNode {
+export function SignInNotice({ agent: id, projectId }: { agent: string; projectId: string }): ReactNode {
   const agent = useSignIns(projectId).data?.find((candidate) => candidate.id === id);
-  if (!agent?.installed || agent.signedIn) return null;
+  if (!agent?.installed) return null;
+  if (agent.keyOwner && agent.keyOwner !== 'person')
+    return <p className="-mt-2 text-muted text-xs">This session will use the {agent.keyOwner}’s key.</p>;
+  if (agent.signedIn) return null;
   return (
     <Callout
       tone="accent"

@@ -2,6 +2,7 @@
 
 import { Eye, EyeOff, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { isModelVariable } from '@/common/model-providers';
 import { useAction } from '@/components/api/action';
 import { Badge } from '@/components/ui/badge';
 import { Button, IconButton } from '@/components/ui/button';
@@ -22,6 +23,7 @@ interface StoredValuesProps {
 
 export function StoredValues({ title, description, kind, items }: StoredValuesProps): ReactNode {
   const [adding, setAdding] = useState(false);
+  const choices = kind.choices?.map((each) => ({ ...each, stored: items.find(({ name }) => name === each.name) }));
   const add = (
     <Button icon={Plus} onClick={() => setAdding(true)}>
       Add {kind.noun}
@@ -35,7 +37,7 @@ export function StoredValues({ title, description, kind, items }: StoredValuesPr
         ))}
         {items.length === 0 && <Row className="text-muted">No {kind.noun}s yet.</Row>}
       </List>
-      {adding && <ValueDialog kind={kind} onClose={() => setAdding(false)} />}
+      {adding && <ValueDialog kind={kind} choices={choices} onClose={() => setAdding(false)} />}
     </Section>
   );
 }
@@ -86,7 +88,11 @@ function ValueRow({ kind, item }: ValueProps): ReactNode {
       <ConfirmDialog
         open={doing === 'remove'}
         title={`Remove ${name}?`}
-        description="New sessions will not get it. Those that have it keep it."
+        description={
+          isModelVariable(name)
+            ? 'Running sessions stop using it at once.'
+            : 'New sessions will not get it. Those that have it keep it.'
+        }
         confirmLabel="Remove"
         danger
         onConfirm={() => remove.mutate()}

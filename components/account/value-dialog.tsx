@@ -1,6 +1,7 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
+import { isModelVariable } from '@/common/model-providers';
 import { faultAt } from '@/components/api/client';
 import { SelectField, TextField } from '@/components/forms/fields';
 import { FormDialog } from '@/components/forms/form';
@@ -58,7 +59,10 @@ export function ValueDialog({
       });
     },
     onSuccess() {
-      toast.success('Stored. It reaches sessions that start from now on.');
+      const reach = isModelVariable(form.getValues('name'))
+        ? 'new sessions, and running ones that have a key'
+        : 'sessions that start from now on';
+      toast.success(`Stored. It reaches ${reach}.`);
       onClose();
     },
   });
@@ -76,7 +80,7 @@ export function ValueDialog({
       {choices && (
         <SelectField
           label="Kind"
-          hint={storedAs(name) && 'This replaces the one that you have stored.'}
+          hint={storedAs(name) && 'This replaces the one that is stored.'}
           {...form.field('name')}
         >
           {choices.map(({ name, label }) => (

@@ -8,6 +8,8 @@ export interface ValueKind {
   valueLabel: string;
   valueHint?: string;
   multiline?: boolean;
+  /** The only names that there are. */
+  choices?: { name: string; label: string }[];
   store(name: string, value: NewValue): Promise<unknown>;
   /** Absent where every value is a secret. */
   mark?(name: string, secrecy: Secrecy): Promise<unknown>;

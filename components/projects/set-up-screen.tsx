@@ -38,7 +38,7 @@ export function SetUpScreen({ project }: { project: ProjectView }): ReactNode {
             <CommandSection key={id} id={id} command={command} />
             <StoredValues
               title="Variables"
-              description="Everyone who launches a session here gets them, and could read them in it."
+              description="Everyone who launches a session here gets them, and could read them in it. Model keys stay outside the session."
               kind={{ ...VARIABLE_WORDS, valueHint, ...projectValues(id, 'variables') }}
               items={variables}
             />

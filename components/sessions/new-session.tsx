@@ -3,7 +3,7 @@
 import { FolderGit2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { GUARDED_SHELL } from '@/common/agents/shell';
-import { SignedOutNotice } from '@/components/account/sign-ins';
+import { SignInNotice } from '@/components/account/sign-ins';
 import { useAgents } from '@/components/agents/hooks';
 import { InstallControls } from '@/components/agents/install';
 import { useCan } from '@/components/api/me';
@@ -138,7 +138,7 @@ export function NewSessionDialog({ projectId, onClose }: { projectId?: string; o
                   {cli.install?.error ?? (!can('agents.install') && 'An owner can install it in Settings → Agents.')}
                 </Callout>
               )}
-              {cli && <SignedOutNotice agent={cli.id} projectId={choices.projectId} />}
+              {cli && <SignInNotice agent={cli.id} projectId={choices.projectId} />}
               <TextareaField
                 label={cli ? 'Prompt' : 'Commands'}
                 optional

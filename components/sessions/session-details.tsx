@@ -2,10 +2,12 @@
 
 import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
-import { nameOfAgent } from '@/common/agents';
+import { findManifest, nameOfAgent } from '@/common/agents';
 import { SessionSandbox } from '@/components/sandbox/session-sandbox';
 import type { SessionView } from '@/server/console/sessions/schemas';
 import { rulesName } from './status';
+
+const KEY_NAMES = { person: 'own key', project: 'project’s key', team: 'team’s key' };
 
 /** Whose session it is and how it runs. A phone folds some away, as its terminal needs the room. */
 export function SessionDetails({ session }: { session: SessionView }): ReactNode {
@@ -18,6 +20,10 @@ export function SessionDetails({ session }: { session: SessionView }): ReactNode
       <span>{personName}</span>
       {projectName && <span>{projectName}</span>}
       {projectName && <span>{model ? `${agentName} (${model})` : agentName}</span>}
+      {session.keyOwner && <span className={extra}>{KEY_NAMES[session.keyOwner]}</span>}
+      {!session.keyOwner && projectName && account && findManifest(agent)?.cli && (
+        <span title="This agent uses a login and no stored key, so its tokens are not counted.">not metered</span>
+      )}
       {readOnlyDb && <span>read-only database</span>}
       {account && projectName && <SessionSandbox session={session} />}
       {projectName && (

@@ -7,6 +7,7 @@ import {
   FolderGit2,
   Globe,
   Inbox,
+  KeyRound,
   type LucideIcon,
   ScrollText,
   ShieldCheck,
@@ -44,5 +45,6 @@ export const SETTINGS: Destination[] = [
   { href: '/settings/people', label: 'People', icon: Users },
   { href: '/settings/sandbox', label: 'Sandbox', icon: Box },
   { href: '/settings/agents', label: 'Agents', icon: Bot },
+  { href: '/settings/model-keys', label: 'Model keys', icon: KeyRound, needs: 'teamKeys.manage' },
   { href: '/settings/account', label: 'Account', icon: CircleUser },
 ];

@@ -181,6 +181,9 @@ export const ROUTES: Record<string, Row> = {
   'POST /inbox/:id/allow': { who: OWNER, body: ({ denied }) => ({ fingerprint: denied.fingerprint }) },
   'POST /inbox/:id/acknowledge': { who: ITS_PEOPLE },
   'POST /inbox/acknowledge': { who: BROWSERS },
+  'GET /team/variables': { who: OWNER },
+  'PUT /team/variables/:name': { who: OWNER, params: named('CODEX_API_KEY'), body: { value: 'a-team-key' } },
+  'DELETE /team/variables/:name': { who: OWNER, params: named('CODEX_API_KEY') },
   'GET /webhook': { who: OWNER },
   'PUT /webhook': { who: OWNER, body: ({ outsideUrl }) => ({ url: outsideUrl }) },
   'POST /webhook/test': { who: OWNER },
@@ -227,6 +230,7 @@ export const PAGES: Record<string, Caller[]> = {
   '/settings/network': SIGNED_IN,
   '/settings/people': SIGNED_IN,
   '/settings/sandbox': SIGNED_IN,
+  '/settings/model-keys': SIGNED_IN,
   '/settings/agents': SIGNED_IN,
   '/settings/account': SIGNED_IN,
 };

@@ -24,9 +24,6 @@ const EVENTS = [
 ];
 const MODES = { bypass: 'bypassPermissions', edits: 'acceptEdits', manual: 'manual' };
 
-/** With one of these it signs in with a cloud provider's own credentials. */
-const CLOUD_SWITCHES = ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY'];
-
 const { name: readerName, ...reader } = DB_READER;
 const SUBAGENTS = { [readerName]: reader };
 
@@ -138,7 +135,7 @@ export const claude: CliAdapter = {
     signIn: {
       isSignedIn: (home, variables) =>
         hasKey(CLAUDE.cli, variables) ||
-        CLOUD_SWITCHES.some((name) => variables[name]) ||
+        CLAUDE.cli.cloudSwitches.some((name) => variables[name]) ||
         Boolean(readState(join(home, loginPath(CLAUDE.cli)))?.claudeAiOauth) ||
         Boolean(readState(join(home, '.claude.json'))?.primaryApiKey),
       args: ['auth', 'login'],

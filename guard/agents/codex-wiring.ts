@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
+import { PROVIDERS } from '@/common/model-providers';
 import { hashOf } from '../audit/chain';
 import { replaceFile } from '../files';
 import { type Fields, fieldsOf } from '../json';
@@ -79,9 +80,11 @@ function repositoryHooksOff(workspace: string): Fields {
 }
 
 /** Codex takes neither a key nor an address from the environment unless a provider names it. */
-function providerFor({ OPENAI_API_KEY: key, OPENAI_BASE_URL: url }: Record<string, string>): Fields {
+function providerFor(variables: Record<string, string>): Fields {
+  const url = variables.OPENAI_BASE_URL;
+  const key = Object.keys(PROVIDERS.openai.keys).find((name) => variables[name]);
   if (!key) return { openai_base_url: url };
-  const provider = { name: 'OpenAI API', base_url: url || 'https://api.openai.com/v1', env_key: 'OPENAI_API_KEY' };
+  const provider = { name: 'OpenAI API', base_url: url || PROVIDERS.openai.defaultBaseUrl, env_key: key };
   return { model_provider: 'agent-guard', model_providers: { 'agent-guard': provider } };
 }
 

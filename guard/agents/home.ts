@@ -4,6 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { parse as parseToml } from 'smol-toml';
 import type { CliFacts } from '@/common/agents/manifest';
+import { PROVIDERS } from '@/common/model-providers';
 import { readBoundedFile, replaceFile } from '../files';
 import { type Fields, fieldsOf } from '../json';
 import { parseJsonc } from '../jsonc';
@@ -60,5 +61,6 @@ function tryLock(lock: string): boolean {
 }
 
 export function hasKey(cli: CliFacts, variables: Record<string, string>): boolean {
-  return cli.variables.some(({ name, signsIn }) => signsIn && Boolean(variables[name]));
+  const offered = cli.variables.filter(({ signsIn }) => signsIn).map(({ name }) => name);
+  return [...offered, ...Object.keys(PROVIDERS[cli.provider].keys)].some((name) => variables[name]);
 }

@@ -21,6 +21,7 @@ import { sessionRoutes } from './sessions/routes';
 import { terminalSocket } from './sessions/terminal';
 import { statusRoutes } from './status/routes';
 import { suggestionRoutes } from './suggestions/routes';
+import { teamKeyRoutes } from './team-keys/routes';
 
 const signedIn = new Hono<SignedIn>()
   .use(async (c, next) => {
@@ -37,6 +38,7 @@ const signedIn = new Hono<SignedIn>()
   .route('/', statusRoutes)
   .route('/', peopleRoutes)
   .route('/', accountRoutes)
+  .route('/', teamKeyRoutes)
   .route('/', policyRoutes)
   .route('/', networkRoutes)
   .route('/', projectRoutes)

@@ -9,8 +9,7 @@ import type { Endpoint } from '@/guard/network';
 import { destinationOf } from './proxy';
 
 /** They describe one connection, and not the message. */
-const HOP_HEADERS =
-  /^(connection|keep-alive|expect|host|proxy-.*|te|trailer|transfer-encoding|upgrade|http2-settings)$/;
+const HOP_HEADERS = /^(connection|keep-alive|expect|host|proxy-.*|te|trailer|upgrade|http2-settings)$/;
 /** Routers forget an idle connection without a word. One that is in use has no limit: a model may think for long. */
 const IDLE_MS = 30_000;
 
@@ -38,10 +37,11 @@ export class Forwarder {
   /** Resolves once the reply's headers have come. */
   send(url: URL, { method, headers, body, signal }: Outgoing): Promise<IncomingMessage> {
     return new Promise((resolve, reject) => {
-      const length = body instanceof Readable || body.length === 0 ? {} : { 'content-length': body.length };
+      const { 'transfer-encoding': _chunked, ...whole } = headers;
+      const framed = body instanceof Readable ? headers : { ...whole, 'content-length': body.length };
       const outgoing = request({
         ...{ method, signal, agent: this.#agentFor(url), path: `${url.pathname}${url.search}` },
-        headers: { ...headers, ...length, host: url.host },
+        headers: { ...framed, host: url.host },
       });
       outgoing.on('response', resolve).on('error', reject);
       if (body instanceof Readable) body.pipe(outgoing);

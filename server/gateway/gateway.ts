@@ -21,7 +21,18 @@ export interface Warden {
   connected?(to: Endpoint, server: Socket): void;
 }
 
-class NotAdmitted extends Error {}
+class NotAdmitted extends Error {
+  override message = 'The network list does not allow it.';
+}
+
+/** Dials only what the warden admits, by name and then by address. */
+export async function dialAdmitted(dialer: Dialer, warden: Warden, to: Endpoint): Promise<Socket> {
+  const check = async (address?: string): Promise<void> => {
+    if (!(await warden.admits(to, address))) throw new NotAdmitted();
+  };
+  if (!isIP(to.host)) await check();
+  return dialer.dial(to, check);
+}
 
 /** A session's only way out. Whatever goes wrong with a connection, it is reset. */
 export class Gateway {
@@ -75,7 +86,7 @@ export class Gateway {
 
   async #carry(client: Socket, to: Endpoint, greeting?: string): Promise<void> {
     try {
-      const server = await this.#dial(to);
+      const server = await dialAdmitted(this.dialer, this.warden, to);
       if (client.destroyed) return void server.destroy();
       if (greeting) client.write(greeting);
       this.warden.connected?.(to, server);
@@ -105,7 +116,7 @@ export class Gateway {
     if (requested.host !== to.host) return void this.warden.misdirected?.(to, requested.host);
     if (requested.port !== to.port) return undefined;
     try {
-      const upstream = await this.#dial(to).then(
+      const upstream = await dialAdmitted(this.dialer, this.warden, to).then(
         (socket) => ({ socket }),
         async (error: unknown) => {
           if (!(error instanceof TunnelRefused)) throw error;
@@ -117,14 +128,6 @@ export class Gateway {
     } catch (error) {
       return void this.#failed(to, error);
     }
-  }
-
-  async #dial(to: Endpoint): Promise<Socket> {
-    const check = async (address?: string): Promise<void> => {
-      if (!(await this.warden.admits(to, address))) throw new NotAdmitted();
-    };
-    if (!isIP(to.host)) await check();
-    return this.dialer.dial(to, check);
   }
 
   /** Where an address or a port of this machine was allowed, so is every name that it answers to. */

@@ -21,6 +21,7 @@ export class Surroundings {
   /** Its own hosts on this machine's loopback, which must appear on the sandbox's. */
   readonly onLoopback: Endpoint[];
   readonly #isOwn: (to: Endpoint) => boolean;
+  #isModel = ownHosts([]);
   readonly #consoleHost?: Endpoint;
   #machine = { addresses: new Set<string | undefined>(), until: 0 };
 
@@ -40,6 +41,11 @@ export class Surroundings {
       .filter((to) => isOwnLoopback(to.host) && !this.#isConsole(to, true));
   }
 
+  /** The base URLs to which the keeper sends keys. They are its own hosts too, and may change while it runs. */
+  setModelUrls(urls: string[]): void {
+    this.#isModel = ownHosts(urls);
+  }
+
   describe(to: Endpoint, kind: ConnectionKind, address?: string): Connection {
     const isMachine = isOwnLoopback(address ?? to.host) || this.#isMachine(address ?? to.host);
     const leadsTo = this.#isConsole(to, isMachine) ? 'console' : isMachine ? 'machine' : undefined;
@@ -47,7 +53,7 @@ export class Surroundings {
       ...to,
       kind,
       ...(address && { address }),
-      ...(this.#isOwn(to) && { own: true }),
+      ...((this.#isOwn(to) || this.#isModel(to)) && { own: true }),
       ...(leadsTo && { leadsTo }),
     };
   }

@@ -21,6 +21,7 @@ import { HookLiveness } from './hook-liveness';
 import { answerHooks } from './hooks';
 import { watchLimits } from './limits';
 import { Link } from './link';
+import { listenForModels, serveModels } from './models';
 import { openNetwork } from './network/open';
 import { Notices } from './notices';
 import { Pause } from './pause';
@@ -48,10 +49,12 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const { home, workspace } = program.launch;
   const snapshot: Snapshot = JSON.parse(launch.snapshot);
   snapshot.rules = withNetworkRules(snapshot.rules);
+  const modelListener = await listenForModels(start, sandbox);
   const env = {
     ...start.environment,
     ...(launch.checkout && gitEnvironment(launch.checkout.git, start.account.home)),
     ...launch.variables,
+    ...modelListener?.variables,
     PATH: `${paths.bin}:${launch.variables.PATH ?? start.environment.PATH}`,
     TERM: 'xterm-256color',
     GUARDRAILS_FILE: paths.snapshot,
@@ -96,6 +99,8 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     sandbox.ownNetwork &&
     openNetwork(start, sandbox.ownNetwork, { ...deciding, dialer, recorder, reporter, running: rewind.running });
   const network = gateway?.gate;
+  const models =
+    modelListener && serveModels(start, modelListener.server, { dialer, network: gateway, link, recorder, reporter });
   const gate = new Gate({ ...deciding, adapter, log, network, rewind });
   // Node compiles code on first use, which would make the agent's first call take ten times as long as the rest.
   setImmediate(() => {
@@ -154,6 +159,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
       );
   });
   logins.sync();
+  models?.flush();
   gateway?.traffic.flush();
   reporter.report({ type: 'ended', ending, screen: recorder.screen(await terminal.screen({ scrollback: true })) });
   if (reporter.flush().inMemory) await stayToDeliverReports(start, link);

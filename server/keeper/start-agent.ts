@@ -46,7 +46,7 @@ export async function startAgent({ launch, account }: KeeperStart, parts: StartP
   }
 
   const { prepareHome, promptBox, signIn } = program.adapter.supervised;
-  await prepareHome?.(program.launch, launch.variables);
+  await prepareHome?.(program.launch, env);
   // With a lower priority, so that agents' builds cannot starve the keepers and the console.
   // The guarded shell lowers each command itself, and stays above them.
   const priority = program.adapter.cli || !launch.checkout ? ['nice'] : [];

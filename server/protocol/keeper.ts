@@ -1,5 +1,6 @@
 // The WebSocket between a keeper and the console. Each side skips a message that it does not know.
 import * as z from 'zod';
+import { modelRoutesSchema } from './models';
 
 export const PROTOCOL_VERSION = 1;
 export const HEARTBEAT_MS = 1000;
@@ -51,6 +52,7 @@ export const toKeeperSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('clear_waivers') }),
   /** Takes the place of the launch's list. */
   z.object({ type: z.literal('secrets'), secrets: z.array(z.string()) }),
+  z.object({ type: z.literal('model_routes'), routes: modelRoutesSchema }),
   z.object({ type: z.literal('person_returned') }),
   z.object({ type: z.literal('stop'), reason: z.string() }),
 ]);

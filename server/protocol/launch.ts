@@ -3,6 +3,7 @@ import { PERMISSION_MODES } from '@/guard/agents/adapter';
 import { sandboxSchema } from '../sandbox/description';
 import { accountSchema, folderSchema } from './account';
 import { limitsSchema } from './limits';
+import { modelAccessSchema } from './models';
 
 export const variablesSchema = z.record(z.string().regex(/^[A-Za-z_]\w*$/), z.string());
 
@@ -53,6 +54,8 @@ export const launchSchema = z.object({
   limits: limitsSchema.partial().optional(),
   /** They apply only after the drop from root. */
   variables: variablesSchema,
+  /** Its keys stay in the keeper. `variables` has their stand-ins. */
+  models: modelAccessSchema.optional(),
   /** Redacted from everything that the keeper reports. */
   secrets: z.array(z.string()),
 });

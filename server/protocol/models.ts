@@ -1,11 +1,29 @@
 import * as z from 'zod';
+import { PROVIDER_IDS } from '@/common/model-providers';
 
-export const providerSchema = z.enum(['anthropic', 'openai', 'google']);
-export type ProviderId = z.infer<typeof providerSchema>;
+export const providerSchema = z.enum(PROVIDER_IDS);
 
 /** Who stored a key, and so who pays for it. */
 export const keyOwnerSchema = z.enum(['person', 'project', 'team']);
 export type KeyOwner = z.infer<typeof keyOwnerSchema>;
+
+/** A provider's keys, by variable, and the one base URL to which they may be sent. */
+const modelRouteSchema = z.object({
+  keyOwner: keyOwnerSchema,
+  baseUrl: z.string(),
+  keys: z.record(z.string(), z.string()),
+});
+export type ModelRoute = z.infer<typeof modelRouteSchema>;
+
+export const modelRoutesSchema = z.partialRecord(providerSchema, modelRouteSchema);
+export type ModelRoutes = z.infer<typeof modelRoutesSchema>;
+
+export const modelAccessSchema = z.object({
+  routes: modelRoutesSchema,
+  /** What the session has in each variable that would hold a key. */
+  standIns: z.record(z.string(), z.string()),
+});
+export type ModelAccess = z.infer<typeof modelAccessSchema>;
 
 const tokens = z.int().min(0);
 

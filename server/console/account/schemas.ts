@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { KeyOwner } from '../../protocol/models';
 import { lineSchema, replacesSchema } from '../http/schemas';
 import { replacedValueSchema, type StoredName } from '../vault/schemas';
 
@@ -43,6 +44,8 @@ export interface AgentSignIn {
   name: string;
   installed: boolean;
   signedIn: boolean;
+  /** Whose model key a session would use. Null if it would use none. */
+  keyOwner: KeyOwner | null;
   /** What may be stored for this CLI. */
   variables: { name: string; label: string; signsIn: boolean }[];
 }

@@ -16,7 +16,7 @@ type SignedIn = Record<string, boolean>;
 /** By person, and by which keys they have. */
 const answers = new Map<string, { at: Date; signedIn: SignedIn }>();
 
-/** For each CLI, whether it would start signed in. */
+/** For each CLI, whether it would start signed in without a model key. */
 export async function signedInTo(app: App, work: WorkContext): Promise<SignedIn> {
   const { personId } = work;
   const { variables } = await loadSessionSecrets(app, work);

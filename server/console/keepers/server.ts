@@ -13,7 +13,7 @@ import { hasReserveToSpare, isDiskFull } from '../database/reserve';
 import { resendDecisions } from '../inbox/deliver';
 import { finishSession } from '../sessions/finish';
 import { isSessionLocked } from '../sessions/lock';
-import { refreshMasks } from '../workspace/session-secrets';
+import { refreshSecrets } from '../workspace/session-secrets';
 import { ingest } from './ingest';
 import { KeeperLink } from './links';
 import { MISSED_ROUNDS_ALLOWED } from './watchdog';
@@ -69,7 +69,7 @@ function follow(app: App, sessionId: string, link: KeeperLink): void {
     for (const [id, rounds] of roundsLeft)
       if (!app.keepers.get(id)) roundsLeft.set(id, Math.max(rounds, MISSED_ROUNDS_ALLOWED.disconnected));
   }
-  void refreshMasks(app, { id: sessionId });
+  void refreshSecrets(app, { id: sessionId });
   link
     .on('heartbeat', () => allow(MISSED_ROUNDS_ALLOWED.silent))
     .on('closed', () => {

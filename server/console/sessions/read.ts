@@ -3,6 +3,7 @@ import type { PermissionMode } from '@/guard/agents/adapter';
 import type { Prisma } from '@/prisma/client/client';
 import { checkpointStateSchema } from '../../protocol/checkpoints';
 import { limitReachedSchema, limitsSchema } from '../../protocol/limits';
+import { keyOwnerSchema } from '../../protocol/models';
 import type { App, Context } from '../app';
 import { jsonText } from '../database/json';
 import { currentRevision } from '../policy/revisions';
@@ -45,6 +46,7 @@ export function toView(
     ...{ branch, baseBranch, revision, snapshotHash, guardSilent, blockCount },
     doingNow: doingNow(row),
     baseCommit: row.baseCommit,
+    keyOwner: keyOwnerSchema.safeParse(row.keyOwner).data ?? null,
     limits: limitsSchema.safeParse(row.limits).data ?? null,
     pausedAtLimit: pauseSchema.safeParse(row.pausedAtLimit).data ?? null,
     checkpoints: checkpointStateSchema.safeParse(row.checkpointState).data ?? null,

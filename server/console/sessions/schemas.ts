@@ -3,6 +3,7 @@ import { PERMISSION_MODES, type PermissionMode } from '@/guard/agents/adapter';
 import type { AccountJobResult } from '../../protocol/account-jobs';
 import type { CheckpointState } from '../../protocol/checkpoints';
 import type { LimitReached, SessionLimits } from '../../protocol/limits';
+import type { KeyOwner } from '../../protocol/models';
 import { lineSchema, numberedPageQuerySchema, pageQuerySchema, textSchema } from '../http/schemas';
 import { EVENT_TYPES } from './event-types';
 
@@ -99,6 +100,8 @@ export interface SessionView {
   account: string | null;
   /** False when it runs on its account alone. */
   namespaces: boolean;
+  /** Whose model key the agent has. Null if it has none, as on a login, and so is not metered. */
+  keyOwner: KeyOwner | null;
   branch: string;
   baseBranch: string | null;
   /** Null until the project is checked out. */

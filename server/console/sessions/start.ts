@@ -22,6 +22,7 @@ import { textsOf } from '../vault/secrets';
 import { allotPorts } from '../workspace/ports';
 import { loadSessionSecrets } from '../workspace/session-secrets';
 import { finishNow } from './finish';
+import { grantModelAccess } from './model-access';
 
 export interface Run {
   secret: string;
@@ -117,7 +118,9 @@ async function describeLaunch(
   { secret, prompt }: Run,
 ): Promise<Launch> {
   const { id: sessionId, agent, dryRun, folder, branch } = session;
-  const { git, files, variables, secrets } = await loadSessionSecrets(app, session);
+  const stored = await loadSessionSecrets(app, session);
+  const { git, files, variables, secrets } = stored;
+  const models = project ? await grantModelAccess(app, session, stored) : undefined;
   return {
     ...{ sessionId, secret, agent, snapshot, dryRun, folder, prompt },
     secrets: textsOf(secrets),
@@ -126,7 +129,8 @@ async function describeLaunch(
     resume: session.conversationId ?? undefined,
     limits: project ? chosenLimits(project) : undefined,
     // A CLI that finds a key would not sign in.
-    variables: project ? variables : {},
+    variables: project ? { ...variables, ...models?.standIns } : {},
+    models,
     checkout: project
       ? {
           ...{ git, files, branch },

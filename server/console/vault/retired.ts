@@ -2,7 +2,7 @@
 import type { StoredValue } from '@/prisma/client/client';
 import type { App } from '../app';
 import type { Tx } from '../database/client';
-import { type OpenValue, openValue } from './values';
+import { type OpenValue, openValue, sessionsOf } from './values';
 
 /** For each person or project. An older one is kept only for a session that may have been given it. */
 const ALWAYS_KEPT = 50;
@@ -19,7 +19,7 @@ export async function retire(tx: Tx, { ownerId, kind, name, sealed }: StoredValu
   });
   if (older.length === 0) return;
   const sessions = await tx.session.findMany({
-    where: { OR: [{ personId: ownerId }, { projectId: ownerId }] },
+    where: sessionsOf(ownerId),
     select: { createdAt: true, startedAt: true },
   });
   const unused = older.filter(

@@ -2,6 +2,9 @@ import * as z from 'zod';
 import { CLIS } from '@/common/agents';
 import { textSchema } from '../http/schemas';
 
+/** The owner of what is stored for everyone. Other owners are a person's id or a project's. */
+export const TEAM = 'team';
+
 export type StoredKind = 'variable' | 'file' | 'git_token';
 
 export const NOUNS: Record<StoredKind, string> = { variable: 'variable', file: 'file', git_token: 'git token for' };

@@ -4,7 +4,7 @@ import { sha256 } from '../../secrets';
 import type { App } from '../app';
 import { remember } from '../remember';
 import { openRetired } from './retired';
-import { NOUNS } from './schemas';
+import { NOUNS, TEAM } from './schemas';
 import { type OpenValue, openValues } from './values';
 
 /** Every look at Changes needs the secrets, and a large file takes a tenth of a second to read. */
@@ -42,9 +42,11 @@ function readFile(name: string, content: string): FoundSecret[] {
   return remember(filesRead, sha256(`${name}\0${content}`), () => secretsInFile(name, content));
 }
 
-/** Not inside a transaction. */
+/** With the team's. Not inside a transaction. */
 export async function storedSecretsOf(app: App, ...ownerIds: (string | null)[]): Promise<StoredSecret[]> {
-  const owners = ownerIds.map(async (id) => secretsIn(await openValues(app, id), await openRetired(app, id)));
+  const owners = [...ownerIds, TEAM].map(async (id) =>
+    secretsIn(await openValues(app, id), await openRetired(app, id)),
+  );
   return (await Promise.all(owners)).flat();
 }
 

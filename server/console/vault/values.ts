@@ -1,10 +1,10 @@
 // Reading what is stored.
 import { guessValue } from '@/guard/secrets/guess';
 import { namesSetting } from '@/guard/secrets/names';
-import type { StoredValue } from '@/prisma/client/client';
+import type { Prisma, StoredValue } from '@/prisma/client/client';
 import { Refusal } from '../../errors';
 import type { App } from '../app';
-import { NOUNS, type StoredKind, type StoredName } from './schemas';
+import { NOUNS, type StoredKind, type StoredName, TEAM } from './schemas';
 import { unseal } from './seal';
 
 export interface OpenValue {
@@ -43,6 +43,11 @@ export function requireOpen(app: App, row: Sealed): OpenValue {
 export async function openValues(app: App, ownerId: string | null): Promise<OpenValue[]> {
   const rows = ownerId ? await app.db.storedValue.findMany({ where: { ownerId } }) : [];
   return rows.map((row) => requireOpen(app, row));
+}
+
+/** The sessions that work with this owner's values. */
+export function sessionsOf(ownerId: string): Prisma.SessionWhereInput {
+  return ownerId === TEAM ? {} : { OR: [{ personId: ownerId }, { projectId: ownerId }] };
 }
 
 export async function listValues(app: App, ownerId: string, kind: StoredKind): Promise<StoredName[]> {

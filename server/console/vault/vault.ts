@@ -4,18 +4,18 @@ import { Refusal } from '../../errors';
 import type { Context } from '../app';
 import { audit } from '../audit/write';
 import type { Tx } from '../database/client';
-import { refreshMasks } from '../workspace/session-secrets';
+import { refreshSecrets } from '../workspace/session-secrets';
 import { retire } from './retired';
 import { type NewValue, NOUNS, type Secrecy, type StoredKind } from './schemas';
 import { seal } from './seal';
-import { guessIsSecret, openValue, requireOpen } from './values';
+import { guessIsSecret, openValue, requireOpen, sessionsOf } from './values';
 
 const MAX_PER_KIND = 100;
 /** A program's whole environment must fit in about 2 MB. */
 const MAX_SEALED_PER_KIND = 700_000;
 
 export interface VaultScope {
-  /** A person or a project. */
+  /** A person, a project or the team. */
   ownerId: string;
   kind: StoredKind;
   name: string;
@@ -62,7 +62,7 @@ export async function changeValue(
       await audit(tx, { actor, action: 'value.removed', summary: `Removed the ${what} from ${whose}` });
     }
   });
-  await refreshMasks(app, { OR: [{ personId: ownerId }, { projectId: ownerId }] });
+  await refreshSecrets(app, sessionsOf(ownerId));
 }
 
 /** For a person or project that is being removed. */

@@ -2,11 +2,13 @@ import path from 'node:path';
 import type { Person, Prisma, Session } from '@/prisma/client/client';
 import type { StoredSecret } from '../../protocol/account-jobs';
 import type { GitAccess } from '../../protocol/launch';
+import type { ModelRoutes } from '../../protocol/models';
 import { webAddressOf } from '../../protocol/web-address';
 import type { App } from '../app';
-import type { StoredKind } from '../vault/schemas';
+import { type StoredKind, TEAM } from '../vault/schemas';
 import { storedSecretsOf, textsOf } from '../vault/secrets';
 import { type OpenValue, openValues } from '../vault/values';
+import { modelRoutes, withoutModelKeys } from './model-routes';
 import { PORTS_PER_SESSION } from './ports';
 
 type Texts = Record<string, string>;
@@ -21,7 +23,9 @@ export interface WorkContext extends Partial<Pick<Session, 'projectId' | 'folder
 /** What the account is given to work with, decrypted. */
 export interface SessionSecrets {
   git: GitAccess;
+  /** Without model keys, which only a keeper is given. */
   variables: Texts;
+  modelRoutes: ModelRoutes;
   files: Texts;
   secrets: StoredSecret[];
 }
@@ -34,28 +38,34 @@ export async function loadSessionSecrets(app: App, work: WorkContext): Promise<S
   const [personal, shared] = [await openValues(app, personId), await openValues(app, projectId)];
   const own = sessionVariables(work);
   const filled = shared.map((stored) => ({ ...stored, value: fillIn(stored.value, own) }));
+  const [ofPerson, ofProject] = [byName(personal, 'variable'), byName(filled, 'variable')];
+  const team = byName(await openValues(app, TEAM), 'variable');
+  const routes = modelRoutes({ person: ofPerson, project: ofProject, team });
   return {
     git: {
       author: gitAuthorOf(person),
       repository,
       token: repository && byName(personal, 'git_token')[webAddressOf(repository).origin],
     },
-    variables: { ...byName(filled, 'variable'), ...byName(personal, 'variable'), ...own },
+    variables: withoutModelKeys({ ...ofProject, ...ofPerson, ...own }, routes),
+    modelRoutes: routes,
     files: byName(filled, 'file'),
     secrets: await secretsFor(app, work),
   };
 }
 
-/** Tells running sessions what to mask from now on. A failure leaves them with the list that they have. */
-export async function refreshMasks(app: App, where: Prisma.SessionWhereInput): Promise<void> {
-  try {
-    for (const session of await app.db.session.findMany({ where: { ...where, endedAt: null } })) {
-      const secrets = textsOf(await secretsFor(app, session));
-      app.keepers.get(session.id)?.send({ type: 'secrets', secrets });
-    }
-  } catch (err) {
-    app.log.error({ err }, 'running sessions could not be told of a changed secret');
-  }
+/** Tells running sessions what to mask, and which model keys to use, from now on. A failure leaves them as they are. */
+export async function refreshSecrets(app: App, where: Prisma.SessionWhereInput): Promise<void> {
+  const log = (err: unknown): void => app.log.error({ err }, 'a running session could not be told of a changed secret');
+  const sessions = await app.db.session.findMany({ where: { ...where, endedAt: null } }).catch(log);
+  for (const session of sessions ?? []) await sendSecrets(app, session).catch(log);
+}
+
+async function sendSecrets(app: App, session: Session): Promise<void> {
+  const { secrets, modelRoutes } = await loadSessionSecrets(app, session);
+  const keeper = app.keepers.get(session.id);
+  keeper?.send({ type: 'secrets', secrets: textsOf(secrets) });
+  keeper?.send({ type: 'model_routes', routes: modelRoutes });
 }
 
 async function secretsFor(app: App, work: WorkContext): Promise<StoredSecret[]> {

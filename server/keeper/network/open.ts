@@ -1,4 +1,4 @@
-import { MANIFESTS } from '@/common/agents';
+import { BASE_URL_VARIABLES } from '@/common/model-providers';
 import type { Dialer } from '../../gateway/dialer';
 import { Gateway } from '../../gateway/gateway';
 import { Surroundings } from '../../gateway/surroundings';
@@ -11,10 +11,6 @@ import { ConnectionLog } from './connection-log';
 import { NetworkGate, type NetworkGateParts } from './network-gate';
 import { Traffic } from './traffic';
 
-const BASE_URLS = MANIFESTS.flatMap(({ cli }) => cli?.variables ?? [])
-  .map(({ name }) => name)
-  .filter((name) => name.endsWith('_BASE_URL'));
-
 export interface NetworkParts extends Omit<NetworkGateParts, 'surroundings' | 'log' | 'traffic'> {
   dialer: Dialer;
   notices: Notices;
@@ -24,6 +20,7 @@ export interface NetworkParts extends Omit<NetworkGateParts, 'surroundings' | 'l
 
 export interface SessionNetwork {
   gate: NetworkGate;
+  surroundings: Surroundings;
   traffic: Traffic;
   /** Until this resolves, nothing leaves the session. */
   opened: Promise<void>;
@@ -38,7 +35,7 @@ export function openNetwork(
   const { dialer, notices, recorder, reporter, world } = parts;
   const surroundings = new Surroundings(network.description, {
     repository: launch.checkout?.git.repository,
-    urls: [...BASE_URLS.map((name) => launch.variables[name]), environment.npm_config_registry],
+    urls: [...BASE_URL_VARIABLES.map((name) => launch.variables[name]), environment.npm_config_registry],
     services: launch.checkout?.services ?? [],
   });
   const traffic = new Traffic((counts) => {
@@ -47,5 +44,5 @@ export function openNetwork(
   });
   const log = new ConnectionLog(recorder, reporter, notices, world.workspace);
   const gate = new NetworkGate({ ...parts, surroundings, log, traffic });
-  return { gate, traffic, opened: new Gateway(dialer, gate).open(network, surroundings.onLoopback) };
+  return { gate, surroundings, traffic, opened: new Gateway(dialer, gate).open(network, surroundings.onLoopback) };
 }

@@ -1,0 +1,1 @@
+export { TeamKeysScreen as default } from '@/components/team-keys/team-keys-screen';
