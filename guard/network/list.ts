@@ -3,7 +3,7 @@ import ipaddr from 'ipaddr.js';
 import * as z from 'zod';
 import { POLICY_LIMITS } from '@/common/limits';
 import { scopeSchema } from '../rules/schemas';
-import { isAddress, isInRange, normalizeHost } from './address';
+import { isAddress, isInRange, normalizeHost, type Range } from './address';
 
 const HOST_ACTIONS = ['allow', 'ask', 'deny'] as const;
 export type HostAction = (typeof HOST_ACTIONS)[number];
@@ -50,14 +50,23 @@ export const DEFAULT_NETWORK: Network = { unlisted: 'ask', fetchTool: 'allow', s
 
 /** The most specific entry for a name or an address. Of equals, the first. */
 export function entryFor(entries: readonly HostEntry[], host: string, port: number): HostEntry | undefined {
+  const address = isAddress(host) ? ipaddr.process(host) : undefined;
+  const covers = (entry: HostEntry): boolean => {
+    if (entry.host.startsWith('*.')) return host.endsWith(entry.host.slice(1));
+    return address && entry.host.includes('/') ? isInRange(address, rangeOf(entry)) : host === entry.host;
+  };
   return entries
-    .filter((entry) => covers(entry.host, host) && (entry.ports?.includes(port) ?? true))
+    .filter((entry) => covers(entry) && (entry.ports?.includes(port) ?? true))
     .toSorted((a, b) => precision(b.host) - precision(a.host) || Number(!a.ports) - Number(!b.ports))[0];
 }
 
-function covers(pattern: string, host: string): boolean {
-  if (pattern.includes('/')) return isAddress(host) && isInRange(host, pattern);
-  return pattern.startsWith('*.') ? host.endsWith(pattern.slice(1)) : host === pattern;
+/** Parsing each range for each connection would take milliseconds. */
+const ranges = new WeakMap<HostEntry, Range>();
+
+function rangeOf(entry: HostEntry): Range {
+  const range = ranges.get(entry) ?? ipaddr.parseCIDR(entry.host);
+  ranges.set(entry, range);
+  return range;
 }
 
 function precision(pattern: string): number {

@@ -4,6 +4,8 @@ import type { ReactNode } from 'react';
 import { DEFAULT_HOSTS, TELEMETRY_HOSTS } from '@/common/policy/default-hosts';
 import { sentenceCase } from '@/common/policy/labels';
 import { NETWORK_SETTINGS, type NetworkSetting } from '@/common/policy/network-changes';
+import { useStatus } from '@/components/api/me';
+import { Callout } from '@/components/ui/callout';
 import { Card, List, Row, RowText } from '@/components/ui/card';
 import { Segmented } from '@/components/ui/choice';
 import { Disclosure } from '@/components/ui/disclosure';
@@ -34,10 +36,16 @@ const CHOICES: { [Setting in NetworkSetting]: Record<Network[Setting], string> }
 
 export function NetworkScreen(): ReactNode {
   const draft = useDraft(NETWORK);
+  const isUnfiltered = useStatus().data?.namespaces === false;
   return (
     <PolicyScreen draft={draft} description="Which hosts sessions can reach, and what happens when they try another.">
       {(network, catalog) => (
         <>
+          {isUnfiltered && (
+            <Callout title="This machine does not filter the network">
+              Its sessions have no sandbox, so they reach any host. Settings → Sandbox says why.
+            </Callout>
+          )}
           <Settings {...{ draft, network }} />
           <HostList {...{ draft, network, catalog }} />
           {draft.canEdit && <SeenHosts {...{ draft, network }} />}
