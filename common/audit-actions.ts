@@ -9,6 +9,7 @@ export const AUDIT_ACTIONS = [
   'session.resumed',
   'session.stopped',
   'session.typed',
+  'session.shell_opened',
   'session.pushed',
   'session.restored',
   'session.deleted',

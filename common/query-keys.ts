@@ -34,6 +34,7 @@ export const queryKeys = {
   auditSearch: ['audit-search'],
   repositoryAccess: ['access'],
   snapshot: ['snapshot'],
+  ports: ['ports'],
   changes: ['changes'],
   checkpoint: ['checkpoint'],
   unsavedWork: ['unsaved'],

@@ -9,20 +9,15 @@ import { pipeline } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { chromium } from '@playwright/test';
 import { launchOptions } from './support/browser';
+import { makeCertificate } from './support/certificate';
 import { Client, eventually } from './support/client';
 import { freePort, ROOT, TestConsole } from './support/console';
 import { doMainJob } from './support/main-job';
+import { startNginx } from './support/nginx';
 import { expect, test } from './support/test';
 import { startTraffic } from './support/traffic';
 
 /** Writes HOST.key and HOST.crt. */
-function makeCertificate(folder: string, host: string) {
-  const [key, cert] = [path.join(folder, `${host}.key`), path.join(folder, `${host}.crt`)];
-  const options = ['-x509', '-newkey', 'rsa:2048', '-nodes', '-subj', `/CN=${host}`];
-  execFileSync('openssl', ['req', ...options, '-keyout', key, '-out', cert], { stdio: 'pipe' });
-  return { key: readFileSync(key), cert: readFileSync(cert) };
-}
-
 /** Freezes a command once it has made `draft`, sees a second one refused, and kills the first. */
 async function killWhileUnderWay(app: TestConsole, args: string[], draft: string) {
   const child = spawn(process.execPath, [path.join(ROOT, 'bin/agent-guard.js'), ...args], { env: app.env });
@@ -83,20 +78,13 @@ test('behind the documented HTTPS proxy, cookies are secure and live updates and
   const port = await freePort();
   const url = `https://agents.example.com:${port}`;
   const app = await TestConsole.start({ env: { AGENT_GUARD_URL: url } });
-  const at = (name) => path.join(app.scratch, name);
   const { cert } = makeCertificate(app.scratch, 'agents.example.com');
-  const site = readFileSync(path.join(ROOT, 'docs/examples/nginx.conf'), 'utf8')
-    .replace('listen 443', `listen 127.0.0.1:${port}`)
-    .replace(':3000', `:${app.port}`)
-    .replaceAll('/etc/ssl', app.scratch);
-  writeFileSync(at('nginx.conf'), `daemon off; pid ${at('nginx.pid')}; events {} http { access_log off; ${site} }`);
-  const nginx = spawn('/usr/sbin/nginx', ['-e', 'stderr', '-c', at('nginx.conf')], { stdio: 'inherit' });
+  const stopNginx = await startNginx(app, port, String(await freePort()));
   const browser = await chromium.launch({
     ...launchOptions,
     args: [...launchOptions.args!, '--host-resolver-rules=MAP agents.example.com 127.0.0.1'],
   });
   try {
-    await eventually('nginx', async () => existsSync(at('nginx.pid')));
     const page = await browser.newPage({ ignoreHTTPSErrors: true, baseURL: url });
     const reply = await page.goto('/inbox');
     expect(reply!.headers()).toMatchObject({
@@ -141,7 +129,7 @@ test('behind the documented HTTPS proxy, cookies are secure and live updates and
     });
   } finally {
     await browser.close();
-    nginx.kill();
+    await stopNginx();
     await app.remove();
   }
 });

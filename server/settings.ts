@@ -12,6 +12,9 @@ export interface Settings {
   url: string;
   /** The addresses whose X-Forwarded-For is believed. */
   trustedProxies: string[];
+  /** Previews take names below this domain. Without one, they take these ports, first to last, of the console's host. */
+  previewDomain?: string;
+  previewPorts: [number, number];
   data: string;
   sessionsPerPerson: number;
   processesPerAccount: number;
@@ -48,6 +51,20 @@ const environmentSchema = z.object({
     .transform((list) => (list === 'none' ? [] : list.split(',').map((address) => address.trim())))
     .refine((addresses) => addresses.every(isIP), 'must be IP addresses split by commas, or none')
     .optional(),
+  AGENT_GUARD_PREVIEW_DOMAIN: z
+    .string()
+    .toLowerCase()
+    .regex(/^([a-z\d-]+\.)+[a-z][a-z\d-]*$/, 'must be a domain such as previews.example.net')
+    .optional(),
+  AGENT_GUARD_PREVIEW_PORTS: z
+    .string()
+    .transform((range) => range.split('-').map(Number) as [number, number])
+    .refine(
+      (ends) =>
+        ends.length === 2 && ends.every(Number.isInteger) && ends[0] >= 1024 && ends[0] <= ends[1] && ends[1] <= 65_535,
+      'must be a range of ports from 1024 up, such as 18100-18199',
+    )
+    .default([18_100, 18_199]),
   AGENT_GUARD_DATA: z.string().optional(),
   AGENT_GUARD_MAX_SESSIONS: wholeNumber(1000).default(30),
   AGENT_GUARD_MAX_PROCESSES: wholeNumber(1_000_000).default(8192),
@@ -86,6 +103,8 @@ export function readSettings(): Settings {
     url,
     // The console speaks no TLS, so an https address means that there is a proxy.
     trustedProxies: env.AGENT_GUARD_TRUSTED_PROXIES ?? (url.startsWith('https:') ? ['127.0.0.1', '::1'] : []),
+    previewDomain: env.AGENT_GUARD_PREVIEW_DOMAIN,
+    previewPorts: env.AGENT_GUARD_PREVIEW_PORTS,
     data: path.resolve(env.AGENT_GUARD_DATA ?? defaultData),
     sessionsPerPerson: env.AGENT_GUARD_MAX_SESSIONS,
     processesPerAccount: env.AGENT_GUARD_MAX_PROCESSES,

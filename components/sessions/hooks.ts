@@ -5,6 +5,8 @@ import { queryKeys } from '@/common/query-keys';
 import { useAction } from '@/components/api/action';
 import { api, call } from '@/components/api/client';
 import { type Feed, useFeed } from '@/components/api/feed';
+import type { Page } from '@/server/console/http/schemas';
+import type { PortView } from '@/server/console/preview/ports';
 import type { SessionEvent, SessionQuery, SessionView, Snapshot } from '@/server/console/sessions/schemas';
 
 export type SessionFilters = Pick<SessionQuery, 'search' | 'projectId' | 'personId' | 'agent'>;
@@ -13,6 +15,8 @@ export type LaunchRequest = InferRequestType<typeof api.sessions.$post>['json'];
 const one = api.sessions[':id'];
 /** How many unfinished calls are watched for their result, beyond the newest events. */
 const WATCHED_CALLS = 50;
+/** Nothing announces a new server: the keeper looks when it is asked. A hidden tab does not ask. */
+const PORTS_POLL_MS = 2000;
 
 /** Fetches again when the first amber note is due to give way, which nothing announces. */
 function untilNoteGivesWay(sessions: SessionView[] = []): number | false {
@@ -74,6 +78,15 @@ export function useSnapshot({ id, snapshotHash }: SessionView): UseQueryResult<S
   });
 }
 
+export function usePorts(id: string): UseQueryResult<Page<PortView>> {
+  return useQuery({
+    queryKey: [...queryKeys.ports, id],
+    queryFn: () => call(one.ports.$get({ param: { id } })),
+    refetchInterval: PORTS_POLL_MS,
+    gcTime: 0,
+  });
+}
+
 /** Opens the session's page once it has started. */
 export function useLaunch(): UseMutationResult<{ id: string }, Error, LaunchRequest> {
   const router = useRouter();
@@ -85,6 +98,10 @@ export function useLaunch(): UseMutationResult<{ id: string }, Error, LaunchRequ
 
 export function useStop(id: string): UseMutationResult<unknown, Error, void> {
   return useAction({ mutationFn: () => call(one.stop.$post({ param: { id } })) });
+}
+
+export function useStartForShell(id: string): UseMutationResult<unknown, Error, void> {
+  return useAction({ mutationFn: () => call(one.shell.$post({ param: { id } })) });
 }
 
 export function resumeSession(id: string, prompt?: string): Promise<unknown> {

@@ -20,13 +20,16 @@ import { useSession } from './hooks';
 import { SessionActions } from './session-actions';
 import { SessionDetails } from './session-details';
 import { SessionNotices } from './session-notices';
+import { SessionPorts } from './session-ports';
 import { DoingNowNote, DryRunBadge, StateBadge } from './status';
+import { ShellTab } from './terminal/shell-tab';
 import { Terminal } from './terminal/terminal';
 
 const BACK = { href: '/sessions', label: 'Sessions' };
 
 const TABS: { value: string; label: string; Panel: (props: { session: SessionView }) => ReactNode }[] = [
   { value: 'terminal', label: 'Terminal', Panel: Terminal },
+  { value: 'shell', label: 'Shell', Panel: ShellTab },
   { value: 'activity', label: 'Activity', Panel: Activity },
   { value: 'changes', label: 'Changes', Panel: ChangesTab },
   { value: 'guardrails', label: 'Guardrails', Panel: GuardrailsTab },
@@ -86,6 +89,7 @@ function Session({ session }: { session: SessionView }): ReactNode {
           )}
         </div>
       </div>
+      {!session.endedAt && session.projectName && <SessionPorts sessionId={session.id} />}
       <SessionNotices session={session} />
       <SessionRequests sessionId={session.id} />
       <Tabs

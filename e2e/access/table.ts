@@ -153,6 +153,8 @@ export const ROUTES: Record<string, Row> = {
   'GET /sessions/:id/hosts': { who: ITS_READERS, query: 'limit=5' },
   'GET /sessions/:id/guardrails': { who: ITS_READERS },
   'GET /sessions/:id/screen': { who: ITS_READERS },
+  'GET /sessions/:id/ports': { who: ITS_READERS },
+  'POST /sessions/:id/shell': { who: ITS_PEOPLE, params: newSession },
   'POST /sessions/:id/stop': { who: ITS_READERS, params: newSession },
   'POST /sessions/:id/resume': { who: ITS_PEOPLE, params: newSession, body: { prompt: 'true' } },
   'DELETE /sessions/:id': { who: ITS_PEOPLE, params: newSession, query: 'force=true' },
@@ -210,6 +212,7 @@ export const ROUTES: Record<string, Row> = {
 export const SOCKETS: Record<string, Caller[]> = {
   '/api/live': SIGNED_IN,
   '/api/sessions/:id/terminal': ITS_PEOPLE,
+  '/api/sessions/:id/shell': ITS_PEOPLE,
 };
 
 /** Pages hold no data of their own, so the only question is who is sent to sign in. */

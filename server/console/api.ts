@@ -18,6 +18,7 @@ import { projectRoutes } from './projects/routes';
 import { ruleHealthRoutes } from './rule-health/routes';
 import { sandboxRoutes } from './sandbox/routes';
 import { sessionRoutes } from './sessions/routes';
+import { shellSocket } from './sessions/shell';
 import { terminalSocket } from './sessions/terminal';
 import { statusRoutes } from './status/routes';
 import { suggestionRoutes } from './suggestions/routes';
@@ -69,4 +70,5 @@ export const SOCKET_ROUTES: SocketRoute[] = [
         app.live.listen(socket, actor),
   },
   terminalSocket,
+  shellSocket,
 ];

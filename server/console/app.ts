@@ -9,6 +9,7 @@ import type { Db } from './database/client';
 import type { KeeperLinks } from './keepers/links';
 import type { Browsers } from './live/browsers';
 import type { LiveUpdates } from './live/updates';
+import type { PortPool } from './preview/port-pool';
 import type { SuggestionSearch } from './suggestions/search';
 import type { Supervisor } from './supervisor';
 
@@ -27,6 +28,7 @@ export interface App {
   keepers: KeeperLinks;
   browsers: Browsers;
   live: LiveUpdates;
+  previewPorts: PortPool;
   /** The latest of each person. */
   backtests: Map<string, BacktestRun>;
   suggestions: SuggestionSearch;

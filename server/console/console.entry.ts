@@ -13,7 +13,7 @@ import { openDatabase } from './database/client';
 import { lockData } from './database/lock';
 import { migrate, readMigrations } from './database/migrate';
 import { greeting } from './greeting';
-import { createWebServer } from './http/server';
+import { createPreviewServer, createWebServer } from './http/server';
 import { KeeperLinks } from './keepers/links';
 import { serveKeepers } from './keepers/server';
 import { watchKeepers } from './keepers/watchdog';
@@ -23,6 +23,7 @@ import { createLog } from './log';
 import { stopFormerOwnersDryRuns } from './people/former-owners';
 import { finishRemovals } from './people/team';
 import { startPeriodicTasks } from './periodic-tasks';
+import { PortPool } from './preview/port-pool';
 import { SuggestionSearch } from './suggestions/search';
 import { Supervisor } from './supervisor';
 import { finishPendingJobs } from './workspace/audited-jobs';
@@ -59,6 +60,7 @@ async function run({ settings, installId, supervisor }: ConsoleStart): Promise<v
     keepers: new KeeperLinks(),
     browsers: new Browsers(),
     live: new LiveUpdates(),
+    previewPorts: new PortPool(settings, db, () => createPreviewServer(app)),
     backtests: new Map(),
     suggestions: new SuggestionSearch(),
   };
@@ -72,6 +74,7 @@ async function run({ settings, installId, supervisor }: ConsoleStart): Promise<v
     void finishPendingJobs(app);
   }
   const web = await listen(createWebServer(app, path.join(PACKAGE_ROOT, 'out')), settings);
+  await app.previewPorts.restore();
   startPeriodicTasks(app);
   console.log(greeting(app));
   process.send?.('ready');

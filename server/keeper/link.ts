@@ -19,19 +19,9 @@ const MAX_BACKLOG_BYTES = MAX_MESSAGE_BYTES;
 
 type Events = { connected: []; disconnected: [] } & { [Message in ToKeeper as Message['type']]: [message: Message] };
 
-/** The keeper's line to the console. It redials for ever, and drops what is sent meanwhile. */
-export class Link extends EventEmitter<Events> {
+/** Messages to and from the console, over the socket last attached. What is sent without one is dropped. */
+export class Channel extends EventEmitter<Events> {
   #socket?: WebSocket;
-
-  constructor(path: string, launch: Pick<Launch, 'sessionId' | 'secret'>) {
-    super();
-    this.#dial(path, {
-      authorization: `Bearer ${launch.secret}`,
-      [KEEPER_HEADERS.session]: launch.sessionId,
-      [KEEPER_HEADERS.version]: String(PROTOCOL_VERSION),
-    });
-    setInterval(() => this.send({ type: 'heartbeat' }), HEARTBEAT_MS);
-  }
 
   get isConnected(): boolean {
     return this.#socket !== undefined;
@@ -42,14 +32,10 @@ export class Link extends EventEmitter<Events> {
     else this.#socket?.send(JSON.stringify(message));
   }
 
-  #dial(path: string, headers: Record<string, string>): void {
-    const socket = new WebSocket('ws://console', {
-      createConnection: () => connect(path),
-      headers,
-      perMessageDeflate: false,
-    });
+  attach(socket: WebSocket): void {
     socket
       .on('open', () => {
+        this.#socket?.terminate();
         this.#socket = socket;
         this.emit('connected');
       })
@@ -57,11 +43,50 @@ export class Link extends EventEmitter<Events> {
         const message = readMessage(toKeeperSchema, data.toString());
         if (message) (this as EventEmitter).emit(message.type, message);
       })
-      .on('error', () => socket.terminate())
       .on('close', () => {
+        if (this.#socket && this.#socket !== socket) return;
         this.#socket = undefined;
         this.emit('disconnected');
-        setTimeout(() => this.#dial(path, headers), REDIAL_MS);
       });
+  }
+
+  close(): void {
+    this.#socket?.close();
+  }
+}
+
+/** The keeper's line to the console. It redials for ever. */
+export class Link extends Channel {
+  readonly #headers: Record<string, string>;
+
+  constructor(
+    private readonly path: string,
+    launch: Pick<Launch, 'sessionId' | 'secret'>,
+  ) {
+    super();
+    this.#headers = {
+      authorization: `Bearer ${launch.secret}`,
+      [KEEPER_HEADERS.session]: launch.sessionId,
+      [KEEPER_HEADERS.version]: String(PROTOCOL_VERSION),
+    };
+    const dial = (): void => this.attach(this.#connect().on('close', () => setTimeout(dial, REDIAL_MS)));
+    dial();
+    setInterval(() => this.send({ type: 'heartbeat' }), HEARTBEAT_MS);
+  }
+
+  /** A further connection that the console has asked for, so that its traffic never delays a verdict or a report. */
+  openTunnel(askId: number): WebSocket {
+    return this.#connect({ [KEEPER_HEADERS.tunnel]: String(askId) });
+  }
+
+  #connect(headers?: Record<string, string>): WebSocket {
+    const socket = new WebSocket('ws://console', {
+      createConnection: () => connect(this.path),
+      headers: { ...this.#headers, ...headers },
+      perMessageDeflate: false,
+      // Masks protect proxies from browsers. Here they would only cost time.
+      generateMask: (mask) => mask.fill(0),
+    });
+    return socket.on('error', () => socket.terminate());
   }
 }

@@ -25,6 +25,7 @@ import { listenForModels, serveModels } from './models';
 import { openNetwork } from './network/open';
 import { Notices } from './notices';
 import { Pause } from './pause';
+import { servePreviews } from './previews';
 import { Recorder } from './recorder';
 import { Reporter } from './reporter';
 import { Requests } from './requests';
@@ -32,6 +33,7 @@ import { ResumePoint } from './resume-point';
 import { serveCommands } from './rewind/commands';
 import { Rewind } from './rewind/rewind';
 import type { Opened } from './set-up';
+import { Shells } from './shells';
 import { startAgent } from './start-agent';
 import { Status } from './status';
 import { reportScreens, serveViewers } from './viewers';
@@ -127,6 +129,8 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   });
   serveCommands(opened.commandServer, { rewind, recorder, reporter });
   serveViewers(terminal, link, recorder);
+  servePreviews(start, sandbox, link);
+  const shells = new Shells({ link, sandbox, recorder, env, home, workspace });
   reportScreens(terminal, reporter, recorder);
   reporter.report({ type: 'started', account: start.account.name, namespaces: start.namespaces });
   link.on('secrets', ({ secrets }) => recorder.setSecrets(secrets));
@@ -143,6 +147,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const logins = new SharedLogins(home, personsHome);
   const ending = await new Promise<Ending>((end) => {
     link.on('stop', ({ reason }) => end({ state: 'stopped', reason }));
+    if (launch.shellOnly) shells.on('last_exited', () => end({ state: 'stopped', reason: 'The shell exited.' }));
     terminal.on('exit', (code) =>
       end(
         code === 0

@@ -39,10 +39,18 @@ export async function startAgent({ launch, account }: KeeperStart, parts: StartP
       const base = await checkOut(repo, launch.checkout, paths.bundle, shell).finally(() => checkoutSandbox.close());
       reporter.report({ type: 'checked_out', ...base });
     }
-    await setUpProject(launch.checkout, parts).finally(() => parts.network?.setSettingUp(false));
+    const settingUp = launch.shellOnly ? Promise.resolve() : setUpProject(launch.checkout, parts);
+    await settingUp.finally(() => parts.network?.setSettingUp(false));
     rewind.start();
   } else {
     mkdirSync(workspace, { recursive: true });
+  }
+
+  if (launch.shellOnly) {
+    terminal.print(
+      'No agent is running. When you are done in the Shell tab, exit the shell and resume the session.\r\n',
+    );
+    return status.set('needs_you', 'Open for a shell, with no agent');
   }
 
   const { prepareHome, promptBox, signIn } = program.adapter.supervised;

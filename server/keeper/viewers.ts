@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import type { Link } from './link';
+import type { Channel } from './link';
 import type { Recorder } from './recorder';
 import type { Reporter } from './reporter';
 import type { Terminal } from './terminal';
@@ -8,7 +8,7 @@ import type { Terminal } from './terminal';
 const nextScreenMs = (): number => randomInt(5000, 15_000);
 
 /** Joins the terminal to the console, which fans it out. Output is sent only while someone watches. */
-export function serveViewers(terminal: Terminal, link: Link, recorder: Recorder): void {
+export function serveViewers(terminal: Terminal, link: Channel, recorder: Recorder): void {
   let watched = false;
   terminal.on('output', (data) => {
     if (watched) link.send({ type: 'output', data });

@@ -5,9 +5,19 @@ import { modelRoutesSchema } from './models';
 export const PROTOCOL_VERSION = 1;
 export const HEARTBEAT_MS = 1000;
 export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
+export const MAX_PORTS = 100;
 
-/** Sent with the upgrade request, beside `Authorization: Bearer <secret>`. */
-export const KEEPER_HEADERS = { session: 'agent-guard-session', version: 'agent-guard-protocol' };
+/**
+ * Sent with the upgrade request, beside `Authorization: Bearer <secret>`. With `tunnel`, the connection is a further
+ * one, which answers the `open_port` or `open_shell` of that `askId`.
+ */
+export const KEEPER_HEADERS = {
+  session: 'agent-guard-session',
+  version: 'agent-guard-protocol',
+  tunnel: 'agent-guard-tunnel',
+};
+
+const portSchema = z.number().int().min(1).max(65_535);
 
 export const fromKeeperSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('heartbeat') }),
@@ -21,6 +31,11 @@ export const fromKeeperSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('resized'), cols: z.number(), rows: z.number() }),
   /** Answers `show`. Output that follows continues from it. */
   z.object({ type: z.literal('screen'), askId: z.number(), content: z.string(), cols: z.number(), rows: z.number() }),
+  z.object({ type: z.literal('ports'), askId: z.number(), ports: z.array(portSchema).max(MAX_PORTS) }),
+  /** In place of a tunnel. */
+  z.object({ type: z.literal('refused'), askId: z.number(), reason: z.string() }),
+  /** The last message in a shell's tunnel. */
+  z.object({ type: z.literal('exited') }),
 ]);
 export type FromKeeper = z.infer<typeof fromKeeperSchema>;
 
@@ -54,6 +69,11 @@ export const toKeeperSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('secrets'), secrets: z.array(z.string()) }),
   z.object({ type: z.literal('model_routes'), routes: modelRoutesSchema }),
   z.object({ type: z.literal('person_returned') }),
+  z.object({ type: z.literal('list_ports'), askId: z.number() }),
+  /** Its tunnel carries the bytes of one connection to that port. */
+  z.object({ type: z.literal('open_port'), askId: z.number(), port: portSchema }),
+  /** Its tunnel carries this protocol's terminal messages, for that person's shell. */
+  z.object({ type: z.literal('open_shell'), askId: z.number(), personId: z.string() }),
   z.object({ type: z.literal('stop'), reason: z.string() }),
 ]);
 export type ToKeeper = z.infer<typeof toKeeperSchema>;

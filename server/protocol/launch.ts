@@ -44,6 +44,8 @@ export const launchSchema = z.object({
   permissionMode: z.enum(PERMISSION_MODES),
   model: z.string().optional(),
   prompt: z.string().optional(),
+  /** A run for people's shells, with no set-up and no agent. */
+  shellOnly: z.boolean().optional(),
   /** The conversation to continue. */
   resume: z.string().optional(),
   /** Relative to the account's home. */

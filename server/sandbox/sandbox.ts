@@ -48,6 +48,11 @@ export class Sandbox {
     return this.ownNetwork ?? machineNetwork;
   }
 
+  /** Of a process that is in its network. */
+  get pid(): number {
+    return this.init.pid as number;
+  }
+
   /** Needs root. Nothing else here does. */
   static async open(description: SandboxDescription): Promise<Sandbox> {
     BACK_ENDS[description.backEnd].mountHome(description);

@@ -19,7 +19,8 @@ const FULL_RESET = '\x1bc';
 export type Phase = 'connecting' | 'live' | 'reconnecting' | 'ended';
 
 interface Options {
-  sessionId: string;
+  /** Of its socket. */
+  path: string;
   /** Whether the pty takes this window's size without waiting for a key. */
   leads: boolean;
   onPhase: (phase: Phase) => void;
@@ -98,7 +99,7 @@ export class Connection {
   }
 
   #connect(): void {
-    this.#socket = new WebSocket(socketUrl(`/sessions/${this.options.sessionId}/terminal`));
+    this.#socket = new WebSocket(socketUrl(this.options.path));
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = () => {
       if (this.#phase === 'ended') return;
@@ -110,6 +111,10 @@ export class Connection {
   #receive(message: TerminalMessage): void {
     if (message.type === 'output') {
       this.#terminal.write(message.data);
+      return;
+    }
+    if (message.type === 'exited') {
+      this.#enter('ended');
       return;
     }
     const { cols, rows } = message;

@@ -28,11 +28,20 @@ const NOTES: Record<Phase | 'unavailable', string> = {
 
 export function Terminal({ session }: { session: SessionView }): ReactNode {
   const { data: me } = useMe();
+  const path = `/sessions/${session.id}/terminal`;
   // Each run of a session has a terminal of its own.
-  return me && <Viewer key={session.startedAt} sessionId={session.id} mine={me.id === session.personId} />;
+  return me && <Viewer key={session.startedAt} path={path} mine={me.id === session.personId} />;
 }
 
-function Viewer({ sessionId, mine }: { sessionId: string; mine: boolean }): ReactNode {
+interface ViewerProps {
+  /** Of its socket. */
+  path: string;
+  mine: boolean;
+  notes?: Partial<typeof NOTES>;
+  whenEnded?: ReactNode;
+}
+
+export function Viewer({ path, mine, notes, whenEnded }: ViewerProps): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const connection = useRef<Connection>(null);
   const [phase, onPhase] = useState<keyof typeof NOTES>('connecting');
@@ -45,7 +54,7 @@ function Viewer({ sessionId, mine }: { sessionId: string; mine: boolean }): Reac
     const font = document.fonts.load(`1em ${getComputedStyle(host).fontFamily}`).catch(() => {});
     Promise.all([import('./connection'), font]).then(
       ([{ Connection }]) => {
-        if (!gone) connection.current = new Connection(host, { sessionId, leads: mine, onPhase, onFit });
+        if (!gone) connection.current = new Connection(host, { path, leads: mine, onPhase, onFit });
       },
       () => onPhase('unavailable'),
     );
@@ -53,7 +62,7 @@ function Viewer({ sessionId, mine }: { sessionId: string; mine: boolean }): Reac
       gone = true;
       connection.current?.close();
     };
-  }, [sessionId, mine]);
+  }, [path, mine]);
 
   return (
     <div
@@ -86,8 +95,9 @@ function Viewer({ sessionId, mine }: { sessionId: string; mine: boolean }): Reac
       )}
       <div className="flex h-6 items-center justify-between gap-3 text-muted text-xs">
         <p role="status" className={phase === 'live' && mine ? 'truncate max-md:invisible' : 'truncate'}>
-          {phase === 'live' && !mine ? 'Your typing here is audited.' : NOTES[phase]}
+          {phase === 'live' && !mine ? 'Your typing here is audited.' : (notes?.[phase] ?? NOTES[phase])}
         </p>
+        {phase === 'ended' && whenEnded}
         {phase === 'live' && !fits && (
           <Button size="sm" variant="ghost" icon={Maximize} onClick={() => connection.current?.lead()}>
             Fit to this window

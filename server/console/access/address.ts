@@ -3,7 +3,7 @@ import { isIP } from 'node:net';
 import { Refusal } from '../../errors';
 import { DEFAULT_HOSTNAME, type Settings } from '../../settings';
 
-const LOOPBACK_NAMES = [DEFAULT_HOSTNAME, 'localhost', '127.0.0.1', '[::1]'];
+export const LOOPBACK_NAMES = [DEFAULT_HOSTNAME, 'localhost', '127.0.0.1', '[::1]'];
 
 /** Refuses DNS rebinding (a foreign Host) and other sites' pages (a foreign Origin), an agent's dev server included. */
 export function checkAddress({ url, host }: Settings, headers: IncomingHttpHeaders): void {

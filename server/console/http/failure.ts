@@ -8,14 +8,15 @@ export interface Failure {
 
 /** The one place where an error becomes a reply. A bug's own text goes to the log only. */
 export function toFailure(error: unknown, log: Logger): Failure {
-  const { code, message, fields } = error instanceof Refusal ? error : explain(error, log);
+  const { code, message, fields } = toRefusal(error, log);
   return {
     status: HTTP_STATUS[code],
     body: JSON.stringify({ error: { code, message, ...(fields.length > 0 && { fields }) } }),
   };
 }
 
-function explain(error: unknown, log: Logger): Refusal {
+export function toRefusal(error: unknown, log: Logger): Refusal {
+  if (error instanceof Refusal) return error;
   log.error({ err: error }, 'request failed');
   return isDiskFullError(error)
     ? diskFull()

@@ -1,4 +1,4 @@
-import { createServer, type IncomingMessage, type Server, STATUS_CODES } from 'node:http';
+import { createServer, type IncomingMessage, type RequestListener, type Server, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { getRequestListener } from '@hono/node-server';
 import { fromNodeHeaders } from 'better-auth/node';
@@ -9,6 +9,9 @@ import { checkAddress } from '../access/address';
 import { requireCaller } from '../access/identify';
 import { api, SOCKET_ROUTES } from '../api';
 import type { App } from '../app';
+import { previewAddress } from '../preview/find';
+import { proxyRequest, proxyUpgrade } from '../preview/proxy';
+import { previewSignIn } from '../preview/sign-in';
 import { toFailure } from './failure';
 import type { Anonymous } from './input';
 import { pages } from './pages';
@@ -44,6 +47,7 @@ export function createWebServer(app: App, pagesFolder: string): Server {
     .all('/api/*', () => {
       throw new Refusal('not_found', 'There is no such route.');
     })
+    .route('/', previewSignIn(app))
     .route('/', pages(app, pagesFolder))
     .onError((error) => {
       const { status, body } = toFailure(error, app.log);
@@ -53,20 +57,50 @@ export function createWebServer(app: App, pagesFolder: string): Server {
   const headers = new Map(Object.entries({ ...HEADERS, ...(app.settings.url.startsWith('https:') && HTTPS_HEADERS) }));
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_SOCKET_MESSAGE });
 
-  return createServer({ requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
-    response.setHeaders(headers);
-    try {
-      checkAddress(app.settings, request.headers);
-      void handle(request, response);
-    } catch (error) {
-      const { status, body } = toFailure(error, app.log);
-      response.writeHead(status, JSON_TYPE).end(body);
-    }
-  }).on('upgrade', (request, connection, head) => {
+  const isPreview = (request: IncomingMessage): boolean => previewAddress(app, request.headers.host) !== undefined;
+
+  return createHttpServer(
+    app,
+    (request, response) => {
+      if (isPreview(request)) return void proxyRequest(app, request, response);
+      response.setHeaders(headers);
+      try {
+        checkAddress(app.settings, request.headers);
+        void handle(request, response);
+      } catch (error) {
+        const { status, body } = toFailure(error, app.log);
+        response.writeHead(status, JSON_TYPE).end(body);
+      }
+    },
+    (request, connection, head) =>
+      isPreview(request)
+        ? proxyUpgrade(app, request, connection, head)
+        : upgrade(app, sockets, request, connection, head),
+  );
+}
+
+/** For a port that serves a preview, and never the console. */
+export function createPreviewServer(app: App): Server {
+  return createHttpServer(
+    app,
+    (request, response) => void proxyRequest(app, request, response),
+    (request, connection, head) => proxyUpgrade(app, request, connection, head),
+  );
+}
+
+function createHttpServer(
+  { log }: App,
+  onRequest: RequestListener,
+  onUpgrade: (request: IncomingMessage, connection: Duplex, head: Buffer) => Promise<void>,
+): Server {
+  const timeouts = { requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS };
+  return createServer(timeouts, onRequest).on('upgrade', (request, connection, head) => {
     connection.on('error', () => connection.destroy());
-    upgrade(app, sockets, request, connection, head).catch((error: unknown) => {
-      const { status, body } = toFailure(error, app.log);
-      connection.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nconnection: close\r\n\r\n${body}`);
+    onUpgrade(request, connection, head).catch((error: unknown) => {
+      const { status, body } = toFailure(error, log);
+      connection.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nconnection: close\r\n\r\n${body}`, () =>
+        connection.destroy(),
+      );
     });
   });
 }

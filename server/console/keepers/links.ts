@@ -1,10 +1,15 @@
 import { EventEmitter } from 'node:events';
-import type { WebSocket } from 'ws';
+import { WebSocket } from 'ws';
+import { setRunningTimeout } from '@/guard/running-time';
+import { Refusal } from '../../errors';
 import { type FromKeeper, fromKeeperSchema, readMessage, type ToKeeper } from '../../protocol/keeper';
 
 /** A keeper this far behind has stopped reading. */
 const MAX_BACKLOG_BYTES = 8 * 1024 * 1024;
+const ANSWER_MS = 5000;
 
+type TunnelRequest = { type: 'open_port'; port: number } | { type: 'open_shell'; personId: string };
+type Answer = number[] | WebSocket | Refusal;
 type Events = { closed: [] } & { [Message in FromKeeper as Message['type']]: [message: Message] };
 export type ScreenMessage = Extract<FromKeeper, { type: 'screen' }>;
 
@@ -12,6 +17,7 @@ export type ScreenMessage = Extract<FromKeeper, { type: 'screen' }>;
 export class KeeperLink extends EventEmitter<Events> {
   #lastAskId = 0;
   #watchers = 0;
+  readonly #waiting = new Map<number, (answer: Answer) => void>();
 
   constructor(private readonly socket: WebSocket) {
     super();
@@ -23,6 +29,15 @@ export class KeeperLink extends EventEmitter<Events> {
       })
       .on('error', () => socket.terminate())
       .on('close', () => this.emit('closed'));
+    this.on('ports', ({ askId, ports }) => this.#waiting.get(askId)?.(ports))
+      .on('refused', ({ askId, reason }) => this.#waiting.get(askId)?.(new Refusal('unavailable', reason)))
+      .on('closed', () => {
+        for (const settle of this.#waiting.values()) settle(new Refusal('unavailable', 'The session is not running.'));
+      });
+  }
+
+  get isOpen(): boolean {
+    return this.socket.readyState === this.socket.OPEN;
   }
 
   send(message: ToKeeper): void {
@@ -49,8 +64,41 @@ export class KeeperLink extends EventEmitter<Events> {
     };
   }
 
+  listPorts(): Promise<number[]> {
+    return this.#ask({ type: 'list_ports' }, Array.isArray);
+  }
+
+  /** The keeper dials the console, never the other way round. So it is asked for each further connection. */
+  openTunnel(request: TunnelRequest): Promise<WebSocket> {
+    return this.#ask(request, (answer) => answer instanceof WebSocket);
+  }
+
+  acceptTunnel(askId: number, socket: WebSocket): void {
+    const settle = this.#waiting.get(askId);
+    if (settle) settle(socket);
+    else socket.terminate();
+  }
+
   close(): void {
     this.socket.terminate();
+  }
+
+  async #ask<Wanted extends Answer>(
+    request: TunnelRequest | { type: 'list_ports' },
+    isWanted: (answer: Answer) => answer is Wanted,
+  ): Promise<Wanted> {
+    const askId = ++this.#lastAskId;
+    let cancelTimeout = (): void => {};
+    const answer = await new Promise<Answer | undefined>((resolve) => {
+      this.#waiting.set(askId, resolve);
+      cancelTimeout = setRunningTimeout(() => resolve(undefined), ANSWER_MS);
+      this.send({ ...request, askId });
+    });
+    cancelTimeout();
+    this.#waiting.delete(askId);
+    if (answer && isWanted(answer)) return answer;
+    if (answer instanceof Refusal) throw answer;
+    throw new Refusal('unavailable', 'The session is not answering. One that began before an upgrade needs a restart.');
   }
 }
 

@@ -37,8 +37,15 @@ export async function serveKeepers(app: App): Promise<void> {
   server.on('upgrade', async (request, connection, head) => {
     connection.on('error', () => connection.destroy());
     const sessionId = await provenSession(app, request);
-    if (!sessionId) connection.end('HTTP/1.1 401 Unauthorized\r\n\r\n');
-    else sockets.handleUpgrade(request, connection, head, (socket) => follow(app, sessionId, new KeeperLink(socket)));
+    if (!sessionId) return void connection.end('HTTP/1.1 401 Unauthorized\r\n\r\n');
+    const tunnel = request.headers[KEEPER_HEADERS.tunnel];
+    sockets.handleUpgrade(request, connection, head, (socket) => {
+      if (!tunnel) return follow(app, sessionId, new KeeperLink(socket));
+      socket.on('error', () => socket.terminate());
+      const keeper = app.keepers.get(sessionId);
+      if (keeper) keeper.acceptTunnel(Number(tunnel), socket);
+      else socket.terminate();
+    });
   });
   rmSync(app.layout.keeperSocket, { force: true });
   await once(server.listen(app.layout.keeperSocket), 'listening');

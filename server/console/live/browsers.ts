@@ -8,20 +8,18 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Every open browser socket, so that a change to someone's access reaches those too. */
 export class Browsers {
-  readonly #open = new Map<WebSocket, Actor>();
+  readonly #open = new Map<() => void, Actor>();
   readonly #changedAt = new Map<string, number>();
 
   /** The socket ends with the sign-in that opened it. */
   add(socket: WebSocket, actor: Actor, expiresAt?: Date): void {
-    const expiry =
-      expiresAt && setTimeout(() => socket.terminate(), Math.min(expiresAt.getTime() - Date.now(), MAX_TIMER_MS));
+    const forget = this.track(() => socket.terminate(), actor, expiresAt);
     let answered = true;
     const pings = setInterval(() => {
       if (answered) socket.ping();
       else socket.terminate();
       answered = false;
     }, PING_MS);
-    this.#open.set(socket, actor);
     socket
       .on('pong', () => {
         answered = true;
@@ -29,9 +27,18 @@ export class Browsers {
       .on('error', () => socket.terminate())
       .on('close', () => {
         clearInterval(pings);
-        clearTimeout(expiry);
-        this.#open.delete(socket);
+        forget();
       });
+  }
+
+  /** Calls `end` when the sign-in expires or the person's access changes. Returns the undo. */
+  track(end: () => void, actor: Actor, expiresAt?: Date): () => void {
+    const expiry = expiresAt && setTimeout(end, Math.min(expiresAt.getTime() - Date.now(), MAX_TIMER_MS));
+    this.#open.set(end, actor);
+    return () => {
+      clearTimeout(expiry);
+      this.#open.delete(end);
+    };
   }
 
   /** For a socket that was still being opened, which `disconnect` could not reach. */
@@ -42,6 +49,6 @@ export class Browsers {
   /** Their pages reconnect, and are judged afresh. */
   disconnect(personId: string): void {
     this.#changedAt.set(personId, performance.now());
-    for (const [socket, actor] of this.#open) if (actor.id === personId) socket.terminate();
+    for (const [end, actor] of this.#open) if (actor.id === personId) end();
   }
 }

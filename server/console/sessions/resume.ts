@@ -9,11 +9,20 @@ import { changeSession } from '../keepers/change-session';
 import { endPauseAtLimit } from '../keepers/limits';
 import { findSession, refuseDeleted } from './find';
 import { withSessionLock } from './lock';
-import { admitRun, checkCanStart, startRun } from './start';
+import { admitRun, checkCanStart, type Run, startRun } from './start';
 import { stopNow } from './stop';
 
 /** Continues the same conversation in the same checkout, on the current revision. A running session is restarted. */
-export async function resumeSession(context: Context, id: string, prompt?: string): Promise<void> {
+export function resumeSession(context: Context, id: string, prompt?: string): Promise<void> {
+  return runAgain(context, id, { prompt });
+}
+
+/** Starts an ended session's sandbox with no set-up and no agent, for the Shell tab. A running one is left as it is. */
+export function startForShell(context: Context, id: string): Promise<void> {
+  return runAgain(context, id, { shellOnly: true });
+}
+
+async function runAgain(context: Context, id: string, { prompt, shellOnly }: Omit<Run, 'secret'>): Promise<void> {
   const { app, actor } = context;
   const session = await findSession(context, id, 'session.change');
   refuseDeleted(session);
@@ -27,6 +36,7 @@ export async function resumeSession(context: Context, id: string, prompt?: strin
   const secret = newSecret();
 
   await withSessionLock(id, async () => {
+    if (shellOnly && !(await findSession(context, id)).endedAt) return;
     await stopNow(app, id, `Restarted by ${actor.name}.`);
     await changeSession(app, id, async (batch) => {
       refuseDeleted(batch.session);
@@ -47,9 +57,9 @@ export async function resumeSession(context: Context, id: string, prompt?: strin
         actor,
         action: 'session.resumed',
         sessionId: id,
-        summary: `Resumed ${session.name} on revision ${run.revision}`,
+        summary: `Resumed ${session.name} on revision ${run.revision}${shellOnly ? ', for a shell alone' : ''}`,
       });
     });
-    await startRun(app, id, { secret, prompt });
+    await startRun(app, id, { secret, prompt, shellOnly });
   });
 }

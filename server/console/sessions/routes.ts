@@ -1,11 +1,12 @@
 import { Hono } from 'hono';
 import { json, query, type SignedIn } from '../http/input';
+import { listPorts } from '../preview/ports';
 import { deleteSession, listUnsavedWork } from './delete';
 import { listEvents } from './events';
 import { launchSession } from './launch';
 import { listSessions } from './list';
 import { readSession, readSnapshot } from './read';
-import { resumeSession } from './resume';
+import { resumeSession, startForShell } from './resume';
 import { deleteQuerySchema, eventQuerySchema, newSessionSchema, resumeSchema, sessionQuerySchema } from './schemas';
 import { readScreen } from './screen';
 import { stopSession } from './stop';
@@ -21,6 +22,13 @@ export const sessionRoutes = new Hono<SignedIn>()
     c.body(await readSnapshot(c.var, c.req.param('id')), 200, { 'content-type': 'application/json' }),
   )
   .get('/sessions/:id/screen', async (c) => c.json(await readScreen(c.var, c.req.param('id'))))
+  .get('/sessions/:id/ports', async (c) =>
+    c.json(await listPorts(c.var, c.req.param('id'), c.req.header('host') ?? '')),
+  )
+  .post('/sessions/:id/shell', async (c) => {
+    await startForShell(c.var, c.req.param('id'));
+    return c.json({ ok: true });
+  })
   .post('/sessions/:id/stop', async (c) => {
     await stopSession(c.var, c.req.param('id'));
     return c.json({ ok: true });

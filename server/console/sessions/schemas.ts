@@ -130,4 +130,6 @@ export type TerminalMessage =
   /** Replaces all that is shown. */
   | { type: 'screen'; content: string; cols: number; rows: number; ended: boolean }
   | { type: 'output'; data: string }
+  /** Only from a shell. */
+  | { type: 'exited' }
   | { type: 'resized'; cols: number; rows: number };

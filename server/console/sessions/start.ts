@@ -27,6 +27,7 @@ import { grantModelAccess } from './model-access';
 export interface Run {
   secret: string;
   prompt?: string;
+  shellOnly?: boolean;
 }
 
 /** Refuses, before anything is stored, a launch that could not work. */
@@ -115,14 +116,14 @@ async function describeLaunch(
   session: Session,
   project: Project | null,
   snapshot: string,
-  { secret, prompt }: Run,
+  { secret, prompt, shellOnly }: Run,
 ): Promise<Launch> {
   const { id: sessionId, agent, dryRun, folder, branch } = session;
   const stored = await loadSessionSecrets(app, session);
   const { git, files, variables, secrets } = stored;
   const models = project ? await grantModelAccess(app, session, stored) : undefined;
   return {
-    ...{ sessionId, secret, agent, snapshot, dryRun, folder, prompt },
+    ...{ sessionId, secret, agent, snapshot, dryRun, folder, prompt, shellOnly },
     secrets: textsOf(secrets),
     permissionMode: session.permissionMode as PermissionMode,
     model: session.model ?? undefined,

@@ -1,7 +1,7 @@
 import type { WebSocket } from 'ws';
 import type { Session } from '@/prisma/client/client';
 import { readMessage, terminalInputSchema } from '../../protocol/keeper';
-import type { Context, SocketRoute } from '../app';
+import type { App, Context, SocketRoute } from '../app';
 import { audit } from '../audit/write';
 import type { KeeperLink } from '../keepers/links';
 import { findSession } from './find';
@@ -17,7 +17,7 @@ const KEEPER_WAIT_MS = 5000;
 export const terminalSocket: SocketRoute = {
   path: '/api/sessions/:id/terminal',
   async accept(context, id) {
-    const { db, keepers } = context.app;
+    const { db } = context.app;
     // Not for tokens: unlike the `screen` route, the live terminal is not redacted.
     const session = await findSession(context, id, 'session.type');
     const last = session.endedAt && (await db.lastScreen.findUnique({ where: { sessionId: id } }));
@@ -32,24 +32,35 @@ export const terminalSocket: SocketRoute = {
         });
         return socket.close();
       }
-      // What is typed before the keeper connects waits in the socket.
-      socket.pause();
-      const giveUp = setTimeout(() => socket.terminate(), KEEPER_WAIT_MS);
-      const attach = (keeper: KeeperLink): void => {
-        clearTimeout(giveUp);
+      whenKeeperConnects(context.app, id, socket, (keeper) => {
         relayOutput(keeper, socket);
         relayInput(context, session, keeper, socket);
-        socket.resume();
-      };
-      const keeper = keepers.get(id);
-      if (keeper) return attach(keeper);
-      keepers.once(id, attach);
-      socket.once('close', () => keepers.off(id, attach));
+      });
     };
   },
 };
 
-function relayOutput(keeper: KeeperLink, socket: WebSocket): void {
+/** What is typed until `attach` has finished waits in the socket. */
+export function whenKeeperConnects(
+  { keepers }: App,
+  id: string,
+  socket: WebSocket,
+  attach: (keeper: KeeperLink) => void | Promise<void>,
+): void {
+  socket.pause();
+  const giveUp = setTimeout(() => socket.terminate(), KEEPER_WAIT_MS);
+  const onKeeper = async (keeper: KeeperLink): Promise<void> => {
+    clearTimeout(giveUp);
+    await attach(keeper);
+    socket.resume();
+  };
+  const keeper = keepers.get(id);
+  if (keeper) return void onKeeper(keeper);
+  keepers.once(id, onKeeper);
+  socket.once('close', () => keepers.off(id, onKeeper));
+}
+
+export function relayOutput(keeper: KeeperLink, socket: WebSocket): void {
   let inStep = false;
   const catchUp = (): void =>
     keeper.show('ansi', ({ content, cols, rows }) => {
@@ -93,6 +104,6 @@ function relayInput({ app, actor }: Context, session: Session, keeper: KeeperLin
   });
 }
 
-function send(socket: WebSocket, message: TerminalMessage, onSent?: () => void): void {
+export function send(socket: WebSocket, message: TerminalMessage, onSent?: () => void): void {
   socket.send(JSON.stringify(message), onSent && ((error) => error || onSent()));
 }
