@@ -42,9 +42,10 @@ async function launchWithApp(person: Client, projectId: string) {
   return { session, workspace };
 }
 
-const portsOf = (session: SessionHandle, count: number): Promise<{ port: number; url: string }[]> =>
+/** A link depends on the name by which the console is reached, so the page asks. */
+const portsIn = (page: Page, session: SessionHandle, count: number): Promise<{ port: number; url: string }[]> =>
   eventually(`${count} ports`, async () => {
-    const { items } = await session.client.get(`${session.path}/ports`);
+    const { items } = JSON.parse((await fetchIn(page, `${session.path}/ports`)).text);
     return items.length === count && items;
   });
 
@@ -78,7 +79,7 @@ const INSTALLS = {
 for (const [name, install] of Object.entries<any>(INSTALLS)) {
   plainTest(
     `${name}, a preview reloads hot, and gets neither the console nor another session`,
-    async ({ page, context }) => {
+    async ({ browser, page, context }) => {
       const [port, proxyPort] = [await freePort(), await freePort()];
       const url = install.url(install.isProxied ? proxyPort : port);
       const env = { AGENT_GUARD_URL: url, AGENT_GUARD_PREVIEW_PORTS: PREVIEW_PORTS, ...install.env };
@@ -105,11 +106,15 @@ for (const [name, install] of Object.entries<any>(INSTALLS)) {
         await mine.session.type('node app.mjs $PORT\r');
         await other.session.type('node app.mjs $PORT 0.0.0.0 & node app.mjs $((PORT + 1)) ::1\r');
         await owners.session.type('node app.mjs $PORT ::\r');
-        const [[vite], others, [ownersPort]] = [
-          await portsOf(mine.session, 1),
-          await portsOf(other.session, 2),
-          await portsOf(owners.session, 1),
-        ];
+        const [[vite], others] = [await portsIn(page, mine.session, 1), await portsIn(page, other.session, 2)];
+        const ownersPage = await (await browser.newContext({ ignoreHTTPSErrors: true })).newPage();
+        await ownersPage.goto(`${url}/sessions`);
+        await signIn(ownersPage, app.owner);
+        await ownersPage.waitForURL(`${url}/sessions`);
+        const [ownersPort] = await portsIn(ownersPage, owners.session, 1);
+        await ownersPage.goto(ownersPort!.url);
+        await expect(ownersPage).toHaveTitle('Backend');
+        await ownersPage.context().close();
         const opening = context.waitForEvent('page');
         await page.getByRole('link', { name: `Port ${vite!.port}` }).click();
         const preview = await opening;
@@ -181,7 +186,7 @@ for (const [name, install] of Object.entries<any>(INSTALLS)) {
         });
 
         await mine.session.type('\x03');
-        await portsOf(mine.session, 0);
+        await portsIn(page, mine.session, 0);
         expect(await (await preview.goto(`${vite!.url}headers`))!.text()).toContain('Nothing answers on port');
         expect(app.output).not.toContain('"level":');
       } finally {
@@ -227,7 +232,7 @@ test('the Shell tab gives each person a shell in the sandbox, also after a faile
 
   await test.step('a server started there is listed, and its link works for those signed in on localhost', async () => {
     await type(page, `node -e 'http.createServer((_, reply) => reply.end("served")).listen(process.env.PORT)' &`);
-    const [{ url, port }] = (await portsOf(session, 1)) as any;
+    const [{ url, port }] = (await portsIn(page, session, 1)) as any;
     await expect(page.getByRole('link', { name: `Port ${port}` })).toHaveAttribute('href', url);
     await secondTab.goto(url);
     await expect(secondTab.locator('body')).toHaveText('served');
