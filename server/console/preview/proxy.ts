@@ -106,7 +106,7 @@ function ask(preview: Preview, request: IncomingMessage, tunnel: Duplex, upgrade
       ...(upgrade && { connection: 'upgrade', upgrade }),
     };
     const outgoing = httpRequest({ method: request.method, path: request.url, headers, createConnection: () => tunnel })
-      .on('response', resolve)
+      .on('response', (reply) => ((reply.statusCode ?? 0) < 200 ? fail() : resolve(reply)))
       .on('error', fail)
       .on('close', fail);
     if (!upgrade) return void request.pipe(outgoing);
