@@ -13,6 +13,7 @@ import { identifyVisitor, redeemTicket, signInAddress, TICKET_PATH, visitorCooki
 const OWN_HEADERS = {
   'cache-control': 'no-store',
   'content-type': 'text/plain; charset=utf-8',
+  'cross-origin-resource-policy': 'same-origin',
   'x-content-type-options': 'nosniff',
 };
 
