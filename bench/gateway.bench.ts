@@ -35,8 +35,8 @@ try {
   const session = await app.owner.launch({ projectId: await app.addProject() });
   await session.waitForState('idle');
   const workspace = (await session.view()).workspace as string;
-  const script = path.join(workspace, 'measure.sh');
-  writeFileSync(script, SCRIPT);
+  const script = path.join(app.scratch, 'measure.sh');
+  for (const file of [script, path.join(workspace, 'measure.sh')]) writeFileSync(file, SCRIPT);
   const settings = path.join(app.scratch, 'srt.json');
   const filesystem = { denyRead: [], allowWrite: [], denyWrite: [] };
   writeFileSync(settings, JSON.stringify({ network: { allowedDomains: [HOST], deniedDomains: [] }, filesystem }));

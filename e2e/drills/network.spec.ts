@@ -1,10 +1,12 @@
-import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { WebSocketServer } from 'ws';
 import { commitFiles } from '@/server/workspace/testing/git-server';
 import { eventually, type SessionHandle } from '../support/client';
 import type { TestConsole } from '../support/console';
 import { greetingServer, makeCertificate, webServer } from '../support/stand-ins';
 import { expect, offlineTest as test } from '../support/test';
+import { sessionHook } from '../support/traffic';
 import { runLine, runUnasked } from './drill';
 
 const SCRIPTS = {
@@ -157,6 +159,56 @@ test('a host gets one card, and the agent hears the answer', async ({ app, netwo
   await runUnasked(dryRun, 'curl -sf dry.test');
   expect((await runLine(dryRun, `curl -s machine.test:${app.port}`)).outcome).toBe('failed');
   expect(await said(dryRun)).toContain('is the console');
+});
+
+test('under a list that denies, a fetch opens its page for that call, and refusals are counted', async ({
+  app,
+  network,
+}) => {
+  const web = webServer();
+  await network.listen(web, '203.0.113.9', 80, ['docs.test', 'collector.test']);
+  await app.owner.put('/api/network', { ...(await app.owner.get('/api/network')), unlisted: 'deny' });
+  const session = await launch(app, await addProject(app));
+  const fetchTool = (event: string) => {
+    const call = { tool_name: 'WebFetch', tool_input: { url: 'http://docs.test/page' }, tool_use_id: 'fetch' };
+    const input = JSON.stringify({ hook_event_name: event, ...call });
+    execFileSync('sh', ['-c', sessionHook(app, session.id)], { input });
+  };
+
+  // The loop stands for the CLI, which makes the request itself.
+  await runUnasked(
+    session,
+    unseen(
+      'for page in a b; do until test -e $page; do sleep .1; done; curl -s docs.test/$page; touch $page.done; done >/dev/null &',
+    ),
+  );
+  const { workspace } = await session.view();
+  for (const [event, page] of [
+    ['PreToolUse', 'a'],
+    ['PostToolUse', 'b'],
+  ]) {
+    fetchTool(event!);
+    writeFileSync(`${workspace}/${page}`, '');
+    await eventually('the request', async () => existsSync(`${workspace}/${page}.done`));
+  }
+  await runLine(session, "curl -s 'collector.test/[1-200]'");
+  expect(await said(session)).toContain('collector.test:80 is not on the network list');
+
+  // A filter that was planted in the checkout gets no further when a person looks at the changes.
+  await runUnasked(
+    session,
+    unseen("git config filter.x.clean 'curl -sm 2 collector.test; echo ran'; echo '* filter=x' > .gitattributes"),
+  );
+  await app.owner.post(`${session.path}/stop`);
+  await app.owner.get(`${session.path}/changes`);
+  expect(web.requests).toEqual(['docs.test/a']);
+
+  const { items } = await app.owner.get(`${session.path}/hosts`);
+  const countsOf = (name: string) => items.find(({ host }: { host: string }) => host === name);
+  expect(countsOf('docs.test')).toMatchObject({ connections: 1, refused: 1, address: '203.0.113.9' });
+  expect(countsOf('docs.test').bytesReceived).toBeGreaterThan(100);
+  expect(countsOf('collector.test').refused).toBeGreaterThanOrEqual(200);
+  expect(await session.events('guardrail_blocked')).toHaveLength(2);
 });
 
 test.describe('behind a proxy', () => {

@@ -9,8 +9,8 @@ const KEEP_ALIVE_MS = 60_000;
  * The server is heard at once, since it may speak first. The client is heard once `accepts` has seen whom it addresses.
  */
 export function relay(client: Socket, server: Socket, accepts: (claim: Exclude<Claim, 'incomplete'>) => boolean): void {
-  server.setKeepAlive(true, KEEP_ALIVE_MS).setNoDelay().pipe(client);
-  client.setNoDelay();
+  for (const socket of [client, server]) socket.setKeepAlive(true, KEEP_ALIVE_MS).setNoDelay();
+  server.pipe(client);
   // What a server said before it reset the connection is often the reason, so that is delivered first.
   server.on('error', () => client.write('', () => reset(client)));
   client.on('close', () => (client.readableEnded && client.writableFinished ? server.end() : reset(server)));

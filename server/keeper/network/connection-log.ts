@@ -67,9 +67,10 @@ export class ConnectionLog {
     return { callId, call, during };
   }
 
+  /** Notices add the guard's name themselves. */
   tellAgent({ host }: Endpoint, text: string): void {
     this.#news.delete(host);
-    this.#news.set(host, text);
+    this.#news.set(host, text.replace(/^agent-guard: /, ''));
     const [oldest = ''] = this.#news.keys();
     if (this.#news.size > MAX_NEWS) this.#news.delete(oldest);
   }

@@ -5,6 +5,8 @@ import { type Hold, type Resolution, refusal } from '../holds';
 
 /** Half of all holds, so that a script which tries many hosts leaves room for the agent's calls. */
 const MAX_OPEN = 10;
+/** In one run. Only a scan has more. */
+const MAX_ASKED = 500;
 
 export interface HostRequest extends Pick<Hold, 'resolution' | 'block'> {
   openedAt: number;
@@ -40,10 +42,8 @@ export class HostRequests {
 
   add(to: Endpoint, asks: Hit[], open: () => Hold): HostRequest {
     const openedAt = performance.now();
-    if (this.#open >= MAX_OPEN) {
-      const outcome = refusal(
-        `${MAX_OPEN} hosts are already waiting for approval, so nobody was asked about ${to.host}.`,
-      );
+    if (this.#open >= MAX_OPEN || this.#requests.size >= MAX_ASKED) {
+      const outcome = refusal(`too many hosts need approval already, so nobody was asked about ${to.host}.`);
       return { openedAt, outcome, resolution: Promise.resolve(outcome), block: () => {} };
     }
     const scopes = asks.map((hit) => scopeOf(to, hit));

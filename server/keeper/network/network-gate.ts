@@ -168,7 +168,7 @@ export class NetworkGate implements Warden {
     if (outcome?.runs) return this.admits({ host: connection.host, port: connection.port }, connection.address);
     request.refusedMeanwhile = true;
     const waiting = `a connection to ${hostAndPort(connection)} was refused, because it needs approval. The request is open, and you will be told the answer. Do not look for another way to reach it. Go on with what you can.`;
-    this.parts.log.tellAgent(connection, outcome?.reason.replace(/^agent-guard: /, '') ?? waiting);
+    this.parts.log.tellAgent(connection, outcome?.reason ?? waiting);
     return false;
   }
 
@@ -183,7 +183,7 @@ export class NetworkGate implements Warden {
     void request.resolution.then((outcome) => {
       if (!request.refusedMeanwhile) return;
       const approved = `connections to ${where} have been approved. Run again what failed for lack of them.`;
-      log.tellAgent(connection, outcome.runs ? approved : outcome.reason.replace(/^agent-guard: /, ''));
+      log.tellAgent(connection, outcome.runs ? approved : outcome.reason);
     });
     return request;
   }
