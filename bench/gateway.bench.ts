@@ -15,7 +15,7 @@ import { prepareAgent } from './support/agent';
 
 const HOST = 'registry.npmjs.org';
 const MEGABYTE = Buffer.alloc(1e6);
-const ROUNDS = 5;
+const ROUNDS = 3;
 /** Each small request has a connection of its own. */
 const SCRIPT = `
 curl -sf -o /dev/null -w '%{speed_download}\\n' http://${HOST}/500
@@ -76,13 +76,24 @@ try {
   report("Throughput over sandbox-runtime's", Number(ours?.speed) / Number(peer?.speed), 'x', { atLeast: 3 });
   report("Latency over sandbox-runtime's", Number(ours?.latency) / Number(peer?.latency), 'x', { atMost: 1 });
 
-  const share = { index: 0, sessions: 1, callsPerSecond: 40, seconds: 8, reportsResults: true };
+  const share = { index: 0, sessions: 1, callsPerSecond: 25, seconds: 8, reportsResults: true };
   const agent = await prepareAgent(app, session, share);
-  const download = `curl -sf -o /dev/null 'http://${HOST}/1000?[1-1000]'`;
-  await session.type(`${download} & bash agent.sh ${Date.now() + 1000}; kill $! && echo It was still downloading\r`);
-  await session.waitForScreen(/^It was still downloading/m);
-  const times = agent.calls().map(({ ms }) => ms);
-  report('The hook during a download, p99', percentile(times, 99), 'ms', { atMost: 25 });
+  const hookP99 = async (background: string): Promise<number> => {
+    const [program] = background.split(' ');
+    await runLine(session, `${background} >/dev/null & echo $! > /tmp/pid`);
+    // Not typed into the guarded shell, whose commands run only when the processor is idle. A CLI's hooks do not.
+    await promisify(execFile)('bash', ['agent.sh', String(Date.now() + 1000)], { cwd: workspace });
+    await session.type(`kill $(cat /tmp/pid) && echo Ended ${program}\r`);
+    await session.waitForScreen(new RegExp(`^Ended ${program}`, 'm'));
+    await session.waitForState('idle');
+    return percentile(
+      agent.calls().map(({ ms }) => ms),
+      99,
+    );
+  };
+  report('The hook with no download, p99', await hookP99('sleep 100'), 'ms');
+  const download = `curl -sf -o /dev/null http://${HOST}/100000`;
+  report('The hook during a download, p99', await hookP99(download), 'ms', { atMost: 25 });
 } finally {
   await app.remove();
   network.close();

@@ -10,7 +10,7 @@ const KEEP_ALIVE_MS = 60_000;
  */
 export function relay(client: Socket, server: Socket, accepts: (claim: Exclude<Claim, 'incomplete'>) => boolean): void {
   for (const socket of [client, server]) socket.setKeepAlive(true, KEEP_ALIVE_MS).setNoDelay();
-  server.pipe(client);
+  pump(server, client);
   // What a server said before it reset the connection is often the reason, so that is delivered first.
   server.on('error', () => client.write('', () => reset(client)));
   client.on('close', () => (client.readableEnded && client.writableFinished ? server.end() : reset(server)));
@@ -27,11 +27,29 @@ export function relay(client: Socket, server: Socket, accepts: (claim: Exclude<C
     const claim = readClaim(first);
     if (claim === 'incomplete') return;
     client.off('data', onData).off('end', onEnd);
-    if (accepts(claim)) client.pipe(server).write(first);
-    else reset(client);
+    if (accepts(claim)) {
+      server.write(first);
+      pump(client, server);
+    } else {
+      reset(client);
+    }
   };
   if (client.readableEnded) server.end();
   else client.on('data', onData).once('end', onEnd).resume();
+}
+
+/** As `pipe`, but a busy stream gives way after each read. Node would read 2 MB at a time, and the hook would wait. */
+function pump(from: Socket, to: Socket): void {
+  const resume = (): void => void from.resume();
+  from.on('end', () => to.end());
+  from.on('data', (data: Buffer) => {
+    to.write(data);
+    if (!to.writableNeedDrain) return;
+    from.pause();
+    to.once('drain', () => setImmediate(resume));
+  });
+  // It may have been paused, as a proxy's tunnel is.
+  resume();
 }
 
 export function reset(socket: Socket): void {

@@ -91,10 +91,14 @@ export type ProjectLimits = z.infer<typeof projectLimitsSchema>;
 export const limitsChangeSchema = projectLimitsSchema.extend({ replaces: projectLimitsSchema.optional() });
 export type LimitsChange = z.infer<typeof limitsChangeSchema>;
 
-const PORTS = 'Must be whole numbers from 1 to 65535';
+const portSchema = z.int().min(1).max(65_535);
 
 export const servicesSchema = z.object({
-  ports: z.array(z.int(PORTS).min(1, PORTS).max(65_535, PORTS)).max(50, 'At most 50 ports'),
+  // A fault is the whole field's, since the form has one for all of them.
+  ports: z.custom<number[]>(
+    (ports) => z.array(portSchema).max(50).safeParse(ports).success,
+    'Must be up to 50 whole numbers from 1 to 65535',
+  ),
   replaces: replacesSchema('ports'),
 });
 export type ServicesChange = z.infer<typeof servicesSchema>;
