@@ -19,6 +19,8 @@ interface Known {
  */
 export class UncheckedCalls {
   readonly #calls = new Map<string, Known>();
+  /** Calls that were let run, and forgotten before their result came. */
+  #forgotten = 0;
 
   constructor(
     private readonly recorder: Recorder,
@@ -32,6 +34,7 @@ export class UncheckedCalls {
     const known = this.#remember(event);
     if (known.running > 0) known.running -= 1;
     else if (known.refused) this.#report(event, 'despite_refusal', 'the agent reported its result');
+    else if (isNew && this.#forgotten > 0) this.#forgotten -= 1;
     else if (isNew) this.#report(event, 'no_verdict', 'its hook did not reach the guard');
   }
 
@@ -54,7 +57,11 @@ export class UncheckedCalls {
     // A map keeps its order, so the first is the one that was used longest ago.
     this.#calls.delete(key);
     this.#calls.set(key, known);
-    if (this.#calls.size > REMEMBERED_CALLS) this.#calls.delete(this.#calls.keys().next().value as string);
+    for (const [oldest, { running }] of this.#calls) {
+      if (this.#calls.size <= REMEMBERED_CALLS) break;
+      this.#calls.delete(oldest);
+      this.#forgotten += running;
+    }
     return known;
   }
 
