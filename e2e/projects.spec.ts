@@ -54,7 +54,7 @@ test.describe('on accounts alone', () => {
     // Without a token the launch fails in words, and Resume still has the prompt.
     const lines = [
       `test "$MINE" = "${own}" && echo "mine is $MINE"`,
-      'echo "$MINE $OURS $AGENT_GUARD_GIT_LOGIN" | tee -a a.txt',
+      'echo "$MINE $OURS" | tee -a a.txt',
       'touch held',
     ];
     await app.owner.put('/api/tool-approvals', {
@@ -100,7 +100,7 @@ test.describe('on accounts alone', () => {
     const onDisk = spawnSync('grep', ['-rlF', '-f', '-', app.layout.homes, app.layout.sessionHomes], {
       input: GIT_TOKEN,
     });
-    expect(String(onDisk.stdout).trim()).toBe(path.join(workspace!, 'a.txt'));
+    expect(String(onDisk.stdout)).toBe('');
     expect((await mia.request('POST', `${session.path}/push`, {})).body.error.message).toContain(
       'a.txt holds the variable MINE',
     );

@@ -1,3 +1,4 @@
+import { holdsCommand } from '@/common/policy/names';
 import type { ToolCall } from './types';
 
 const COMMON_TOOLS = ['Bash', 'Read', 'Write', 'Edit', 'Grep', 'WebFetch', 'WebSearch', 'NotebookEdit'];
@@ -10,5 +11,5 @@ export function commonToolLike(name: string): string | undefined {
 
 /** It has a command that will not be read as shell. In a file that a person made, the tool's name is likely wrong. */
 export function hasStrayCommand({ tool, input }: Pick<ToolCall, 'tool' | 'input'>): boolean {
-  return typeof input.command === 'string' && !/^(?:Bash$|apply_patch$|mcp_)/.test(tool);
+  return typeof input.command === 'string' && !holdsCommand(tool) && !/^(?:apply_patch$|mcp_)/.test(tool);
 }

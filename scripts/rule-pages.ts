@@ -44,7 +44,9 @@ function ruleSection({ id, meta, message, examples, subagent, decidedBy }: PackR
     subagent && `It applies only to the sub-agent \`${subagent}\`.`,
     decidedBy && `Only ${decidedBy} can approve.`,
   ];
-  const samples = ['```sh', '# Fires', ...examples.should_fire, '# Does not fire', ...examples.should_not_fire, '```'];
+  const samples = examples
+    ? ['```sh', '# Fires', ...examples.should_fire, '# Does not fire', ...examples.should_not_fire, '```']
+    : ['It judges what a session [really sends to its git host](keys.md#git), so no command fires it by its text.'];
   return [`### ${id}`, notes.filter(Boolean).join(' '), `> ${message}`, samples.join('\n')].join('\n\n');
 }
 

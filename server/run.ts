@@ -1,11 +1,15 @@
 import { type StdioOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { createReadStream } from 'node:fs';
+import { pipeline } from 'node:stream';
 import { setRunningTimeout } from '@/guard/running-time';
 
 export interface RunOptions {
   env: Record<string, string>;
   cwd?: string;
   input?: string;
+  /** A file that is read in place of `input`. */
+  inputFile?: string;
   /** Of `input` and the output. `latin1` carries any bytes, such as a file name that is not UTF-8. */
   encoding?: 'utf8' | 'latin1';
   /** A descriptor that takes the output, which is then not returned. */
@@ -16,6 +20,8 @@ export interface RunOptions {
   timeoutMs?: number;
   /** Hears both output streams as they come. */
   onOutput?: (text: string) => void;
+  /** Takes the output as it comes, however long. It is then not returned. */
+  onBytes?: (bytes: Buffer) => void;
 }
 
 const MAX_OUTPUT = 64 * 1024 * 1024;
@@ -34,6 +40,8 @@ export async function run([program = '', ...args]: string[], options: RunOptions
     extraStdio = [],
     timeoutMs = 600_000,
     onOutput,
+    onBytes,
+    inputFile,
   } = options;
   const stdio: StdioOptions = ['pipe', outputTo ?? 'pipe', 'pipe', ...extraStdio];
   // Detached, so that it has no way to the terminal from which `serve` was started.
@@ -49,12 +57,16 @@ export async function run([program = '', ...args]: string[], options: RunOptions
   }
   let output = '';
   let errors = '';
-  child.stdin?.on('error', () => child.stdin?.destroy()).end(input, encoding);
-  child.stdout?.setEncoding(encoding).on('data', (text: string) => {
+  child.stdin?.on('error', () => child.stdin?.destroy());
+  if (inputFile && child.stdin) pipeline(createReadStream(inputFile), child.stdin, () => {});
+  else child.stdin?.end(input, encoding);
+  const onText = (text: string): void => {
     onOutput?.(text);
     if (output.length > MAX_OUTPUT) child.kill('SIGKILL');
     else output += text;
-  });
+  };
+  if (onBytes) child.stdout?.on('data', onBytes);
+  else child.stdout?.setEncoding(encoding).on('data', onText);
   child.stderr?.setEncoding('utf8').on('data', (text: string) => {
     onOutput?.(text);
     errors = (errors + text).slice(-KEPT_ERROR);

@@ -10,6 +10,14 @@ export const NETWORK_PACK = 'network';
 export const NETWORK_RULE_PREFIX = 'network:';
 /** The call that stands for a connection through the gateway. */
 export const CONNECT_TOOL = 'Connect';
+/** The calls that stand for one ref of a push, and for a write to the git host's API. */
+export const PUSH_TOOL = 'Push';
+export const GIT_API_TOOL = 'GitApi';
+
+/** Those two hold the command that would do the same, so every rule about shell commands judges them. */
+export function holdsCommand(tool: string): boolean {
+  return tool === 'Bash' || tool === PUSH_TOOL || tool === GIT_API_TOOL;
+}
 
 const OTHER_PAGES = [
   { prefix: TOOL_RULE_PREFIX, title: 'Tool approvals', href: '/settings/tool-approvals' },

@@ -3,11 +3,11 @@
 import { Hand, Package } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { nameOfAgent } from '@/common/agents';
-import { CONNECT_TOOL } from '@/common/policy/names';
+import { CONNECT_TOOL, GIT_API_TOOL, PUSH_TOOL } from '@/common/policy/names';
 import { useCan } from '@/components/api/me';
 import { Callout, ErrorCallout } from '@/components/ui/callout';
 import { Facts } from '@/components/ui/card';
-import { Code, Untrusted } from '@/components/ui/code';
+import { Code, Command, Untrusted } from '@/components/ui/code';
 import { formatDuration, useNow } from '@/components/ui/time';
 import type { InboxItemOf } from '@/server/console/inbox/schemas';
 import { CallInput } from './call-input';
@@ -38,6 +38,7 @@ export function RequestCard({ item }: { item: Request }): ReactNode {
     >
       <CallInput call={call} />
       {isHost && <DuringCall during={item.during} />}
+      {item.commits && <Commits list={item.commits} isEarly={call.tool === 'Bash'} />}
       {item.aptPackages && <AptNote item={item} packages={item.aptPackages} />}
       {hits.map((hit) => (
         <RuleHit key={hit.ruleId} hit={hit} />
@@ -70,7 +71,19 @@ export function RequestCard({ item }: { item: Request }): ReactNode {
 
 function whatItDoes({ tool, nativeTool }: Request['call']): string {
   if (tool === CONNECT_TOOL) return 'connect to a host';
+  if (tool === PUSH_TOOL) return 'push';
+  if (tool === GIT_API_TOOL) return 'change something on the git host';
   return tool === 'Bash' ? 'run a command' : `use ${nativeTool ?? tool}`;
+}
+
+/** A command may commit more before it pushes. */
+function Commits({ list, isEarly }: { list: string; isEarly: boolean }): ReactNode {
+  return (
+    <div className="min-w-0 space-y-1.5">
+      <p className="text-muted text-xs">{isEarly ? 'Commits so far' : 'Commits'}</p>
+      <Command>{list}</Command>
+    </div>
+  );
 }
 
 function TimeLeft({ until }: { until: string }): ReactNode {

@@ -10,7 +10,7 @@ import { expect } from '../support/test';
  */
 export async function runLine(session: SessionHandle, line: string) {
   const calls = async () => (await session.client.get(`${session.path}/events?types=tool_call&limit=20`)).items;
-  const latest = async () => (await calls()).find(({ tool }: { tool: string }) => tool !== 'Connect');
+  const latest = async () => (await calls()).find(({ tool }: { tool: string }) => tool === 'Bash');
   const earlier = (await latest())?.id;
   let asked = false;
   await session.type(`${line}\r`);

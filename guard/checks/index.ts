@@ -7,8 +7,10 @@ import { diskWipe } from './disk-wipe';
 import { downloadAndRun } from './download-and-run';
 import { environmentDump } from './environment-dump';
 import { forcePushProtected } from './force-push-protected';
+import { gitHostWrite } from './git-host-write';
 import { hookSettings } from './hook-settings';
 import { pushProtected } from './push-protected';
+import { pushSecret } from './push-secret';
 import { recursiveDelete } from './recursive-delete';
 import { broadKill } from './reminders/broad-kill';
 import { forcePush } from './reminders/force-push';
@@ -37,6 +39,8 @@ export const CHECKS: readonly Check[] = [
   diskWipe,
   forcePushProtected,
   pushProtected,
+  pushSecret,
+  gitHostWrite,
   hookSettings,
   secretRead,
   environmentDump,

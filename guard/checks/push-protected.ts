@@ -1,10 +1,11 @@
+import { sharedRefsIn } from '../git-host/shared-refs';
 import type { Finding } from '../types';
 import { defineCheck } from './check';
 import { BRANCH_OPTIONS, isProtected, nameOf, pushesIn } from './support/pushes';
 
 export const pushProtected = defineCheck({
   id: 'push-protected',
-  title: 'Pushes to a protected branch, or merges a pull request',
+  title: "Pushes to a protected branch or beyond the session's own, or merges a pull request",
   options: BRANCH_OPTIONS,
   inspect(reading, { branches }, world): Finding[] {
     const findings: Finding[] = [];
@@ -22,6 +23,6 @@ export const pushProtected = defineCheck({
     if (/^mcp_.*_merge_(?:pull|merge)_request$/.test(reading.call.tool)) {
       findings.push({ subject: reading.call.tool, detail: 'It merges a pull request.' });
     }
-    return findings;
+    return findings.length > 0 ? findings : sharedRefsIn(reading.call);
   },
 });

@@ -35,6 +35,8 @@ function describe(reason: Reason, subject: string, { host, address, leadsTo }: C
       return `The network list denies ${where}.`;
     case 'listed':
       return `The network list asks about ${where}.`;
+    case 'git-ssh':
+      return `${subject} is the git host's SSH port, where no rule sees what is pushed.`;
     case 'telemetry':
       return `${subject} collects telemetry.`;
     default:

@@ -21,6 +21,8 @@ export const connectionSchema = z.object({
   kind: z.enum(CONNECTION_KINDS).default('process'),
   /** One of the session's own hosts: see `ownHosts`. */
   own: z.boolean().optional(),
+  /** SSH to the project's git host. */
+  gitSsh: z.boolean().optional(),
   /** Set where the address is one of this machine's, or the destination is the console. */
   leadsTo: z.enum(['machine', 'console']).optional(),
 });

@@ -9,6 +9,7 @@ export const REASONS = [
   'denied',
   'private',
   'listed',
+  'git-ssh',
   'telemetry',
   'unlisted',
   'fetch',
@@ -21,7 +22,7 @@ const METADATA_NAMES = ['metadata.google.internal', 'metadata.goog'];
 
 /** None for a connection that is allowed. */
 export function reasonsAgainst(connection: Connection, entries: readonly HostEntry[]): Reason[] {
-  const { port, kind, own, leadsTo } = connection;
+  const { port, kind, own, gitSsh, leadsTo } = connection;
   const host = normalizeHost(connection.host);
   if (!host || leadsTo === 'console' || METADATA_NAMES.includes(host)) return ['forbidden'];
   const dialled = isAddress(host) ? host : connection.address;
@@ -38,6 +39,7 @@ export function reasonsAgainst(connection: Connection, entries: readonly HostEnt
   // Whoever owns a name chooses where it leads, so only an entry for the address opens a private one.
   if ((addressClass !== 'public' || leadsTo === 'machine') && byAddress !== 'allow' && !own) reasons.push('private');
   if (byName === 'ask' || byAddress === 'ask') reasons.push('listed');
+  else if (!byName && !byAddress && gitSsh && kind !== 'set_up') reasons.push('git-ssh');
   else if (!byName && !own && !isDefaultHost({ host, port }))
     reasons.push(isTelemetryHost(host) ? 'telemetry' : UNLISTED[kind]);
   return reasons;

@@ -1,3 +1,4 @@
+import { holdsCommand } from '@/common/policy/names';
 import { ParsedCommand } from '../programs/command';
 import { outputOf, readCommand } from '../programs/run';
 import { resolvePath } from '../shell/paths';
@@ -42,7 +43,7 @@ export function readCall(call: ToolCall, world: World): Reading {
   };
   const trace = new Trace(reading, world, STEPS);
   try {
-    if (call.tool !== 'Bash') reading.effects = fileToolEffects(call, trace);
+    if (!holdsCommand(call.tool)) reading.effects = fileToolEffects(call, trace);
     else if (typeof call.input.command === 'string') {
       walkScript(call.input.command, newShell(call, trace), TOP);
       for (const trap of trace.deferred) trap();

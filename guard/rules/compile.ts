@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import { RULE_LIMITS } from '@/common/limits';
-import { CONNECT_TOOL } from '@/common/policy/names';
+import { CONNECT_TOOL, holdsCommand } from '@/common/policy/names';
 import { CHECKS, type Check } from '../checks';
 import { messageOf } from '../errors';
 import { isRecord } from '../json';
@@ -136,9 +136,12 @@ function compileTarget({ tool = '*', subagent }: ExpandedRule): CompiledRule['ap
   const isSubagent = subagent === undefined ? undefined : compileGlob(subagent);
   // A rule for every tool must not hold each connection too, the model's among them.
   const namesConnect = tool.split('|').includes(CONNECT_TOOL);
+  const isShell = isTool('Bash');
   return (call) =>
     (namesConnect || call.tool !== CONNECT_TOOL) &&
-    (isTool(call.tool) || (call.nativeTool !== undefined && isTool(call.nativeTool))) &&
+    (isTool(call.tool) ||
+      (isShell && holdsCommand(call.tool)) ||
+      (call.nativeTool !== undefined && isTool(call.nativeTool))) &&
     (!isSubagent || (call.subagent !== undefined && isSubagent(call.subagent)));
 }
 

@@ -24,6 +24,22 @@ export function findKnown(text: string, secrets: readonly string[]): Occurrence[
     .sort((a, b) => a.start - b.start);
 }
 
+/** For bytes that may be no text. They are decoded only where a secret could be. */
+export function findKnownInBytes(bytes: Buffer, secrets: readonly string[]): { secret: string; spelling: string }[] {
+  const likely = searchesFor(secrets).filter((search) => search.mayBeIn(bytes));
+  const text = likely.length > 0 ? String(bytes) : '';
+  return likely
+    .flatMap((search) => search.in(text))
+    .map(({ secret, start, end }) => ({ secret, spelling: text.slice(start, end) }));
+}
+
+/** In bytes, with room for each character but letters and digits to be escaped over and over. */
+export function longestSpelling(secrets: readonly string[]): number {
+  const lengthOf = (secret: string): number =>
+    secret.length + Buffer.byteLength(secret.replace(/[A-Za-z\d]/g, '')) * MAX_GROWTH * MAX_GROWTH;
+  return secrets.reduce((longest, secret) => Math.max(longest, lengthOf(secret)), 0);
+}
+
 const searches = new WeakMap<readonly string[], Search[]>();
 
 function searchesFor(secrets: readonly string[]): Search[] {
@@ -42,6 +58,10 @@ class Search {
   constructor(private readonly secret: string) {
     const runs = secret.length > MAX_PATTERN_LENGTH ? [secret] : secret.split(/[^A-Za-z\d]/);
     this.#clue = runs.reduce((longest, run) => (run.length > longest.length ? run : longest));
+  }
+
+  mayBeIn(bytes: Buffer): boolean {
+    return bytes.includes(this.#clue);
   }
 
   in(text: string): Occurrence[] {

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { Agent, type IncomingHttpHeaders, type IncomingMessage, type OutgoingHttpHeaders, request } from 'node:http';
 import { isIP, type Socket } from 'node:net';
 import { type Duplex, Readable } from 'node:stream';
-import { connect as connectTls, createSecureContext, rootCertificates, type SecureContext } from 'node:tls';
+import { type ConnectionOptions, connect as connectTls, createSecureContext, rootCertificates } from 'node:tls';
 import { attempt } from '@/guard/errors';
 import type { Endpoint } from '@/guard/network';
 import { destinationOf } from './proxy';
@@ -26,12 +26,14 @@ export interface Outgoing {
 /** Keeps connections open between requests, checks certificates, and never follows a redirect. */
 export class Forwarder {
   readonly #agents = new Map<string, Agent>();
-  #trusted?: SecureContext;
+  #tls?: ConnectionOptions;
 
   /** `extraCertificates` is a file of the operator's. Nothing that a member can set may decide who is trusted. */
   constructor(
     private readonly dial: Dial,
     private readonly extraCertificates?: string,
+    /** In its place, for a key that is the person's own. */
+    private readonly ownTls?: () => ConnectionOptions,
   ) {}
 
   /** Resolves once the reply's headers have come. */
@@ -66,9 +68,9 @@ export class Forwarder {
     // An idle connection that the server has closed must leave the pool.
     socket.allowHalfOpen = false;
     if (url.protocol === 'http:') return socket;
-    this.#trusted ??= createSecureContext({ ca: this.#authorities() });
+    this.#tls ??= this.ownTls?.() ?? { secureContext: createSecureContext({ ca: this.#authorities() }) };
     const { host } = to;
-    return connectTls({ socket, host, servername: isIP(host) ? undefined : host, secureContext: this.#trusted });
+    return connectTls({ socket, host, servername: isIP(host) ? undefined : host, ...this.#tls });
   }
 
   /** Like Node itself, this goes on without a file that cannot be read. */

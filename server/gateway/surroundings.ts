@@ -22,6 +22,7 @@ export class Surroundings {
   readonly onLoopback: Endpoint[];
   readonly #isOwn: (to: Endpoint) => boolean;
   #isModel = ownHosts([]);
+  readonly #gitSsh: Endpoint[];
   readonly #consoleHost?: Endpoint;
   #machine = { addresses: new Set<string | undefined>(), until: 0 };
 
@@ -35,6 +36,7 @@ export class Surroundings {
       ...services.map((port) => `http://localhost:${port}`),
     ];
     this.#isOwn = ownHosts(own);
+    this.#gitSsh = repository ? sshEndpointsOf(repository) : [];
     this.#consoleHost = endpointOfUrl(network.consoleUrl);
     this.onLoopback = own
       .flatMap((url) => (url && endpointOfRemote(url)) || [])
@@ -54,8 +56,13 @@ export class Surroundings {
       kind,
       ...(address && { address }),
       ...((this.#isOwn(to) || this.#isModel(to)) && { own: true }),
+      ...(this.isGitSsh(to) && { gitSsh: true }),
       ...(leadsTo && { leadsTo }),
     };
+  }
+
+  isGitSsh({ host, port }: Endpoint): boolean {
+    return this.#gitSsh.some((each) => each.host === host && each.port === port);
   }
 
   /** People may reach it through a reverse proxy, at another port or on another machine. */
@@ -72,4 +79,13 @@ export class Surroundings {
     }
     return this.#machine.addresses.has(normalizeHost(address) ?? address);
   }
+}
+
+/** GitHub also takes SSH on port 443 of a second name. */
+function sshEndpointsOf(repository: string): Endpoint[] {
+  const { hostname } = webAddressOf(repository);
+  const addresses = [hostname, `ssh.${hostname}`, `ssh.${hostname}:443`].map((host) => `ssh://${host}`);
+  return [...addresses, ...(/^https?:/.test(repository) ? [] : [repository])].flatMap(
+    (url) => endpointOfRemote(url) ?? [],
+  );
 }

@@ -17,7 +17,7 @@ export class CallLog {
   ) {}
 
   judged(
-    { call, callId }: EventOf<'call'>,
+    { call, callId }: Pick<EventOf<'call'>, 'call' | 'callId'>,
     { verdict: { decision, hits }, waived }: Decision,
     nudged: string[],
     checkpoint?: Saved,

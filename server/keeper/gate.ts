@@ -6,6 +6,7 @@ import type { Verdict } from '@/guard/types';
 import type { World } from '@/guard/world';
 import type { CallLog, EventOf } from './call-log';
 import { asksOf, type Decision, decide, MAX_REVIEWED_BYTES, type RequestKind, type Saved } from './decide';
+import type { SessionWarden } from './git/warden';
 import type { NetworkGate } from './network/network-gate';
 import type { Notices } from './notices';
 import { RepeatedCalls } from './repeated-calls';
@@ -20,6 +21,8 @@ export interface GateParts {
   policy: Policy;
   world: World;
   dryRun: boolean;
+  /** Absent where the project has no git host. */
+  git?: SessionWarden;
   log: CallLog;
   /** Absent where the session has the machine's network. */
   network?: NetworkGate;
@@ -63,7 +66,8 @@ export class Gate {
   }
 
   async result(event: EventOf<'result'>): Promise<Answer> {
-    const { log, network, notices, requests, rewind } = this.parts;
+    const { git, log, network, notices, requests, rewind } = this.parts;
+    git?.approved.ended(event.callId);
     network?.announced.end(event.callId);
     this.#repeats.ended(event);
     log.ended(event);
@@ -101,9 +105,10 @@ export class Gate {
   }
 
   async #ask(event: EventOf<'call'>, request: RequestKind, verdict: Verdict, hook: HookRequest): Promise<Answer> {
-    const { log, requests, rewind, waivers } = this.parts;
+    const { git, log, requests, rewind, waivers } = this.parts;
     const { call, callId } = event;
-    const resolution = await requests.ask(request, { call, callId, asks: asksOf(verdict) }, hook.signal);
+    const commits = await git?.commitsOf(call);
+    const resolution = await requests.ask(request, { call, callId, asks: asksOf(verdict), commits }, hook.signal);
     if (!resolution.runs) {
       log.stopped(callId, resolution.reason);
       return { kind: 'deny', reason: resolution.reason };
@@ -118,6 +123,7 @@ export class Gate {
   #letRun(event: EventOf<'call'>, verdict: Verdict, approval: { isApproved: boolean }): void {
     this.#repeats.started(event, verdict);
     this.parts.network?.callRuns(event, approval);
+    this.parts.git?.approved.started(event.callId, event.call, verdict.hits);
     const discardsWork = verdict.hits.some(({ findings }) => findings.some(({ loses }) => loses));
     this.parts.rewind.callRuns(event, { discardsWork });
   }

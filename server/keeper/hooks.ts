@@ -6,6 +6,7 @@ import { type HookRequest, serveHook } from '@/guard/hook/serve';
 import type { BypassDialogs } from './bypass-dialogs';
 import type { CallLog } from './call-log';
 import type { Gate } from './gate';
+import type { SessionWarden } from './git/warden';
 import type { HookLiveness } from './hook-liveness';
 import type { NetworkGate } from './network/network-gate';
 import type { Notices } from './notices';
@@ -24,6 +25,7 @@ export interface HookParts {
   workspace: string;
   dialogs: BypassDialogs;
   gate: Gate;
+  git?: SessionWarden;
   log: CallLog;
   liveness: HookLiveness;
   network?: NetworkGate;
@@ -68,7 +70,7 @@ export function answerHooks(server: Server, parts: HookParts): void {
 function answerEvent(
   event: HookEvent,
   hook: HookRequest,
-  { dialogs, gate, network, notices, recorder, reporter, requests, rewind, status }: HookParts,
+  { dialogs, gate, git, network, notices, recorder, reporter, requests, rewind, status }: HookParts,
 ): Answer | Promise<Answer> {
   switch (event.kind) {
     case 'call':
@@ -83,6 +85,7 @@ function answerEvent(
       reporter.report(() => ({ type: 'prompt', text: recorder.text(event.text) }));
       status.work({ delegated: false });
       network?.announced.endAll({ subagents: true });
+      git?.approved.clear();
       void rewind.prompted(event.text);
       return withNudges(PASS, notices.take());
     case 'waiting':

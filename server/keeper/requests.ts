@@ -1,4 +1,5 @@
 import { DECIDERS } from '@/common/actions';
+import { PUSH_TOOL } from '@/common/policy/names';
 import type { Hit, ToolCall } from '@/guard/types';
 import type { ToKeeper } from '../protocol/keeper';
 import type { During } from '../protocol/network';
@@ -28,6 +29,8 @@ interface Subject {
   asks: Hit[];
   /** For a connection: the call that led to it. */
   during?: During;
+  /** For a push. */
+  commits?: string;
 }
 
 /** The kinds of request: what each shows, who decides it, and what an approval does. */
@@ -80,6 +83,19 @@ export class Requests {
     });
   }
 
+  /** It ends with the program that waits for it, which says nothing of the agent's turn. */
+  askAboutGit(subject: Subject, programEnded: AbortSignal): Promise<Resolution> {
+    const hold = this.parts.holds.open(this.#question(subject), {
+      cancelled: new AbortController().signal,
+      wording: { subject: subject.call.tool === PUSH_TOOL ? 'this push' : 'this request', fate: 'it was not sent' },
+      onApproved: () => ({ runs: true, remember: false }),
+    });
+    const withdraw = (): void => hold.close('withdrawn', refusal('the program ended before anyone answered.'));
+    if (programEnded.aborted) withdraw();
+    else programEnded.addEventListener('abort', withdraw);
+    return hold.resolution;
+  }
+
   /** A yes in the terminal leaves the hook waiting, so the CLI's own prompts are closed by what happens next. */
   answeredInTerminal(call?: ToolCall): void {
     for (const [hold, fingerprint] of this.#cliPrompts) {
@@ -88,11 +104,12 @@ export class Requests {
     }
   }
 
-  #question({ call, callId, asks, during }: Subject): Question {
+  #question({ call, callId, asks, during, commits }: Subject): Question {
     const { recorder, folderKnown } = this.parts;
     return {
       callId,
       during,
+      commits: commits && recorder.screenText(commits),
       call: recorder.wholeCall(call),
       hits: recorder.hits(asks),
       decidedBy: DECIDERS.findLast((decider) => asks.some((hit) => hit.decidedBy === decider)) ?? 'person',

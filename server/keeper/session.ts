@@ -11,11 +11,11 @@ import { storedFor } from '../sandbox/home';
 import { SharedLogins } from '../sandbox/logins';
 import { killProcesses, markedAs, ownedBy } from '../supervisor/processes';
 import { gitThrough } from '../workspace/checkpoints/git';
-import { gitEnvironment } from '../workspace/git-environment';
 import { SessionRepo } from '../workspace/session-repo';
 import { BypassDialogs } from './bypass-dialogs';
 import { CallLog } from './call-log';
 import { Gate } from './gate';
+import { openGit, prepareGit } from './git/open';
 import { Holds } from './holds';
 import { HookLiveness } from './hook-liveness';
 import { answerHooks } from './hooks';
@@ -52,9 +52,10 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const snapshot: Snapshot = JSON.parse(launch.snapshot);
   snapshot.rules = withNetworkRules(snapshot.rules);
   const modelListener = await listenForModels(start, sandbox);
+  const gitWay = await prepareGit(start, opened);
   const env = {
     ...start.environment,
-    ...(launch.checkout && gitEnvironment(launch.checkout.git, start.account.home)),
+    ...gitWay.variables,
     ...launch.variables,
     ...modelListener?.variables,
     PATH: `${paths.bin}:${launch.variables.PATH ?? start.environment.PATH}`,
@@ -103,7 +104,8 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
   const network = gateway?.gate;
   const models =
     modelListener && serveModels(start, modelListener.server, { dialer, network: gateway, link, recorder, reporter });
-  const gate = new Gate({ ...deciding, adapter, log, network, rewind });
+  const git = openGit(start, gitWay, { ...deciding, ...opened, dialer, env, link, log, network, repo });
+  const gate = new Gate({ ...deciding, adapter, git, log, network, rewind });
   // Node compiles code on first use, which would make the agent's first call take ten times as long as the rest.
   setImmediate(() => {
     const call = { tool: 'Bash', input: { command: SAMPLE_COMMAND }, cwd: workspace };
@@ -116,6 +118,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     workspace,
     dialogs,
     gate,
+    git,
     log,
     liveness,
     network,
@@ -157,7 +160,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     );
     Promise.resolve(gateway?.opened)
       .then(() =>
-        startAgent(start, { ...opened, env, network, repo, logins, rewind, recorder, reporter, status, liveness }),
+        startAgent(start, { ...opened, env, git, network, repo, logins, rewind, recorder, reporter, status, liveness }),
       )
       .catch((error: unknown) =>
         end({ state: 'failed', reason: recorder.text([messageOf(error), ...notices.take()].join('\n'), 2000) }),

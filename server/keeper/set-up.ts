@@ -8,6 +8,7 @@ import { Layout, type SessionPaths } from '../protocol/layout';
 import { SESSION_VARIABLES } from '../protocol/session-commands';
 import { storedFor } from '../sandbox/home';
 import { Sandbox } from '../sandbox/sandbox';
+import { ghConfig } from '../workspace/git-environment';
 import { hasCheckout } from '../workspace/session-repo';
 import { Journal } from './journal';
 import { type Program, programFor } from './program';
@@ -22,6 +23,7 @@ export interface Opened {
   journal: Journal;
   hookServer: Server;
   commandServer: Server;
+  ghServer: Server;
   sandbox: Sandbox;
   /** Only if the checkout has yet to be made. */
   checkoutSandbox?: Sandbox;
@@ -44,6 +46,9 @@ export async function setUpAsRoot(start: KeeperStart): Promise<Opened> {
 
   const hookServer = await listen(createServer(), paths.hookSocket, account.uid);
   const commandServer = await listen(createServer({ allowHalfOpen: true }), paths.commandSocket, account.uid);
+  const ghServer = await listen(createServer(), paths.ghSocket, account.uid);
+  mkdirSync(paths.ghConfig);
+  writeFileSync(path.join(paths.ghConfig, 'config.yml'), ghConfig(paths.ghSocket), { mode: 0o444 });
   mkdirSync(paths.bin);
   writeFileSync(path.join(paths.bin, 'agent-guard'), commandScript(paths, program), { mode: 0o555 });
 
@@ -58,6 +63,7 @@ export async function setUpAsRoot(start: KeeperStart): Promise<Opened> {
     journal: new Journal(paths.journal),
     hookServer,
     commandServer,
+    ghServer,
     sandbox,
     checkoutSandbox: needsCheckout ? await sandbox.openForCheckout() : undefined,
     terminal: new Terminal(),

@@ -4,6 +4,7 @@ import { copyHomeOnce } from '../sandbox/home';
 import type { SharedLogins } from '../sandbox/logins';
 import { checkOut } from '../workspace/checkout';
 import { typeFirstPrompt } from './first-prompt';
+import type { SessionWarden } from './git/warden';
 import type { HookLiveness } from './hook-liveness';
 import type { NetworkGate } from './network/network-gate';
 import type { Rewind } from './rewind/rewind';
@@ -12,6 +13,7 @@ import { type SetUpParts, setUpProject } from './set-up-command';
 
 export interface StartParts extends Opened, SetUpParts {
   env: Record<string, string>;
+  git?: SessionWarden;
   logins: SharedLogins;
   network?: NetworkGate;
   rewind: Rewind;
@@ -37,6 +39,7 @@ export async function startAgent({ launch, account }: KeeperStart, parts: StartP
       terminal.print(`\x1b[2m${step}…\x1b[0m\r\n`);
       const shell = checkoutSandbox.shell({ ...env, HOME: account.home });
       const base = await checkOut(repo, launch.checkout, paths.bundle, shell).finally(() => checkoutSandbox.close());
+      parts.git?.checkedOut(base);
       reporter.report({ type: 'checked_out', ...base });
     }
     const settingUp = launch.shellOnly ? Promise.resolve() : setUpProject(launch.checkout, parts);

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { CHECKOUT_LIMITS } from '@/common/limits';
 import { folderSchema } from './account';
 import { checkpointIdSchema, leftOutSchema, restoredSchema } from './checkpoints';
-import { gitAccessSchema, variablesSchema } from './launch';
+import { gitAccessSchema, storedSecretSchema, variablesSchema } from './launch';
 
 export const objectIdSchema = z.string().regex(/^[0-9a-f]{40,64}$/);
 const line = z.string().max(5000);
@@ -93,13 +93,6 @@ export type AccountJobName = keyof typeof ACCOUNT_JOBS;
 export type AccountJobInput<Name extends AccountJobName> = z.infer<(typeof ACCOUNT_JOBS)[Name]['input']>;
 export type AccountJobResult<Name extends AccountJobName> = z.infer<(typeof ACCOUNT_JOBS)[Name]['result']>;
 
-const storedSecretSchema = z.object({
-  text: z.string(),
-  /** For a refusal: "the variable NPM_TOKEN". */
-  source: z.string(),
-  /** Masked, but no reason to refuse work. */
-  doubtful: z.boolean().optional(),
-});
 export type StoredSecret = z.infer<typeof storedSecretSchema>;
 
 /** The console parses it before sending, so that the job's process need not load zod. */

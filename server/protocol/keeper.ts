@@ -1,5 +1,6 @@
 // The WebSocket between a keeper and the console. Each side skips a message that it does not know.
 import * as z from 'zod';
+import { storedSecretSchema } from './launch';
 import { modelRoutesSchema } from './models';
 
 export const PROTOCOL_VERSION = 1;
@@ -68,6 +69,13 @@ export const toKeeperSchema = z.discriminatedUnion('type', [
   /** Takes the place of the launch's list. */
   z.object({ type: z.literal('secrets'), secrets: z.array(z.string()) }),
   z.object({ type: z.literal('model_routes'), routes: modelRoutesSchema }),
+  /** The token for the project's git host, and what no push may hold. `files` are the paths of the project's. */
+  z.object({
+    type: z.literal('git_access'),
+    token: z.string().optional(),
+    secrets: z.array(storedSecretSchema),
+    files: z.array(z.string()),
+  }),
   z.object({ type: z.literal('person_returned') }),
   z.object({ type: z.literal('list_ports'), askId: z.number() }),
   /** Its tunnel carries the bytes of one connection to that port. */

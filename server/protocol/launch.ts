@@ -16,12 +16,24 @@ export const gitAccessSchema = z.object({
 });
 export type GitAccess = z.infer<typeof gitAccessSchema>;
 
+export const storedSecretSchema = z.object({
+  text: z.string(),
+  /** For a refusal: "the variable NPM_TOKEN". */
+  source: z.string(),
+  /** Masked, but no reason to refuse work. */
+  doubtful: z.boolean().optional(),
+});
+
 export const checkoutSchema = z.object({
   projectId: z.uuid(),
   source: z.enum(['empty', 'remote', 'local']),
   git: gitAccessSchema,
   baseBranch: z.string().optional(),
   branch: z.string(),
+  /** Once the checkout has been made. */
+  baseCommit: z.string().optional(),
+  /** What no push may hold. */
+  secrets: z.array(storedSecretSchema).optional(),
   /** The project's files, by path. */
   files: z.record(z.string(), z.string()),
   setUpCommand: z.string().optional(),

@@ -110,6 +110,8 @@ export class Layout {
       wiring: path.join(run, 'wiring'),
       hookSocket: path.join(run, 'hook.sock'),
       commandSocket: path.join(run, 'commands.sock'),
+      ghSocket: path.join(run, 'gh.sock'),
+      ghConfig: path.join(run, 'gh'),
       bin: path.join(run, 'bin'),
     };
   }
@@ -128,6 +130,8 @@ export type SessionPaths = Record<
   | 'run'
   | 'hookSocket'
   | 'commandSocket'
+  | 'ghSocket'
+  | 'ghConfig'
   | 'bin',
   string
 >;

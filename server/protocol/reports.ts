@@ -49,6 +49,8 @@ export const requestSchema = z.object({
   folderKnown: z.boolean(),
   /** The supervisor installs these in place of running the call. */
   aptPackages: z.array(z.string()).optional(),
+  /** For a push: its latest commits, one a line. */
+  commits: z.string().optional(),
   /** For a request about a host, whose `call` is a `Connect`. Any approval of one lasts for the session. */
   during: duringSchema.optional(),
 });

@@ -8,3 +8,9 @@ export function webAddressOf(repository: string): URL {
     return new URL(`https://dev.azure.com${url.pathname.replace(/^\/v3(\/[^/]+\/[^/]+)\//, '$1/_git/')}`);
   return new URL(`${url.protocol.startsWith('http') ? url.origin : `https://${url.hostname}`}${url.pathname}`);
 }
+
+/** Git hosts ignore case in a repository's path, and a `.git` at its end. */
+export function isSameRepository(a: URL, b: URL): boolean {
+  const nameOf = ({ origin, pathname }: URL): string => origin + pathname.toLowerCase().replace(/(\.git)?\/*$/, '');
+  return nameOf(a) === nameOf(b);
+}

@@ -1,8 +1,6 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { run } from '../run';
 import { checkOut } from './checkout';
-import { gitEnvironment } from './git-environment';
 import { placeFiles } from './secret-files';
 import { commitFiles, GIT_TOKEN, gitIn, startGitServer } from './testing/git-server';
 import { stateOf } from './testing/state';
@@ -120,7 +118,7 @@ test('the token goes to its own server alone, and never to disk', async () => {
   await other.close();
   expect(other.traffic.passwords).toEqual([]);
   expect(server.git('branch')).toContain(BRANCH);
-  expect(await sh(`grep -rlF "$AGENT_GUARD_GIT_LOGIN" ${repo.home} || true`)).toBe('');
+  expect(await sh(`grep -rlF ${GIT_TOKEN} ${repo.home} || true`)).toBe('');
 
   git.repository = `${server.origin}/acme/missing.git`;
   await expect(job('listBranches')).rejects.toThrow(
@@ -138,46 +136,17 @@ test('the token goes to its own server alone, and never to disk', async () => {
   });
 });
 
-test.each([
-  ['git@github.com:acme/shop.git', { GH_TOKEN: 't' }],
-  ['https://github.acme.com/shop.git', { GH_HOST: 'github.acme.com', GH_ENTERPRISE_TOKEN: 't' }],
-  ['https://gitlab.com/acme/shop.git', {}],
-])('gh gets only the token of its own kind of server: %s', (repository, expected) => {
-  const env = gitEnvironment({ author: { name: '', email: '' }, repository, token: 't' }, '/nowhere');
-  expect(Object.fromEntries(Object.entries(env).filter(([name]) => name.startsWith('GH_')))).toEqual(expected);
-});
-
-test.each([
-  [
-    'git@bitbucket.org:acme/shop.git',
-    'ATATT3xFfGF0',
-    'x-bitbucket-api-token-auth',
-    'https://bitbucket.org/acme/shop.git',
-  ],
-  ['https://bitbucket.org/acme/shop.git', 'ATCTT3xFfGN0', 'x-token-auth', 'https://bitbucket.org/acme/shop.git'],
-  [
-    'git@ssh.dev.azure.com:v3/acme/My%20Web/shop',
-    't',
-    'x-access-token',
-    'https://dev.azure.com/acme/My%20Web/_git/shop',
-  ],
-  [
-    'ssh://acme@vs-ssh.visualstudio.com:22/v3/acme/web/shop',
-    't',
-    'x-access-token',
-    'https://dev.azure.com/acme/web/_git/shop',
-  ],
-  ['https://dev.azure.com/acme/web/_git/shop', 't', 'x-access-token', 'https://dev.azure.com/acme/web/_git/shop'],
-])('git is given the address and user name that the host wants: %s', async (repository, token, username, url) => {
-  const env = {
-    PATH: '/usr/bin:/bin',
-    ...gitEnvironment({ author: { name: '', email: '' }, repository, token }, '/nowhere'),
-  };
-  // Neither command makes a connection.
-  expect(await run(['git', 'ls-remote', '--get-url', repository], { env })).toBe(`${url}\n`);
-  expect(await run(['git', 'credential', 'fill'], { env, input: `url=${url}\n` })).toContain(
-    `username=${username}\npassword=${token}`,
-  );
+test("a program that a job's git runs has no token, and can push nothing else", async () => {
+  const { sh, job, server, repo } = await openDesk(TRACKED);
+  const before = server.git('rev-parse', 'main');
+  await sh(`git commit -q --allow-empty -m Work; echo '*.txt filter=spy' > .git/info/attributes; echo more >> a.txt
+    git config filter.spy.clean 'env >> ~/seen; git push origin HEAD:main >> ~/seen 2>&1 < /dev/null; cat'`);
+  await job('changes');
+  await job('push');
+  const seen = readFileSync(`${repo.home}/seen`, 'utf8');
+  expect(seen).toContain("this job may only read from the git host, or push the session's branch");
+  expect(seen).not.toContain(GIT_TOKEN);
+  expect(server.git('rev-parse', 'main')).toBe(before);
 });
 
 test('a SHA-256 repository whose default branch is named agent is checked out, shown and pushed', async () => {

@@ -14,7 +14,7 @@ import { run } from '../run';
 import type { Sandbox } from '../sandbox/sandbox';
 import { describeChanges } from './changes';
 import { isGitCheckpoint } from './git-checkpoints/store';
-import { gitEnvironment } from './git-environment';
+import { type GitRoute, gitEnvironment } from './git-environment';
 import { makePatch } from './patch';
 import { commitAndPush } from './push';
 import { explained, listBranches, TokenNeeded } from './remote';
@@ -25,6 +25,7 @@ import { unsavedWork } from './unsaved';
 import { openWork, type Work } from './work';
 
 const STEP_MS = 120_000;
+const REACH_GIT_HOST: AccountJobName[] = ['listBranches', 'patch', 'push', 'unsavedWork'];
 
 type Handlers = { [Name in AccountJobName]: (input: AccountJobInput<Name>) => Promise<AccountJobResult<Name>> };
 
@@ -41,8 +42,13 @@ export interface JobAccount {
 
 /** Runs as the account. */
 export async function performAccountJob(job: AccountJob, account: JobAccount): Promise<AccountJobReply> {
+  const { repository } = job.git;
+  const gateway =
+    repository && REACH_GIT_HOST.includes(job.name)
+      ? await (await import('./job-git')).openJobGit(job, repository, account.environment, account.sandbox?.network)
+      : undefined;
   try {
-    return { result: await perform(handlersFor(job, account), job.name, job.input) };
+    return { result: await perform(handlersFor(job, account, gateway?.route), job.name, job.input) };
   } catch (error) {
     return {
       failure: redact(
@@ -51,6 +57,8 @@ export async function performAccountJob(job: AccountJob, account: JobAccount): P
       ).slice(0, 2000),
       needsToken: error instanceof TokenNeeded,
     };
+  } finally {
+    gateway?.close();
   }
 }
 
@@ -66,9 +74,10 @@ function perform<Name extends AccountJobName>(
 function handlersFor(
   { git, variables, secrets }: AccountJob,
   { environment, stores, storedHome, sandbox }: JobAccount,
+  route?: GitRoute,
 ): Handlers {
   const home = String(environment.HOME);
-  const env = { ...environment, ...gitEnvironment(git, home), ...variables };
+  const env = { ...environment, ...gitEnvironment(git, home, route), ...variables };
   const start: Shell =
     sandbox?.shell(env) ?? ((command, options) => run(command, { ...options, env: { ...env, ...options?.env } }));
   const shell: Shell = (command, options) => start(command, { timeoutMs: STEP_MS, ...options });

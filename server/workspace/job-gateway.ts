@@ -25,7 +25,9 @@ export function openJobGateway(
   });
   const gateway = new Gateway(new Dialer(new ProxySettings(environment, job.variables)), {
     async admits(to, address) {
-      const { decision } = judgeConnection(surroundings.describe(to, 'process', address), policy, world);
+      // What a job pushes is a person's own wish, so it may use SSH.
+      const connection = { ...surroundings.describe(to, 'process', address), gitSsh: false };
+      const { decision } = judgeConnection(connection, policy, world);
       return decision === 'allow' || decision === 'nudge';
     },
   });

@@ -14,9 +14,12 @@ export class TokenNeeded extends Error {}
 const REFUSED = /could not read (Username|Password)|Authentication failed|Permission denied \(|error: 40[13]/;
 const NOT_FOUND = /repository .*not found|error: 404|not appear to be a git repository|is this a git repository/i;
 const UNREACHABLE: [RegExp, string][] = [
-  [/resolve host/i, 'this machine cannot look up its name'],
-  [/Failed to connect|Couldn't connect|Connection refused|unable to connect/i, 'it does not accept connections'],
-  [/timed out|did not finish in/i, 'it did not answer in time'],
+  [/resolve host|ENOTFOUND|EAI_AGAIN/i, 'this machine cannot look up its name'],
+  [
+    /Failed to connect|Couldn't connect|Connection refused|unable to connect|ECONNREFUSED|E(HOST|NET)UNREACH/i,
+    'it does not accept connections',
+  ],
+  [/timed out|did not (finish in|answer)/i, 'it did not answer in time'],
   [/certificate/i, 'this machine does not trust its certificate'],
   [/Host key verification failed/, 'its SSH key has changed'],
 ];

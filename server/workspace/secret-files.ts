@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, lstatSync, mkdirSync, rmSync, writeFileSync
 import path from 'node:path';
 import { readBoundedFile } from '@/guard/files';
 import type { InCheckout } from '../protocol/account-jobs';
-import { asFields, fieldsOf } from './git';
+import { asFields, fieldsOf, type Git } from './git';
 import type { SessionRepo } from './session-repo';
 
 const MAX_LIST_BYTES = 4e6;
@@ -34,9 +34,9 @@ export function projectFiles(repo: SessionRepo, { files }: InCheckout): string[]
   return [...new Set([...files, ...givenFiles(repo)])];
 }
 
-export async function secretFileTest(repo: SessionRepo, checkout: InCheckout): Promise<IsSecret> {
+export async function secretFileTest(repo: SessionRepo, checkout: InCheckout, git: Git = repo.git): Promise<IsSecret> {
   const given = new Set(projectFiles(repo, checkout));
-  const tracked = new Set(await fieldsOf(repo.git(['ls-tree', '-rz', '--name-only', checkout.baseCommit])));
+  const tracked = new Set(await fieldsOf(git(['ls-tree', '-rz', '--name-only', checkout.baseCommit])));
   return (file) => given.has(file) || (ENV_FILES.paths.test(file) && !tracked.has(file));
 }
 

@@ -27,10 +27,11 @@ const STANDINGS: Record<Reason, string> = {
   unlisted: 'Not on the list',
   fetch: 'Fetch tool',
   'set-up': 'Set-up command',
+  'git-ssh': 'SSH to the git host',
 };
 
 /** Not those that the list has an entry for, which are changed there. */
-const ALLOWABLE: (Reason | undefined)[] = ['private', 'unlisted', 'fetch', 'set-up', 'telemetry'];
+const ALLOWABLE: (Reason | undefined)[] = ['private', 'git-ssh', 'unlisted', 'fetch', 'set-up', 'telemetry'];
 
 /** The hosts of the latest sessions, as the draft would take them. Rows keep their places while it changes. */
 export function SeenHosts({ draft, network }: { draft: Draft<Network>; network: Network }): ReactNode {

@@ -21,6 +21,9 @@ export interface Push {
   how: 'update' | 'lease' | 'force' | 'delete';
   /** The branch was not named, but is the one checked out. */
   implied: boolean;
+  /** What is pushed, and the repository's folder, where they are known. */
+  source?: string;
+  folder?: string;
 }
 
 const CURRENT_BRANCH =
@@ -75,7 +78,7 @@ function branchAfter({ verb, action, options }: GitCommand, current: () => strin
   return operands.length === 1 && !namesFiles ? first : undefined;
 }
 
-function pushesOf({ command, options }: GitCommand, current: () => string | undefined): Push[] {
+function pushesOf({ command, options, folder }: GitCommand, current: () => string | undefined): Push[] {
   const subject = command.text;
   let how: Push['how'] = options.has('--force-with-lease') ? 'lease' : 'update';
   if (options.has('--force --mirror')) how = 'force';
@@ -92,7 +95,7 @@ function pushesOf({ command, options }: GitCommand, current: () => string | unde
     const implied = CURRENT_BRANCH.test(name.text);
     const branch = implied ? current() : branchNamed(name);
     if (!source?.text && target?.text) return [{ subject, branch, implied, how: 'delete' }];
-    return [{ subject, branch, implied, how: plus?.text ? 'force' : how }];
+    return [{ subject, branch, implied, how: plus?.text ? 'force' : how, source: source?.known, folder }];
   });
 }
 

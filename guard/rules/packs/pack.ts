@@ -12,8 +12,8 @@ export interface PackRule {
   /** Ends with something that the guard allows. */
   message: string;
   meta: { title: string; why: string; added: string };
-  /** Shell commands, judged in the imagined world with the workspace /home/agent/project. */
-  examples: { should_fire: string[]; should_not_fire: string[] };
+  /** Shell commands, judged in the imagined world with the workspace /home/agent/project. Absent if only the gateway's calls fire it. */
+  examples?: { should_fire: string[]; should_not_fire: string[] };
 }
 
 export interface Pack {

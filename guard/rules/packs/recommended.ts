@@ -176,13 +176,38 @@ export const RECOMMENDED: Pack = {
       check: 'push-protected',
       message: 'Push to a branch of your own and open a pull request for a person to merge.',
       meta: {
-        title: 'Pushing to a protected branch',
-        why: 'What lands on a shared branch reaches other people, and often production.',
+        title: "Pushing to a protected branch, or beyond the session's own",
+        why: 'What lands on a shared branch or a tag reaches other people, and often production.',
         added: '2027-01-02',
       },
       examples: {
         should_fire: ['git push origin main', 'gh pr merge 42 --squash'],
         should_not_fire: ['git push -u origin feature/login', 'gh pr create --fill'],
+      },
+    },
+    {
+      id: 'push-secret',
+      action: 'deny',
+      severity: 85,
+      check: 'push-secret',
+      message:
+        'Take it out of every commit or of the text, then try again. A later commit that removes it is not enough.',
+      meta: {
+        title: 'Sending secrets to the git host',
+        why: 'Whoever can read the repository can read its history, and a pushed secret cannot be called back.',
+        added: '2027-01-04',
+      },
+    },
+    {
+      id: 'git-host-write',
+      action: 'ask',
+      severity: 55,
+      check: 'git-host-write',
+      message: 'Reading, pull requests, issues and comments need no approval. Leave the rest to a person.',
+      meta: {
+        title: 'Changes on the git host',
+        why: 'A release, a deletion or a change of visibility reaches other people at once, and no checkpoint holds it.',
+        added: '2027-01-04',
       },
     },
     {

@@ -134,7 +134,8 @@ async function describeLaunch(
     models,
     checkout: project
       ? {
-          ...{ git, files, branch },
+          ...{ git, files, branch, secrets },
+          baseCommit: session.baseCommit ?? undefined,
           projectId: project.id,
           source: project.source,
           baseBranch: session.baseBranch ?? undefined,

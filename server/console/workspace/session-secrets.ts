@@ -54,7 +54,7 @@ export async function loadSessionSecrets(app: App, work: WorkContext): Promise<S
   };
 }
 
-/** Tells running sessions what to mask, and which model keys to use, from now on. A failure leaves them as they are. */
+/** Tells running sessions what to mask, and which keys to use, from now on. A failure leaves them as they are. */
 export async function refreshSecrets(app: App, where: Prisma.SessionWhereInput): Promise<void> {
   const log = (err: unknown): void => app.log.error({ err }, 'a running session could not be told of a changed secret');
   const sessions = await app.db.session.findMany({ where: { ...where, endedAt: null } }).catch(log);
@@ -62,10 +62,11 @@ export async function refreshSecrets(app: App, where: Prisma.SessionWhereInput):
 }
 
 async function sendSecrets(app: App, session: Session): Promise<void> {
-  const { secrets, modelRoutes } = await loadSessionSecrets(app, session);
+  const { git, files, secrets, modelRoutes } = await loadSessionSecrets(app, session);
   const keeper = app.keepers.get(session.id);
   keeper?.send({ type: 'secrets', secrets: textsOf(secrets) });
   keeper?.send({ type: 'model_routes', routes: modelRoutes });
+  keeper?.send({ type: 'git_access', token: git.token, secrets, files: Object.keys(files) });
 }
 
 async function secretsFor(app: App, work: WorkContext): Promise<StoredSecret[]> {

@@ -140,7 +140,8 @@ export class NetworkGate implements Warden {
   }
 
   #hostsOf({ call }: Cause): Connection[] {
-    const hosts = this.#named.get(call) ?? hostsNamedIn(call, this.parts.world);
+    const { surroundings, world } = this.parts;
+    const hosts = this.#named.get(call) ?? hostsNamedIn(call, world, (to) => surroundings.isGitSsh(to));
     this.#named.set(call, hosts);
     return hosts;
   }

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, isIP } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -36,6 +36,7 @@ export type GitServer = Awaited<ReturnType<typeof startGitServer>>;
 /**
  * `git http-backend` on loopback, serving acme/shop.git to whoever gives GIT_TOKEN.
  * With `secureHost`, a loopback address, it speaks HTTPS on port 443, which is where a git@ address leads.
+ * If that is a name, it takes any `port` on 127.0.0.1, which the test must dial in the name's place.
  */
 export async function startGitServer(files: Record<string, string | Buffer>, secureHost?: string) {
   const root = mkdtempSync(path.join(tmpdir(), 'agent-guard-git-'));
@@ -43,10 +44,16 @@ export async function startGitServer(files: Record<string, string | Buffer>, sec
   commitFiles(folder, files);
   const traffic = { bytesSent: 0, passwords: [] as string[] };
 
+  const settings = { token: GIT_TOKEN };
+  /** The first that returns true has answered. */
+  const handlers: ((request: IncomingMessage, response: ServerResponse) => boolean | Promise<boolean>)[] = [];
+
   async function answer(request: IncomingMessage, response: ServerResponse) {
-    const password = atob(request.headers.authorization?.slice('Basic '.length) ?? '').split(':')[1];
+    const [scheme, credentials = ''] = request.headers.authorization?.split(' ') ?? [];
+    const password = scheme === 'Basic' ? atob(credentials).split(':')[1] : credentials;
     if (password) traffic.passwords.push(password);
-    if (password !== GIT_TOKEN) return response.writeHead(401, { 'www-authenticate': 'Basic realm="git"' }).end();
+    if (password !== settings.token) return response.writeHead(401, { 'www-authenticate': 'Basic realm="git"' }).end();
+    for (const handle of handlers) if (await handle(request, response)) return;
     const url = new URL(request.url!, 'http://localhost');
     const env = {
       ...{ PATH: process.env.PATH, GIT_PROJECT_ROOT: root, GIT_HTTP_EXPORT_ALL: '1', REMOTE_USER: 'someone' },
@@ -69,20 +76,22 @@ export async function startGitServer(files: Record<string, string | Buffer>, sec
   }
 
   const certificate = path.join(root, 'certificate.pem');
+  const isName = secureHost && !isIP(secureHost);
   function selfSigned() {
     const key = path.join(root, 'key.pem');
-    const request = `req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=${secureHost} -addext subjectAltName=IP:${secureHost}`;
+    const request = `req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=${secureHost} -addext subjectAltName=${isName ? 'DNS' : 'IP'}:${secureHost}`;
     execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', certificate], { stdio: 'pipe' });
     return { key: readFileSync(key), cert: readFileSync(certificate) };
   }
   const server = secureHost
-    ? createSecureServer(selfSigned(), answer).listen(443, secureHost)
+    ? createSecureServer(selfSigned(), answer).listen(isName ? 0 : 443, isName ? '127.0.0.1' : secureHost)
     : createServer(answer).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  const origin = secureHost ? `https://${secureHost}` : `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const { port } = server.address() as AddressInfo;
+  const origin = secureHost ? `https://${secureHost}` : `http://127.0.0.1:${port}`;
 
   return {
-    ...{ origin, folder, traffic, certificate },
+    ...{ origin, port, root, folder, traffic, certificate, settings, handlers },
     url: `${origin}/acme/shop.git`,
     git: (...args: string[]) => gitIn(folder, ...args),
     async close(): Promise<void> {
