@@ -8,6 +8,7 @@ import {
   VERDICT_CHANGES,
   type VerdictChange,
 } from '@/common/analytics';
+import { holdsCommand } from '@/common/policy/names';
 import { counted, percent } from '@/common/text';
 import { Callout } from '@/components/ui/callout';
 import { Code, Untrusted } from '@/components/ui/code';
@@ -123,7 +124,7 @@ function Sample({ sample, sessionName }: { sample: BacktestSample; sessionName?:
   const { tool, summary, before, after, outcome, session, at, ruleIds } = sample;
   return (
     <li>
-      <Code>{tool === 'Bash' ? summary : `${tool} ${summary}`}</Code>
+      <Code>{holdsCommand(tool) ? summary : `${tool} ${summary}`}</Code>
       <p className="wrap-anywhere text-muted text-xs leading-5">
         {before !== after && `${before} → ${after} (${ruleIds.join(', ')}) · `}
         {OUTCOMES[outcome]} ·{' '}

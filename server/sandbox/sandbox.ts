@@ -142,7 +142,7 @@ export class Sandbox {
 }
 
 /** What an owner does once its sandbox is open. */
-export function dropRoot({ account: { uid }, backEnd }: SandboxDescription): void {
+export function dropRoot({ account: { uid }, backEnd }: Pick<SandboxDescription, 'account' | 'backEnd'>): void {
   process.setgroups?.([uid]);
   process.setgid?.(uid);
   process.setuid?.(uid);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync } from 'node:fs';
 import path from 'node:path';
-import { asUser, ROOT_ENVIRONMENT } from '../protocol/drop';
+import { ROOT_ENVIRONMENT } from '../protocol/drop';
 import type { Layout } from '../protocol/layout';
 import type { OperationInput } from '../protocol/supervisor';
 import { run } from '../run';
@@ -54,12 +54,11 @@ async function spawnJob(
   // No program from a retired account's home is run.
   const environment = { ...accountEnvironment(host, account), ...(retired && ROOT_ENVIRONMENT) };
   const program = [runtime.node, path.join(runtime.folder, 'dist/account-job.js')];
-  const sandbox = folder && describeSandbox(host, id, account, { home: 'throwaway', folder });
+  const sandbox = folder ? describeSandbox(host, id, account, { home: 'throwaway', folder }) : undefined;
   const command = [
     ...marked(id, settings.processesPerAccount),
-    ...(sandbox
-      ? [...aroundOwner(sandbox), ...program, JSON.stringify(sandbox)]
-      : [...asUser(account.uid), ...program]),
+    ...(sandbox ? aroundOwner(sandbox) : ['setpriv', '--no-new-privs', '--']),
+    ...[...program, JSON.stringify({ account, description: sandbox })],
   ];
   const input = JSON.stringify({ job, environment, stores: layout.checkpointsOf(account.name) });
   return run(command, { env: ROOT_ENVIRONMENT, input, outputTo }).finally(() => removeSandboxSockets(layout, id));

@@ -10,10 +10,14 @@ import { type JobAccount, performAccountJob } from './account-jobs';
 process.title = 'ag-job';
 process.on('SIGUSR1', () => {});
 
-// A job in a checkout starts as root, to open its sandbox. It reads the job only once it has left root.
-const description: SandboxDescription | undefined = process.argv[2] && JSON.parse(process.argv[2]);
+// It starts as root, and reads the job only once it has left root. The account cannot read such a process's memory,
+// which will hold the git token. A job in a checkout first opens its sandbox.
+const start: Pick<SandboxDescription, 'account'> & { description?: SandboxDescription } = JSON.parse(
+  String(process.argv[2]),
+);
+const { description } = start;
 const sandbox = description && (await Sandbox.open(description));
-if (description) dropRoot(description);
+dropRoot(description ?? { account: start.account, backEnd: 'account' });
 
 const { job, ...account } = (await json(process.stdin)) as { job: AccountJob } & JobAccount;
 // Imported late, as it brings the engine with it.

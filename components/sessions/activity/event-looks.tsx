@@ -20,7 +20,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Action } from '@/common/actions';
-import { CONNECT_TOOL } from '@/common/policy/names';
+import { CONNECT_TOOL, holdsCommand } from '@/common/policy/names';
 import { describeLimitReached } from '@/common/session-limits';
 import { CallInput } from '@/components/inbox/call-input';
 import { OUTCOMES } from '@/components/inbox/outcomes';
@@ -217,7 +217,7 @@ export function lookOf(row: Row, session: SessionView): Look & { type: EventType
   const [strictest] = verdicts;
   if (!strictest) return { ...look, details };
   const { icon, tone, label, aside } = lookAt(strictest);
-  const text = row.type === 'tool_call' && row.tool !== 'Bash' ? `${row.tool} ${look.text}` : look.text;
+  const text = row.type === 'tool_call' && !holdsCommand(row.tool) ? `${row.tool} ${look.text}` : look.text;
   const hasFailed = row.type === 'tool_call' && (row.outcome === 'failed' || row.unchecked);
   return { ...look, icon, tone, label, text, aside: hasFailed ? look.aside : aside, details, type: strictest.type };
 }

@@ -1,3 +1,4 @@
+import { holdsCommand } from '@/common/policy/names';
 import { queryKeys } from '@/common/query-keys';
 import type { ReportOf } from '../../protocol/reports';
 import { audit } from '../audit/write';
@@ -19,7 +20,7 @@ export async function storeCall(batch: Batch, at: Date, report: ReportOf<'call'>
     callId,
   );
   if (checkpoint) batch.linkCheckpoint(checkpoint, callId);
-  batch.set({ step: call.tool === 'Bash' ? call.summary : `${call.tool} ${call.summary}`, stepAt: at });
+  batch.set({ step: holdsCommand(call.tool) ? call.summary : `${call.tool} ${call.summary}`, stepAt: at });
   await storeHits(batch, at, report);
 }
 
