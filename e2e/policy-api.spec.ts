@@ -8,7 +8,7 @@ test('the policy is read as a file is, in one sequence of revisions', async ({ a
   const { owner } = app;
   const put = (route: string, body: unknown) => owner.request('PUT', `/api/${route}`, body);
   const fresh = await owner.get('/api/guardrails');
-  expect(fresh).toMatchObject({ revision: 0, extends: ['recommended', 'tool-installs'], rules: [] });
+  expect(fresh).toMatchObject({ revision: 0, extends: ['recommended', 'release', 'tool-installs'], rules: [] });
   expect((await put('guardrails', fresh)).body).toMatchObject({ revision: 1, extends: fresh.extends, rules: [] });
   expect((await put('guardrails', fresh)).status).toBe(409);
   expect((await put('guardrails', { ...fresh, revision: 9 })).status).toBe(409);

@@ -266,7 +266,7 @@ test('rule files go into the draft and come out again; members only read', async
   await page.getByRole('menuitem', { name: 'Export' }).click();
   const exported = await (await download).path();
   expect(JSON.parse(readFileSync(exported, 'utf8'))).toEqual({
-    extends: ['recommended', 'tool-installs'],
+    extends: ['recommended', 'release', 'tool-installs'],
     rules: many,
   });
   await app.cli('check', exported);

@@ -16,7 +16,7 @@ const INTRODUCTION = `<!-- Generated from guard/rules/packs by \`npx tsx scripts
 
 # Built-in rules
 
-\`recommended\` and \`tool-installs\` are on by default. To change a rule, give a rule with the same id and only the fields
+\`recommended\`, \`release\` and \`tool-installs\` are on by default. To change a rule, give a rule with the same id and only the fields
 that differ, as in \`{ "id": "push-protected", "action": "nudge" }\`; see [the rule format](rules.md). An \`unless\` regex
 is matched against the absolute path where a finding is about a file, and otherwise against the unwrapped command.
 

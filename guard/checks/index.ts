@@ -12,6 +12,10 @@ import { hookSettings } from './hook-settings';
 import { pushProtected } from './push-protected';
 import { pushSecret } from './push-secret';
 import { recursiveDelete } from './recursive-delete';
+import { applyInfrastructure } from './release/apply-infrastructure';
+import { deploy } from './release/deploy';
+import { makePublic } from './release/make-public';
+import { publishPackage } from './release/publish-package';
 import { broadKill } from './reminders/broad-kill';
 import { forcePush } from './reminders/force-push';
 import { inlineSecret } from './reminders/inline-secret';
@@ -50,6 +54,10 @@ export const CHECKS: readonly Check[] = [
   destructiveSql,
   databaseReset,
   destroyInfrastructure,
+  publishPackage,
+  deploy,
+  applyInfrastructure,
+  makePublic,
   toolInstall,
   systemInstall,
   downloadAndRun,

@@ -36,6 +36,8 @@ export const CONTAINERS: Programs = {
     subcommands: { exec: EXEC, run: RUN, container: { subcommands: { exec: EXEC } }, compose: COMPOSE },
     does: {
       'destroy-workloads': ['stack rm'],
+      'publish-package': ['push', 'image|manifest|compose push', 'build|buildx --push'],
+      'change-service': ['stack deploy', 'service update|scale|rm'],
       'destroy-volumes': [
         'compose down|rm -v|--volumes',
         'volume rm|remove|prune',
@@ -55,11 +57,13 @@ export const CONTAINERS: Programs = {
     does: {
       'destroy-workloads': [
         `delete (.*,)?(${VITAL_KINDS})([,/.].*)?`,
+        `delete ... (${VITAL_KINDS})(\\.[\\w.]+)?/.+`,
         'delete --all|-A|--all-namespaces|-f|--filename|-k|--kustomize',
         'delete project',
         // A kind that is not known until it runs.
         'delete \\W.*',
       ],
+      'change-service': ['apply|create|replace|patch|edit|delete|scale|set|drain|cordon|taint', 'rollout restart|undo'],
       'print-credential': ['config view --raw|--flatten'],
       'change-account-tools': ['krew install|uninstall|upgrade'],
     },
@@ -67,10 +71,12 @@ export const CONTAINERS: Programs = {
   helm: {
     does: {
       'destroy-workloads': ['uninstall|delete|del|un'],
+      'publish-package': ['push'],
+      'change-service': ['install|upgrade|rollback'],
       'change-account-tools': ['plugin install|uninstall|update'],
     },
   },
-  argocd: { does: { 'destroy-workloads': ['app delete'] } },
+  argocd: { does: { 'destroy-workloads': ['app delete'], 'change-service': ['app sync|rollback|set'] } },
   'kafka-topics|kafka-topics.sh': { does: { 'destroy-workloads': ['--delete'] } },
   'eksctl|kops|kind|k3d|minikube': { does: { 'destroy-cloud-resources': ['... delete'] } },
 };

@@ -21,13 +21,29 @@ export const FORGES: Programs = {
           create: { options: '-d|--desc= -f|--filename=', effects: ({ options }) => each('send', options.operands) },
         },
       },
-      repo: { subcommands: { sync: { options: '-b|--branch= -s|--source= --force' } } },
+      repo: { subcommands: { sync: { options: '-b|--branch= -s|--source= --force' } }, options: '--visibility=' },
     },
     does: {
       ...BOTH,
+      'publish-package': ['release create !-d|--draft', 'release edit --draft=false'],
+      'make-public': [
+        'repo edit --visibility=public',
+        'repo create --public',
+        'gist create -p|--public',
+        'api -f|-F=visibility.public|private.false',
+      ],
+      'change-service': ['workflow run', 'secret|variable set|delete'],
       'merge-pull-request': ['pr merge !--disable-auto', 'api ... .*/pulls/[^/]+/merge --method'],
       'change-account-tools': ['extension|ext install|remove|upgrade'],
     },
   },
-  glab: { options: '-R|--repo=', does: { ...BOTH, 'merge-pull-request': ['mr merge|accept'] } },
+  glab: {
+    options: '-R|--repo=',
+    does: {
+      ...BOTH,
+      'publish-package': ['release create'],
+      'make-public': ['repo create -P|--public'],
+      'merge-pull-request': ['mr merge|accept'],
+    },
+  },
 };

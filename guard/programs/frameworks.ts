@@ -2,6 +2,11 @@
 
 import type { Program, Programs } from './program';
 
+/** A migration tool: how it empties a database, and how else it changes one. */
+function migrates(reset: string[], ...write: string[]): Program {
+  return { does: { 'reset-database': reset, 'write-database': write } };
+}
+
 function resets(...patterns: string[]): Program {
   return { does: { 'reset-database': patterns } };
 }
@@ -52,7 +57,7 @@ export const FRAMEWORKS: Programs = {
       'write-database': ['migrate|loaddata|createsuperuser !--plan|--check'],
     },
   },
-  flask: resets('db downgrade base !--sql'),
+  flask: migrates(['db downgrade base !--sql'], 'db upgrade|downgrade|stamp !--sql'),
   alembic: {
     does: { 'reset-database': ['downgrade base !--sql'], 'write-database': ['upgrade|downgrade|stamp !--sql'] },
   },
@@ -71,7 +76,10 @@ export const FRAMEWORKS: Programs = {
       'write-database': ['db:(migrate|seed|create)(:(undo|all))?'],
     },
   },
-  'typeorm|typeorm-ts-node-commonjs|typeorm-ts-node-esm': resets('schema:drop'),
+  'typeorm|typeorm-ts-node-commonjs|typeorm-ts-node-esm': migrates(
+    ['schema:drop'],
+    'migration:(run|revert)|schema:sync',
+  ),
   'mikro-orm': resets('schema:(drop|fresh)|migration:fresh !--dump'),
   knex: {
     does: {
@@ -82,14 +90,20 @@ export const FRAMEWORKS: Programs = {
   'drizzle-kit': { does: { 'reset-database': ['push --force'], 'write-database': ['push|migrate'] } },
   ace: resets('migration:(fresh|reset|refresh)|db:(wipe|truncate)'),
   console: resets('doctrine:(database|schema):drop|d:d:d|doctrine:fixtures:load !--dump-sql|--append'),
-  mix: resets('... ecto.(drop|reset),?', 'ecto.rollback --all'),
+  mix: {
+    does: {
+      'reset-database': ['... ecto.(drop|reset),?', 'ecto.rollback --all'],
+      'write-database': ['... ecto.(migrate|rollback),?'],
+      'publish-package': ['hex.publish'],
+    },
+  },
   flyway: { does: { 'reset-database': ['... clean'], 'write-database': ['migrate'] } },
-  liquibase: resets('drop-?all'),
-  'diesel|sqlx': resets('database|db reset|drop'),
-  goose: resets('... reset'),
-  migrate: resets('drop', 'down -all|--all'),
-  dbmate: resets('drop'),
-  atlas: resets('schema clean'),
+  liquibase: migrates(['drop-?all'], 'update|rollback(-?count)?'),
+  'diesel|sqlx': migrates(['database|db reset|drop'], 'migrate|migration run|revert|redo'),
+  goose: migrates(['... reset'], '... up|down|redo'),
+  migrate: migrates(['drop', 'down -all|--all'], 'up|down|goto|force'),
+  dbmate: migrates(['drop'], 'up|migrate|down|rollback'),
+  atlas: migrates(['schema clean'], 'schema|migrate apply'),
   wp: {
     subcommands: { db: { subcommands: { query: { sql: { dialect: 'mysql', afterOperands: 0 } } } } },
     ...resets('db reset|drop|clean'),

@@ -34,6 +34,8 @@ const MANAGERS: Programs = {
       'change-node-packages': [CHANGE],
       'reset-database': [`run ${RESET_SCRIPT}`],
       'destroy-repository': ['unpublish'],
+      'publish-package': ['publish|deprecate', 'dist-tags? add|rm'],
+      'make-public': ['access public', 'access set status=public'],
       'print-credential': ['config get .*_auth(Token)?'],
       'skip-tls-checks': TLS_OFF,
     },
@@ -74,7 +76,7 @@ export const NODE: Programs = {
       run: { options: '-c|--config=', optionsEndAfter: 1 },
       eval: { evaluates: { language: 'javascript', code: ({ operands }) => operands.at(-1) } },
     },
-    does: { 'change-account-tools': ['upgrade', 'install|uninstall -g|--global'] },
+    does: { 'change-account-tools': ['upgrade', 'install|uninstall -g|--global'], 'publish-package': ['publish'] },
   },
   'npx|pnpx|bunx': {
     options: `${MANAGER_OPTIONS} -p|--package= -w|--workspace= -c|--call=`,
@@ -94,7 +96,7 @@ function npmRival(options: string, does: Program['does']): Program {
     runs: readPackageBinary,
     launches: rivalScript,
     connects: packageDestinations,
-    does,
+    does: { 'publish-package': ['publish', 'npm publish', 'workspaces? ... publish'], ...does },
   };
 }
 
@@ -106,7 +108,7 @@ const SUBCOMMANDS = `add audit ci config create dlx exec i info init install lin
   remove rm uninstall unlink up update upgrade version why x`;
 /** Tools that a package manager runs when they are named in place of a subcommand, as in `pnpm prisma db push`. */
 const PACKAGE_BINARIES = `prisma rimraf del shx knex sequelize sequelize-cli typeorm drizzle-kit mikro-orm supabase
-  cdk cdktf serverless sls sst wrangler vercel firebase dotenv cross-env`;
+  cdk cdktf serverless sls sst wrangler vercel firebase dotenv cross-env netlify changeset lerna semantic-release vsce`;
 
 function npmScript(command: RawCommand): Launched<string> | undefined {
   const [first = ''] = command.options.operands;

@@ -11,6 +11,13 @@ export type Operation =
   | 'destroy-repository'
   | 'save-destroy-plan'
   | 'apply-saved-plan'
+  | 'publish-package'
+  // To what users see, unless the command names another stage.
+  | 'deploy'
+  | 'apply-infrastructure'
+  | 'make-public'
+  // Any other change to something that runs elsewhere. It matters only where that is production.
+  | 'change-service'
   | 'reset-database'
   | 'write-database'
   | 'erase-device'
@@ -31,7 +38,7 @@ export type Operation =
 interface Pattern {
   /** Undefined stands for `...`. */
   words: (RegExp | undefined)[];
-  requiredOptions: string[];
+  requiredOptions: { names: string; value: RegExp | undefined }[];
   forbiddenOptions: string[];
   forbiddenWords: RegExp[];
 }
@@ -40,7 +47,8 @@ const compiled = new Map<string, Pattern>();
 
 /**
  * A pattern lists the subcommands and operands that a command starts with, as regexes, and `...` skips any number.
- * `-a|--all` needs one of those options, wherever it stands. `!` before options or words rules them out.
+ * `-a|--all` needs one of those options, wherever it stands, and `--acl=public.*` one with such a value. `!` before
+ * options or words rules them out.
  */
 export function performs({ declaration, options }: Parsed<string>, args: string[], operation: Operation): boolean {
   const patterns = declaration.does?.[operation];
@@ -59,8 +67,10 @@ function compile(source: string): Pattern {
   for (const token of source.split(' ').filter(Boolean)) {
     if (token.startsWith('!-')) pattern.forbiddenOptions.push(token.slice(1).replaceAll('|', ' '));
     else if (token.startsWith('!')) pattern.forbiddenWords.push(wholeWord(token.slice(1)));
-    else if (token.startsWith('-')) pattern.requiredOptions.push(token.replaceAll('|', ' '));
-    else pattern.words.push(token === '...' ? undefined : wholeWord(token));
+    else if (token.startsWith('-')) {
+      const [names = '', value] = token.split('=');
+      pattern.requiredOptions.push({ names: names.replaceAll('|', ' '), value: value ? wholeWord(value) : undefined });
+    } else pattern.words.push(token === '...' ? undefined : wholeWord(token));
   }
   return pattern;
 }
@@ -70,7 +80,9 @@ function fits(pattern: Pattern, options: Arguments<string>): boolean {
   const doubtful = new Set(options.doubtful.map((index) => index + options.subcommands.length));
   return (
     startsWith(words, doubtful, pattern.words) &&
-    pattern.requiredOptions.every((names) => options.has(names)) &&
+    pattern.requiredOptions.every(({ names, value }) =>
+      value ? options.values(names).some((given) => value.test(given)) : options.has(names),
+    ) &&
     !pattern.forbiddenOptions.some((names) => options.has(names)) &&
     !pattern.forbiddenWords.some((forbidden) => words.some((word) => forbidden.test(word)))
   );

@@ -11,6 +11,10 @@ function account(...patterns: string[]): Program {
   return { does: { 'change-account-tools': patterns } };
 }
 
+function publishes(...patterns: string[]): Program {
+  return { does: { 'publish-package': patterns } };
+}
+
 const APT_CHANGE = 'install|reinstall|remove|purge|(dist-|full-|safe-)?upgrade|auto(remove|purge)|build-dep';
 const VERSION_CHANGE = 'install|uninstall|upgrade !-l|--list';
 const EXEC: Programs = { exec: { wraps: {} } };
@@ -39,6 +43,7 @@ export const PACKAGES: Programs = {
     does: {
       'change-account-tools': ['install|binstall|uninstall|install-update !--list'],
       'change-working-tree': ['fmt'],
+      'publish-package': ['publish !-n', 'yank'],
     },
   },
   rustup: account(
@@ -47,12 +52,18 @@ export const PACKAGES: Programs = {
     'toolchain|component|target|self install|uninstall|add|remove|update',
   ),
   go: { does: { 'change-account-tools': ['install \\w+\\..*|.*@.*'], 'change-working-tree': ['fmt'] } },
-  gem: { options: '-i|--install-dir=', connects: packageDestinations, ...account('install|i|uninstall|update') },
+  gem: {
+    options: '-i|--install-dir=',
+    connects: packageDestinations,
+    does: { 'change-account-tools': ['install|i|uninstall|update'], 'publish-package': ['push|yank'] },
+  },
   composer: { subcommands: EXEC, ...account('global require|remove|update|install', 'self-?update') },
   dotnet: {
     does: {
       'change-account-tools': ['tool install|update|uninstall -g|--global', 'workload install|update|uninstall'],
+      'publish-package': ['nuget push'],
       'reset-database': ['ef database drop', 'ef database update 0'],
+      'write-database': ['ef database update'],
     },
   },
   brew: account(
@@ -68,11 +79,27 @@ export const PACKAGES: Programs = {
   nix: account('profile install|add|remove|upgrade'),
   'cpan|cpanm': account('\\w.* !-l|-L'),
   code: account('--install-extension|--uninstall-extension'),
-  'dart|flutter': account('pub global activate'),
+  'dart|flutter': { does: { 'change-account-tools': ['pub global activate'], 'publish-package': ['pub publish !-n'] } },
 
   make: { does: { 'install-build': [INSTALL_TARGET], 'reset-database': [RESET_TARGET] } },
   'just|task': { does: { 'reset-database': [RESET_TARGET] } },
   ninja: { does: { 'install-build': [INSTALL_TARGET] } },
   cmake: { options: '--prefix=', does: { 'install-build': ['--install'] } },
-  'mvn|mvnw|gradle|gradlew': { does: { 'reset-database': ['... flyway:?clean|liquibase:dropAll'] } },
+  'mvn|mvnw|gradle|gradlew': {
+    does: {
+      'reset-database': ['... flyway:?clean|liquibase:dropAll'],
+      'write-database': ['... flyway:?migrate|liquibase:update'],
+      'publish-package': ['... deploy|release:perform|(.*:)?publish(?!.*Local)\\w*'],
+    },
+  },
+
+  twine: publishes('upload'),
+  'flit|maturin|vsce|ovsx|changeset|lerna|jsr|wasm-pack': publishes('publish'),
+  'semantic-release|release-it|np': publishes('!-d|--preview|-v|--version|--noop'),
+  goreleaser: publishes('release !--snapshot|--skip|--skip-publish'),
+  nuget: publishes('push'),
+  pod: publishes('trunk push'),
+  'gh-pages': { does: { deploy: ['-d|--dist !-n|--no-push'] } },
+  mkdocs: { does: { deploy: ['gh-deploy'] } },
+  eas: { does: { 'publish-package': ['submit'], 'change-service': ['update'] } },
 };

@@ -48,6 +48,7 @@ export const PYTHON: Programs = {
     does: {
       'change-account-tools': ['tool|python install|uninstall|upgrade', SELF_UPDATE],
       'change-python-packages': ['pip install|uninstall|sync --system'],
+      'publish-package': ['publish'],
     },
   },
   uvx: { options: UV_OPTIONS, wraps: { package: true } },
@@ -57,8 +58,12 @@ export const PYTHON: Programs = {
     subcommands: { run: { wraps: { package: true } } },
     does: { 'change-account-tools': ['(re|un)?install(-all)?|upgrade(-all)?|(un)?inject'] },
   },
-  'poetry|rye|pdm': { options: PROJECT_OPTIONS, subcommands: RUN, does: { 'change-account-tools': [SELF_UPDATE] } },
-  'pipenv|hatch': { options: PROJECT_OPTIONS, subcommands: RUN },
+  'poetry|rye|pdm': {
+    options: PROJECT_OPTIONS,
+    subcommands: RUN,
+    does: { 'change-account-tools': [SELF_UPDATE], 'publish-package': ['publish'] },
+  },
+  'pipenv|hatch': { options: PROJECT_OPTIONS, subcommands: RUN, does: { 'publish-package': ['publish'] } },
   pixi: {
     options: PROJECT_OPTIONS,
     subcommands: RUN,
@@ -79,7 +84,7 @@ export const PYTHON: Programs = {
 };
 
 /** Modules that are also programs of the same name. */
-const MODULES = 'pip pipx alembic django flask uv poetry playwright sqlite3';
+const MODULES = 'pip pipx alembic django flask uv poetry playwright sqlite3 twine';
 
 function readModule(command: RawCommand, shell: Shell, frame: Frame): boolean {
   const { program, options } = command;

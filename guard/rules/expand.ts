@@ -3,7 +3,7 @@ import { PACKS, type PackName } from './packs';
 import type { ExpandedRule, RulesFile } from './schemas';
 
 /** What applies where nobody has chosen. */
-export const DEFAULT_PACKS: PackName[] = ['recommended', 'tool-installs'];
+export const DEFAULT_PACKS: PackName[] = ['recommended', 'release', 'tool-installs'];
 
 export const BUILT_IN_PACKS = Object.entries(PACKS).map(([name, pack]) => ({ name, ...pack }));
 

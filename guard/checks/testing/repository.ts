@@ -3,9 +3,10 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { compilePolicy, judge } from '../../engine';
+import { DEFAULT_PACKS } from '../../rules/expand';
 import { localWorld } from '../../world';
 
-export const DEFAULT_POLICY = compilePolicy({ extends: ['recommended', 'tool-installs'], rules: [] });
+export const DEFAULT_POLICY = compilePolicy({ extends: DEFAULT_PACKS, rules: [] });
 
 /** A home in the temp folder, as a supervised account's may be, with a clean repository on a feature branch. */
 export function cleanRepository() {
