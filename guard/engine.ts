@@ -1,14 +1,15 @@
 import { ACTIONS } from '@/common/actions';
 import { messageOf } from './errors';
 import { editsInPatch } from './patch';
-import { type Reading, readCall } from './reader';
+import { type Command, type Reading, readCall } from './reader';
 import { type CompiledRule, compileFile } from './rules/compile';
 import { mayMatch } from './rules/pattern';
 import { runSearches, SEARCH_BUDGET_MS, type Search } from './rules/search';
 import { describeFault } from './rules/shape';
 import { findingSubjects, type Subject, textSubjects, WHOLE_CALL } from './rules/subjects';
 import { processorTime } from './running-time';
-import type { GuardError, Hit, ToolCall, Verdict } from './types';
+import { digestOf, inScript, withoutScripts } from './scripts/findings';
+import type { Finding, GuardError, Hit, ToolCall, Verdict } from './types';
 import type { World } from './world';
 
 export interface Policy {
@@ -37,9 +38,13 @@ const NO_SUBJECTS: Subject[] = [];
 /** Never throws. */
 export function judge(call: ToolCall, policy: Policy, world: World): Verdict {
   const errors = [...policy.errors];
-  const subjectsFor = subjectFinder(call, world);
+  const read = reader(call, world);
+  const subjectsFor = subjectFinder(call, world, read);
   // One Codex patch stands for many edits, and a rule about edits must see each of them.
-  const edits = editsInPatch(call).map((edit) => ({ edit, subjectsFor: subjectFinder(edit, world) }));
+  const edits = editsInPatch(call).map((edit) => ({
+    edit,
+    subjectsFor: subjectFinder(edit, world, reader(edit, world)),
+  }));
   const suspicions: Suspicion[] = [];
   for (const rule of policy.rules) {
     try {
@@ -55,7 +60,11 @@ export function judge(call: ToolCall, policy: Policy, world: World): Verdict {
   if (suspicions.length === 0) return verdictOf([], errors);
   const deadline = processorTime() + SEARCH_BUDGET_MS;
   const fired = narrow(narrow(suspicions, 'any', world, deadline, errors), 'unless', world, deadline, errors);
-  return verdictOf(fired.map(hitOf), errors);
+  const hits = fired.map((suspicion) => hitOf(suspicion, world));
+  const waivable = hits.filter(({ action }) => action === 'ask' || action === 'deny');
+  const scripts = waivable.length > 0 && call.tool === 'Bash' && digestOf(read());
+  if (scripts) for (const hit of waivable) hit.scripts = scripts;
+  return verdictOf(hits, errors);
 }
 
 /** The strictest action wins, and severity breaks ties. */
@@ -67,17 +76,26 @@ export function verdictOf(hits: Hit[], errors: GuardError[]): Verdict {
   return { decision: strictest === 'monitor' ? 'allow' : strictest, hits: sorted, errors };
 }
 
-/** Reads the call, and each of its fields, at most once and only if a rule needs it. */
-function subjectFinder(call: ToolCall, world: World): (rule: CompiledRule) => Subject[] {
+function reader(call: ToolCall, world: World): () => Reading {
   let reading: Reading | undefined;
-  const read = (): Reading => (reading ??= readCall(call, world));
+  return () => (reading ??= readCall(call, world));
+}
+
+/** Reads the call, and each of its fields, at most once and only if a rule needs it. */
+function subjectFinder(call: ToolCall, world: World, readWhole: () => Reading): (rule: CompiledRule) => Subject[] {
+  let typed: Reading | undefined;
+  const readTyped = (): Reading => (typed ??= withoutScripts(readWhole()));
   const known = new Map<string, Subject[]>();
   return (rule) => {
-    if (rule.inspect) return findingSubjects(rule.inspect(read(), world), rule.source.norm);
-    let subjects = known.get(rule.view);
+    // A nudge is advice on how to write a command, and the agent has not written those in a script.
+    const isNudge = rule.source.action === 'nudge';
+    const read = isNudge ? readTyped : readWhole;
+    if (rule.inspect) return findingSubjects(rule.inspect(read(), world), read(), rule.source.norm);
+    const view = isNudge ? `typed ${rule.view}` : rule.view;
+    let subjects = known.get(view);
     if (!subjects) {
       subjects = textSubjects(rule.source, call, world, read);
-      known.set(rule.view, subjects);
+      known.set(view, subjects);
     }
     return rule.any.length === 0 && subjects.length === 0 ? [WHOLE_CALL] : subjects;
   };
@@ -121,13 +139,25 @@ function narrow(
     .filter(({ subjects }) => subjects.length > 0);
 }
 
-function hitOf({ rule: { source }, subjects }: Suspicion): Hit {
+function hitOf({ rule: { source }, subjects }: Suspicion, world: World): Hit {
+  // A refusal must be exact. Where a script may never reach the command, a person is asked instead.
+  const isInDoubt =
+    (source.action === 'block' || source.action === 'deny') && subjects.every((subject) => scriptedIn(subject)?.unsure);
   return {
     ruleId: source.id,
-    action: source.action,
+    action: isInDoubt ? 'ask' : source.action,
     severity: source.severity ?? 0,
     message: source.message || source.meta?.why || 'This call matches the rule.',
-    decidedBy: source.decidedBy ?? 'person',
-    findings: subjects.flatMap(({ finding }) => finding ?? []),
+    decidedBy: isInDoubt ? 'person' : (source.decidedBy ?? 'person'),
+    findings: subjects.flatMap((subject) => findingOf(subject, world) ?? []),
   };
+}
+
+function scriptedIn({ scripted, origin }: Subject): Command | undefined {
+  return origin?.command.place ? origin.command : scripted;
+}
+
+function findingOf(subject: Subject, world: World): Finding | undefined {
+  const command = scriptedIn(subject);
+  return command ? inScript(subject.finding, command, world) : subject.finding;
 }

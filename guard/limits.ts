@@ -19,3 +19,16 @@ export const LIMITS = {
   /** All looks at git for one call. */
   gitMilliseconds: 1000,
 } as const;
+
+/** For all the scripts on disk that one call runs. What lies past one of these is left unread, and the call may run. */
+export const SCRIPT_LIMITS = {
+  files: 64,
+  /** Scripts, package scripts and runs of make inside each other. */
+  depth: 8,
+  /** Characters in a shell script, a package.json, a Makefile or a justfile. */
+  fileLength: 256_000,
+  /** Characters in a Python or JavaScript file, whose parsers are slower. */
+  codeLength: 64_000,
+  /** Processor time. */
+  milliseconds: 200,
+} as const;

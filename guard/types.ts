@@ -35,6 +35,8 @@ export interface Hit {
   findings: Finding[];
   /** Its message is about this very call, so the agent hears it even if the rule has nudged lately. */
   alwaysTold?: boolean;
+  /** On an ask or a deny: a digest of the scripts on disk that the call runs. */
+  scripts?: string;
 }
 
 /** The guard's own failure. The rule is skipped and the others still decide. */

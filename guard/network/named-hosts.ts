@@ -28,7 +28,9 @@ function endpointsIn(call: ToolCall, world: World, isRewritten: IsRewritten): (E
   if (call.tool !== 'Bash') return [];
   const { commands, wrappers } = readCall(call, world);
   const filled = (value: Value): string => value.fill();
-  return [...commands, ...wrappers].flatMap(({ name, declaration: { connects }, options, args, remote }) => {
+  // A script may never reach a host that it names.
+  const reached = [...commands, ...wrappers].filter(({ place, unsure }) => !(place && unsure));
+  return reached.flatMap(({ name, declaration: { connects }, options, args, remote }) => {
     const named = connects && !remote ? connects(options.map(filled), args.map(filled)) : [];
     return named.filter((to) => !(to && name === 'git' && isRewritten(to)));
   });

@@ -1,12 +1,13 @@
 // The shell's own commands, and the small programs that scripts use to work out a value.
 
 import { posix } from 'node:path';
-import { testOutcome } from '../shell/conditions';
+import { settled, testOutcome } from '../shell/conditions';
 import { lookUp } from '../shell/expansion';
 import { baseName, resolvePath } from '../shell/paths';
 import { type Frame, fileKey, type RawCommand, type Shell } from '../shell/state';
-import { hasUnknown, startsUnknown, unknown } from '../shell/unknown';
+import { hasUnknown, shown, startsUnknown, unknown } from '../shell/unknown';
 import { readOnce, scriptIn } from './code';
+import { GETOPTS } from './getopts';
 import { errexitAfter } from './interpreters';
 import { launchedFile } from './launch';
 import type { Programs } from './program';
@@ -19,9 +20,11 @@ const silentUnlessListing = ({ args }: RawCommand): string | undefined =>
   args.length === 0 || args[0] === '-p' ? undefined : '';
 
 export const BUILTINS: Programs = {
-  ':|true|false|sleep': { output: silent },
-  test: { output: silent, tests: ({ args, cwd }) => testOutcome(args, cwd) },
-  '[': { output: silent, tests: ({ args, cwd }) => testOutcome(args.slice(0, -1), cwd) },
+  ':|true|false': { output: silent, tests: ({ name }) => settled(name !== 'false') },
+  sleep: { output: silent },
+  getopts: GETOPTS,
+  test: { output: silent, tests: ({ args }, shell) => testOutcome(args, shell) },
+  '[': { output: silent, tests: ({ args }, shell) => testOutcome(args.slice(0, -1), shell) },
   cd: { output: silent, changesShell: changeFolder },
   pushd: {
     output: silent,
@@ -38,8 +41,9 @@ export const BUILTINS: Programs = {
     },
   },
   'exit|return|continue|break': {
-    changesShell(_command, shell) {
+    changesShell({ name, place }, shell) {
       shell.exited = true;
+      if (place) shell.leaving = name;
     },
   },
   set: {
@@ -47,12 +51,14 @@ export const BUILTINS: Programs = {
     output: silentUnlessListing,
     changesShell({ args, options }, shell) {
       shell.stopsOnError = errexitAfter(args, shell.stopsOnError);
-      if (options.dashesAt !== undefined) shell.parameters = ['bash', ...options.operands];
+      if (options.dashesAt !== undefined) shell.parameters = [shell.parameters?.[0] ?? 'bash', ...options.operands];
     },
   },
   shift: {
     changesShell({ args }, shell) {
-      shell.parameters = shell.parameters?.toSpliced(1, Number(args[0] ?? 1));
+      const [given = '1'] = args;
+      const count = /OPTIND *- *1/.test(shown(given)) ? Number(shell.variables.get('OPTIND')) - 1 : Number(given);
+      shell.parameters = Number.isNaN(count) ? undefined : shell.parameters?.toSpliced(1, count);
     },
   },
   export: {
@@ -135,9 +141,15 @@ function readInput({ name, options, stdin }: RawCommand, shell: Shell): void {
 
 function setTrap({ options }: RawCommand, shell: Shell, frame: Frame): void {
   const [handler, signal] = options.operands;
-  if (handler && signal && handler !== '-') {
-    shell.trace.deferred.push(() => shell.trace.read.script(handler, shell, { ...frame, via: [...frame.via, 'trap'] }));
-  }
+  if (!handler || !signal || handler === '-') return;
+  const { trace } = shell;
+  const read = (): void =>
+    trace.read.script(
+      handler,
+      { ...shell, leaving: undefined, unsure: true },
+      { ...frame, via: [...frame.via, 'trap'] },
+    );
+  trace.deferred.push(frame.place ? () => trace.inScript(read) : read);
 }
 
 function readSourced(command: RawCommand, shell: Shell, frame: Frame): boolean {

@@ -1,4 +1,4 @@
-import type { Command, Condition, Launched, Parsed, Remote } from '../reader/reading';
+import type { Command, Condition, Launched, Parsed, Place, Remote } from '../reader/reading';
 import { baseName } from '../shell/paths';
 import type { Frame, RawCommand, Shell } from '../shell/state';
 import { shown, startsUnknown } from '../shell/unknown';
@@ -20,6 +20,8 @@ export class ParsedCommand implements RawCommand {
   readonly options: Arguments<string>;
   readonly script: Parsed<string> | undefined;
   readonly conditions: readonly Condition<string>[];
+  readonly place: Place | undefined;
+  readonly unsure: boolean;
   readonly cwd: string;
   readonly fallbackCwd: string | undefined;
   readonly remote: Remote | undefined;
@@ -42,6 +44,8 @@ export class ParsedCommand implements RawCommand {
     this.options = parsed.options;
     this.script = parseScript(parsed, this.args);
     this.conditions = shell.conditions;
+    this.place = frame.place;
+    this.unsure = shell.unsure;
     this.cwd = shell.cwd;
     this.fallbackCwd = shell.fallbackCwd;
     this.remote = shell.remote;

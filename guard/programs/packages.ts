@@ -81,8 +81,18 @@ export const PACKAGES: Programs = {
   code: account('--install-extension|--uninstall-extension'),
   'dart|flutter': { does: { 'change-account-tools': ['pub global activate'], 'publish-package': ['pub publish !-n'] } },
 
-  make: { does: { 'install-build': [INSTALL_TARGET], 'reset-database': [RESET_TARGET] } },
-  'just|task': { does: { 'reset-database': [RESET_TARGET] } },
+  'make|gmake': {
+    options: `-C|--directory= -f|--file|--makefile= -I|--include-dir= -o|--old-file= -W|--what-if= -j|--jobs=? -l=?
+      -n|--just-print|--dry-run|--recon -q|--question -t|--touch -B|--always-make -h|--help -v|--version`,
+    does: { 'install-build': [INSTALL_TARGET], 'reset-database': [RESET_TARGET] },
+  },
+  just: {
+    options: `-f|--justfile= -d|--working-directory= --set= --shell= --color= --dotenv-path= -n|--dry-run -l|--list
+      -s|--show= -h|--help -V|--version -e|--edit`,
+    optionsEndAfter: 1,
+    does: { 'reset-database': [RESET_TARGET] },
+  },
+  task: { does: { 'reset-database': [RESET_TARGET] } },
   ninja: { does: { 'install-build': [INSTALL_TARGET] } },
   cmake: { options: '--prefix=', does: { 'install-build': ['--install'] } },
   'mvn|mvnw|gradle|gradlew': {

@@ -53,7 +53,7 @@ export interface Program {
   /** What it prints, if that can be known. A list of files is given as patterns. */
   output?(command: RawCommand, shell: Shell): string | undefined;
   /** What its exit status tells. */
-  tests?(command: RawCommand): Outcome | undefined;
+  tests?(command: RawCommand, shell: Shell): Outcome | undefined;
   changesShell?(command: RawCommand, shell: Shell, frame: Frame): void;
 }
 

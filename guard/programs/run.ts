@@ -1,3 +1,4 @@
+import { readScriptsOnDisk } from '../scripts';
 import { recordEffect } from '../shell/effects';
 import type { Frame, RawCommand, Shell } from '../shell/state';
 import { programName, syntaxOf } from '.';
@@ -18,6 +19,7 @@ export function readCommand(argv: string[], shell: Shell, frame: Frame): void {
   if (!onlyRunsAnother) {
     readEvaluatedCode(command, shell, frame);
     readInterpretedCode(command, shell, frame);
+    readScriptsOnDisk(command, shell, frame);
     record(command, shell, frame);
     command.declaration.alsoRuns?.(command, shell, frame);
   }

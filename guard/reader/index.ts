@@ -27,6 +27,8 @@ const TOP: Frame = {
   loop: undefined,
   after: undefined,
   locals: undefined,
+  place: undefined,
+  locate: undefined,
 };
 
 /** Works out what a call would do. It never throws: what it cannot read is marked `unreadable`. */
@@ -39,6 +41,7 @@ export function readCall(call: ToolCall, world: World): Reading {
     effects: [],
     written: new Map(),
     folders: new Set(),
+    scripts: new Map(),
     git: world.git(),
   };
   const trace = new Trace(reading, world, STEPS);
@@ -70,5 +73,7 @@ function newShell({ cwd }: ToolCall, trace: Trace): Shell {
     conditions: [],
     stopsOnError: false,
     exited: false,
+    leaving: undefined,
+    unsure: false,
   };
 }

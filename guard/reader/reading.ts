@@ -37,6 +37,12 @@ export type Condition<Text = Value> =
   /** The value is one of the choices. For `matches` they are shell patterns, as in `case`. */
   | { kind: 'equals' | 'matches'; value: Text; choices: Text[]; holds: boolean };
 
+/** A line of a script on disk. */
+export interface Place {
+  file: string;
+  line: number;
+}
+
 /** One program that would really run. */
 export interface Command<Text = Value> extends Parsed<Text> {
   /** Unquoted and unwrapped. What cannot be known stays as it was written, such as `$OUT`. */
@@ -57,6 +63,10 @@ export interface Command<Text = Value> extends Parsed<Text> {
   does(operation: Operation): boolean;
   /** What is known to be so if it runs, from the `if`, `case`, `&&` and `||` around it. */
   conditions: readonly Condition<Text>[];
+  /** Where it is written, if that is in a script on disk and not in the call. */
+  place: Place | undefined;
+  /** Whether it runs, or with what, hangs on something that the reader could not work out. */
+  unsure: boolean;
   cwd: Text;
   /** Where it runs instead if an earlier `cd` fails or is skipped. */
   fallbackCwd: Text | undefined;
@@ -118,6 +128,8 @@ export interface Reading<Text = Value> {
   written: Map<string, Text>;
   /** Folders that the call itself makes. */
   folders: Set<string>;
+  /** The scripts on disk that it runs, with their text. */
+  scripts: Map<string, string>;
   /** Why the call could not be read in full. */
   unreadable?: string;
   git: Git;

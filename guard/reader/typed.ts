@@ -4,7 +4,7 @@ import type { Arguments } from '../programs/arguments';
 import type { Operation } from '../programs/operations';
 import type { Program } from '../programs/program';
 import { shown } from '../shell/unknown';
-import type { Command, Condition, Effect, Launched, Parsed, Reading, Remote, Variables } from './reading';
+import type { Command, Condition, Effect, Launched, Parsed, Place, Reading, Remote, Variables } from './reading';
 import { Value } from './value';
 
 type Typed = (command: Command<string>) => Command;
@@ -26,6 +26,7 @@ export function typedReading(raw: Reading<string>): Reading {
   return {
     call: raw.call,
     git: raw.git,
+    scripts: raw.scripts,
     unreadable: raw.unreadable,
     commands: raw.commands.map(typed),
     wrappers: raw.wrappers.map(typed),
@@ -70,6 +71,8 @@ class TypedCommand implements Command {
   readonly name: string;
   readonly remote: Remote | undefined;
   readonly via: readonly string[];
+  readonly place: Place | undefined;
+  readonly unsure: boolean;
   readonly printed: boolean;
   readonly loop: Command['loop'];
   readonly declaration: Program;
@@ -86,6 +89,8 @@ class TypedCommand implements Command {
     this.name = shown(raw.name);
     this.remote = raw.remote;
     this.via = raw.via;
+    this.place = raw.place;
+    this.unsure = raw.unsure;
     this.printed = raw.printed;
     this.loop = raw.loop;
     this.declaration = raw.declaration;

@@ -1,5 +1,6 @@
 import { compactJson, isRecord, sortedJson } from '../json';
 import { type Command, type Reading, readCall } from '../reader';
+import { scriptedCommandOf } from '../scripts/findings';
 import type { Finding, ToolCall } from '../types';
 import type { World } from '../world';
 import { absolutePath, PATH_FIELD, shortAddresses, shortPaths } from './locations';
@@ -18,6 +19,8 @@ export interface Subject {
   /** The command that it is, and the call that holds it. */
   origin?: { command: Command; reading: Reading };
   finding?: Finding;
+  /** For a finding, the command that it is about, if that is in a script on disk. */
+  scripted?: Command;
 }
 
 function subjectOf(spellings: string[], norm: boolean | undefined): Subject {
@@ -36,8 +39,12 @@ function fold(text: string): string {
 /** The subject of a rule that looks at nothing but the tool's name. */
 export const WHOLE_CALL: Subject = subjectOf([], false);
 
-export function findingSubjects(findings: Finding[], norm?: boolean): Subject[] {
-  return findings.map((finding) => ({ ...subjectOf([finding.subject], norm), finding }));
+export function findingSubjects(findings: Finding[], reading: Reading, norm?: boolean): Subject[] {
+  return findings.map((finding) => ({
+    ...subjectOf([finding.subject], norm),
+    finding,
+    scripted: scriptedCommandOf(finding, reading),
+  }));
 }
 
 /** What a rule without a check looks at. `read` is called only if that is the call's commands. */

@@ -43,6 +43,7 @@ export function readSubstitutions(node: SyntaxNode, shell: Shell, frame: Frame):
 export function lookUp(name: string, shell: Shell): readonly string[] | undefined {
   if (name === '@' || name === '*') return shell.parameters?.slice(1);
   if (/^\d/.test(name)) return shell.parameters && [shell.parameters[Number(name)] ?? ''];
+  if (name === '#') return shell.parameters && [String(shell.parameters.length - 1)];
   if (name === 'PWD') return [shell.cwd];
   if (name === 'OLDPWD' && shell.visited.length > 0) return shell.visited.slice(-1);
   shell.trace.spend('expansion', shell.variables.size);

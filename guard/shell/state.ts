@@ -1,6 +1,7 @@
 import type { Function as FunctionNode, ParsedScript } from 'unbash';
-import { LIMITS } from '../limits';
-import type { Command, Condition, Reading, Remote } from '../reader/reading';
+import { LIMITS, SCRIPT_LIMITS } from '../limits';
+import type { Command, Condition, Place, Reading, Remote } from '../reader/reading';
+import { processorTime } from '../running-time';
 import type { World } from '../world';
 import { hasUnknown, unknown, unknownParts } from './unknown';
 import type { Bindings } from './variables';
@@ -23,14 +24,21 @@ export interface Shell {
   home: string;
   remote: Remote | undefined;
   variables: Bindings;
-  functions: Map<string, FunctionNode['body']>;
+  functions: Map<string, { body: FunctionNode['body']; locate: Locate | undefined }>;
   /** `$0`, `$1` and so on, if they are known. */
   parameters: readonly string[] | undefined;
   /** What is known to be so at this point of the script. */
   conditions: readonly Condition<string>[];
   stopsOnError: boolean;
   exited: boolean;
+  /** In a script on disk: the `exit`, `return`, `continue` or `break` that has surely run, so that what follows does not. */
+  leaving: string | undefined;
+  /** See `Command.unsure`. */
+  unsure: boolean;
 }
+
+/** Finds the line for a position in the text of a script on disk. */
+export type Locate = (position: number) => Place;
 
 /** What surrounds one command. */
 export interface Frame {
@@ -42,13 +50,15 @@ export interface Frame {
   after: RawCommand | undefined;
   /** Collects the variables that the function around it keeps to itself. */
   locals: Set<string> | undefined;
+  place: Place | undefined;
+  locate: Locate | undefined;
 }
 
 export class PastLimit extends Error {}
 
 /** The steps of reading that call each other. They are handed in, so that the shell need know no program. */
 export interface Steps {
-  script(script: ParsedScript | string, shell: Shell, frame: Frame): void;
+  script(script: ParsedScript | string, shell: Shell, frame: Frame, locate?: Locate): void;
   command(argv: string[], shell: Shell, frame: Frame): void;
   /** Makes a command without recording it. */
   parse(argv: string[], shell: Shell, frame: Frame): RawCommand;
@@ -65,7 +75,7 @@ const PAST: Record<Budget, string> = {
 
 /** Builds one reading, within the limits. */
 export class Trace {
-  readonly spent: Record<Budget, number> = { commands: 0, words: 0, expansion: 0 };
+  spent: Record<Budget, number> = { commands: 0, words: 0, expansion: 0 };
   /** Work for the end of the call: traps. */
   readonly deferred: (() => void)[] = [];
   /** Functions and script files being read, which are not entered again. */
@@ -74,6 +84,8 @@ export class Trace {
   readonly links = new Map<string, string>();
   private readonly origins = new Map<string, RawCommand>();
   private depth = 0;
+  /** Scripts on disk have budgets of their own, so that a large one cannot make the call unreadable. */
+  private readonly scripts = { spent: { ...this.spent }, depth: 0, deadline: Number.POSITIVE_INFINITY };
 
   constructor(
     readonly reading: Reading<string>,
@@ -84,6 +96,31 @@ export class Trace {
   spend(budget: Budget, amount: number): void {
     this.spent[budget] += amount;
     if (this.spent[budget] > LIMITS[budget]) throw new PastLimit(PAST[budget]);
+    const looksAtClock = budget === 'commands' && this.scripts.depth > 0 && this.spent.commands % 32 === 0;
+    if (looksAtClock && processorTime() > this.scripts.deadline) throw new PastLimit('its scripts take too long');
+  }
+
+  /** Reads a script on disk as far as the limits allow. What cannot be read is passed over. */
+  inScript(read: () => void): void {
+    const { scripts, spent, depth, reading } = this;
+    const { unreadable } = reading;
+    const active = this.active.size;
+    const now = processorTime();
+    scripts.deadline = Math.min(scripts.deadline, now + SCRIPT_LIMITS.milliseconds);
+    if (scripts.depth >= SCRIPT_LIMITS.depth || now > scripts.deadline) return;
+    scripts.depth++;
+    this.spent = scripts.spent;
+    try {
+      read();
+    } catch (error) {
+      if (!(error instanceof PastLimit || error instanceof RangeError)) throw error;
+      for (const unfinished of [...this.active].slice(active)) this.active.delete(unfinished);
+    } finally {
+      scripts.depth--;
+      this.spent = spent;
+      this.depth = depth;
+      reading.unreadable = unreadable;
+    }
   }
 
   descend(): void {

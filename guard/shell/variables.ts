@@ -64,5 +64,7 @@ export class Bindings implements Variables<string> {
   }
 }
 
+/** Holds how many options `getopts` has taken. No script can use this name. */
+export const NEXT_OPTION = '-getopts';
 const PROCESS_BOUNDARY = '=';
 const ALWAYS_EXPORTED = new Set(['HOME', 'PATH']);

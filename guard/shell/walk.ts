@@ -15,12 +15,24 @@ import {
 } from 'unbash';
 import { LIMITS } from '../limits';
 import { wordsOf } from '../tables';
-import { and, both, expressionOutcome, negated, type Outcome, or, outcomeOf, TELLS_NOTHING } from './conditions';
+import {
+  and,
+  both,
+  expressionOutcome,
+  negated,
+  type Outcome,
+  or,
+  outcomeOf,
+  settled,
+  TELLS_NOTHING,
+} from './conditions';
 import { expandText, expandWord, readSubstitutions } from './expansion';
+import { hasWildcard } from './paths';
 import { readFile, withRedirects } from './redirects';
 import { syntaxLength } from './size';
-import { type Frame, PastLimit, type Shell } from './state';
+import { type Frame, type Locate, PastLimit, type Shell } from './state';
 import { hasUnknown, unknown } from './unknown';
+import { NEXT_OPTION } from './variables';
 
 /** Past this many commands a loop is no longer unrolled: one more round, with an unknown value, stands for the rest. */
 const UNROLLED_COMMANDS = 1000;
@@ -28,11 +40,28 @@ const UNROLLED_COMMANDS = 1000;
 /** Commands that are taken to succeed, so what follows their `&&` runs. A `cd` keeps its own account of failing. */
 const SUCCEEDS = 'cd pushd popd mkdir rm echo export';
 
-export function walkScript(source: ParsedScript | string, shell: Shell, frame: Frame): void {
+/** Rounds of a loop that takes a script's arguments one by one. */
+const ARGUMENT_ROUNDS = 64;
+
+export function walkScript(source: ParsedScript | string, shell: Shell, outer: Frame, locate?: Locate): void {
+  // Positions in text that is parsed anew, as by `eval`, are not those of the file around it.
+  const isNewText = typeof source === 'string' || source.source !== undefined;
+  const frame = isNewText && locate !== outer.locate ? { ...outer, locate } : outer;
   const script = typeof source === 'string' ? parseWithinLimits(source, shell) : source;
   const [error] = script.errors ?? [];
   if (error) shell.trace.reading.unreadable ??= `it is not valid shell syntax (${error.message.slice(0, 100)})`;
+  if (error) shell.unsure = true;
   walkList(script, shell, frame);
+}
+
+/** A script has branches for all its uses, and only those taken count. What the agent types is read whole. */
+function resultOf({ succeeds }: Outcome, { place }: Frame): boolean | undefined {
+  return place && succeeds;
+}
+
+/** Output that only some branches give is not known. */
+function blurOutput({ capture, place }: Frame, before: string | undefined): void {
+  if (place && capture && capture.text !== before) capture.text += unknown('(output)');
 }
 
 function parseWithinLimits(source: string, shell: Shell): ParsedScript {
@@ -49,6 +78,7 @@ function walkList({ commands }: CompoundList | ParsedScript, shell: Shell, frame
   const { beforeCd, conditions } = shell;
   let outcome = TELLS_NOTHING;
   for (const { command, background } of commands) {
+    if (shell.leaving) break;
     shell.beforeCd = undefined;
     outcome = walk(command, background ? { ...shell } : shell, frame);
     // `set -e` does not stop for a failure inside a chain.
@@ -61,7 +91,8 @@ function walkList({ commands }: CompoundList | ParsedScript, shell: Shell, frame
   return outcome;
 }
 
-function walk(node: PipelineNode | AndOr | CompoundList, shell: Shell, frame: Frame): Outcome {
+function walk(node: PipelineNode | AndOr | CompoundList, shell: Shell, outer: Frame): Outcome {
+  const frame = outer.locate ? { ...outer, place: outer.locate(node.pos) } : outer;
   shell.trace.spend('words', 1);
   switch (node.type) {
     case 'Command':
@@ -84,7 +115,7 @@ function walk(node: PipelineNode | AndOr | CompoundList, shell: Shell, frame: Fr
       withRedirects(node.redirects, shell, frame, (inner) => walk(node.command, shell, inner));
       break;
     case 'Function':
-      shell.functions.set(node.name.value, node.body);
+      shell.functions.set(node.name.value, { body: node.body, locate: frame.locate });
       break;
     case 'If':
       walkIf(node, shell, frame);
@@ -101,7 +132,7 @@ function walk(node: PipelineNode | AndOr | CompoundList, shell: Shell, frame: Fr
       break;
     case 'ArithmeticFor':
       for (const part of [node.initialize, node.test, node.update]) if (part) readSubstitutions(part, shell, frame);
-      walkList(node.body, shell, { ...frame, loop: 'for' });
+      walkRound(node.body, shell, { ...frame, loop: 'for' }, false);
       break;
     default:
       readSubstitutions(node, shell, frame);
@@ -113,8 +144,11 @@ function walkTestedCommand(node: CommandNode, shell: Shell, frame: Frame): Outco
   walkCommand(node, shell, frame);
   const command = shell.trace.reading.commands.at(-1);
   // The last command may be an earlier one, or one inside a function or a wrapper.
-  const isThisOne = command && command.program === node.name?.value && !shell.functions.has(command.program);
-  return (isThisOne && command.declaration.tests?.(command)) || TELLS_NOTHING;
+  // A variable may hold the test, as in `if $FORCE`.
+  const variable = frame.place && /^"?\$\{?(\w+)\}?"?$/.exec(node.name?.text ?? '')?.[1];
+  const name = variable ? shell.variables.get(variable) : node.name?.value;
+  const isThisOne = command && command.program === name && !shell.functions.has(command.program);
+  return (isThisOne && command.declaration.tests?.(command, shell)) || TELLS_NOTHING;
 }
 
 function walkPipeline({ commands, prefixes }: Pipeline, shell: Shell, frame: Frame): Outcome {
@@ -136,8 +170,19 @@ function walkChain({ commands, operators }: AndOr, shell: Shell, frame: Frame): 
   let certain = shell.variables;
   let mayBeSkipped = false;
   let outcome = TELLS_NOTHING;
+  let isSettled = true;
+  let { unsure } = shell;
+  const output = frame.capture?.text;
   for (const [index, command] of commands.entries()) {
-    if (operators[index - 1] === '||') {
+    const isFallback = operators[index - 1] === '||';
+    const result = resultOf(outcome, frame);
+    if (shell.leaving) break;
+    if (result === isFallback) continue;
+    if (index > 0 && result === undefined && (isFallback || mayBeSkipped)) isSettled = false;
+    shell.unsure ||= !isSettled;
+    if (isFallback && result === false && isSettled) {
+      outcome = walk(command, shell, frame);
+    } else if (isFallback) {
       const start = shell.beforeCd ?? shell.cwd;
       const failed = { ...shell, cwd: start, beforeCd: undefined, exited: false };
       failed.conditions = both(conditions, outcome.ifFalse);
@@ -145,6 +190,7 @@ function walkChain({ commands, operators }: AndOr, shell: Shell, frame: Frame): 
       const fallback = walk(command, failed, frame.capture ? { ...frame, capture: { text: '' } } : frame);
       if (failed.cwd !== start) shell.beforeCd = failed.cwd;
       if (failed.exited) {
+        unsure = true;
         shell.beforeCd = undefined;
         conditions = both(conditions, outcome.ifTrue);
       } else shell.variables = shell.variables.merged([failed.variables]);
@@ -163,8 +209,11 @@ function walkChain({ commands, operators }: AndOr, shell: Shell, frame: Frame): 
       if (index === 0) outcome = next;
       else if (mayFail(command)) outcome = and(outcome, next);
     }
-    if (index === 0) certain = shell.variables;
+    if (!isSettled && shell.leaving) [shell.leaving, unsure] = [undefined, true];
+    if (index === 0 || (frame.place && isSettled)) certain = shell.variables;
   }
+  if (!isSettled) shell.unsure = unsure;
+  if (!isSettled && mayBeSkipped && commands.slice(0, -1).some(mayFail)) blurOutput(frame, output);
   // Only the first command is sure to have run.
   if (shell.variables !== certain) shell.variables = certain.merged([shell.variables]);
   shell.conditions = conditions;
@@ -185,7 +234,7 @@ function walkIf(node: If, shell: Shell, frame: Frame): void {
   const branches = [node, ...node.elif].map(
     ({ clause, then }): Branch => ({ test: () => walkList(clause, shell, frame), body: then }),
   );
-  if (node.else) branches.push({ test: () => TELLS_NOTHING, body: node.else });
+  if (node.else) branches.push({ test: () => settled(true), body: node.else });
   walkBranches(branches, shell, frame);
 }
 
@@ -195,7 +244,7 @@ function walkCase({ word, items }: Case, shell: Shell, frame: Frame): void {
   const branches = items.map(({ pattern, body }): Branch => {
     const choices = pattern.map((choice) => expandText(choice, shell, frame));
     return {
-      test: () => (fallsThrough ? TELLS_NOTHING : outcomeOf({ kind: 'matches', value, choices, holds: true })),
+      test: () => (fallsThrough ? TELLS_NOTHING : outcomeOf({ kind: 'matches', value, choices, holds: true }, shell)),
       body,
     };
   });
@@ -206,17 +255,32 @@ function walkBranches(branches: Branch[], shell: Shell, frame: Frame): void {
   const ends: Shell[] = [];
   const { cwd, fallbackCwd } = shell;
   let afterwards = shell.conditions;
+  const output = frame.capture?.text;
+  let unsettled = 0;
   for (const { test, body } of branches) {
-    const { ifTrue, ifFalse } = test();
+    const outcome = test();
+    const { ifTrue, ifFalse } = outcome;
+    const result = resultOf(outcome, frame);
+    if (result === false) continue;
+    if (result && unsettled === 0) {
+      shell.conditions = afterwards;
+      walkList(body, shell, frame);
+      return;
+    }
+    unsettled++;
     // A `cd` in the condition has succeeded by the time the body runs.
-    const branch = { ...shell, fallbackCwd, exited: false, conditions: both(shell.conditions, ifTrue) };
+    const branch = { ...shell, fallbackCwd, exited: false, unsure: true, conditions: both(shell.conditions, ifTrue) };
     walkList(body, branch, frame);
     if (!branch.exited) ends.push(branch);
     else if (shell.cwd !== cwd) shell.fallbackCwd = fallbackCwd;
     shell.conditions = both(shell.conditions, ifFalse);
     // While every branch so far leaves, what follows runs only if none was taken.
     if (ends.length === 0) afterwards = shell.conditions;
+    if (result) break;
   }
+  blurOutput(frame, output);
+  shell.unsure ||= ends.length < unsettled;
+  if (frame.place && ends.some(({ parameters }) => parameters !== shell.parameters)) shell.parameters = undefined;
   shell.conditions = afterwards;
   shell.trace.spend('expansion', shell.variables.size * ends.length);
   shell.variables = shell.variables.merged(ends.map(({ variables }) => variables));
@@ -230,18 +294,42 @@ function walkBranches(branches: Branch[], shell: Shell, frame: Frame): void {
 function walkFor(node: For | Select, shell: Shell, frame: Frame): void {
   const name = node.name.value;
   const items = node.wordlist?.flatMap((word) => expandWord(word, shell, frame)) ?? shell.parameters?.slice(1) ?? [];
+  if (frame.place && items.length === 0 && (node.wordlist || shell.parameters)) return;
+  let goesOn = true;
   unroll(items, name, shell, (item) => {
+    if (!goesOn) return;
     shell.variables = shell.variables.with(name, [item]);
-    walkList(node.body, shell, { ...frame, loop: 'for' });
+    goesOn = walkRound(node.body, shell, { ...frame, loop: 'for' }, !hasUnknown(item) && !hasWildcard(item));
   });
+}
+
+/** Reads the body of a loop once. Returns false if the loop surely ends there. */
+function walkRound(body: CompoundList, shell: Shell, frame: Frame, isSure: boolean): boolean {
+  const { unsure, variables } = shell;
+  shell.unsure ||= !isSure;
+  walkList(body, shell, frame);
+  const { leaving } = shell;
+  if (!isSure || leaving === 'continue' || leaving === 'break') shell.leaving = undefined;
+  if (isSure) return !leaving || leaving === 'continue';
+  shell.unsure = unsure || !!leaving;
+  if (frame.place) shell.variables = variables.merged([shell.variables]);
+  return true;
 }
 
 function walkWhile(node: While, shell: Shell, frame: Frame): void {
   const lines = frame.stdin?.split('\n').filter(Boolean) ?? [];
   unroll(lines, 'line', shell, (line) => {
     const round: Frame = { ...frame, stdin: frame.stdin && line, loop: 'while' };
-    walkList(node.clause, shell, round);
-    walkList(node.body, shell, { ...round, stdin: undefined });
+    for (let count = 0; count < ARGUMENT_ROUNDS; count++) {
+      const [parameters, option] = [shell.parameters, shell.variables.get(NEXT_OPTION)];
+      const outcome = walkList(node.clause, shell, round);
+      const result = resultOf(node.kind === 'until' ? negated(outcome) : outcome, frame);
+      if (result === false) return;
+      const goesOn = walkRound(node.body, shell, { ...round, stdin: undefined }, result === true);
+      const tookArgument = shell.parameters !== parameters || shell.variables.get(NEXT_OPTION) !== option;
+      if (frame.place && !result && tookArgument) shell.parameters = undefined;
+      if (!result || !goesOn || !tookArgument) return;
+    }
   });
 }
 
@@ -302,16 +390,20 @@ function run(argv: string[], shell: Shell, frame: Frame): void {
   const [name] = argv;
   if (name === undefined) return;
   const { trace } = shell;
-  const body = hasUnknown(name) || trace.active.has(name) ? undefined : shell.functions.get(name);
-  if (!body) {
+  const definition = hasUnknown(name) || trace.active.has(name) ? undefined : shell.functions.get(name);
+  if (!definition) {
     trace.read.command(argv, shell, frame);
     return;
   }
   const { parameters, variables } = shell;
   const locals = new Set<string>();
-  shell.parameters = argv;
+  shell.parameters = [parameters?.[0] ?? name, ...argv.slice(1)];
   trace.active.add(name);
-  walk(body, shell, { ...frame, locals });
+  const { body, locate } = definition;
+  const read = (): unknown => walk(body, shell, { ...frame, locals, locate });
+  if (locate && !frame.place) trace.inScript(read);
+  else read();
+  if (shell.leaving === 'return' || !frame.place) shell.leaving = undefined;
   trace.active.delete(name);
   shell.parameters = parameters;
   for (const local of locals) {

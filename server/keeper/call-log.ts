@@ -26,7 +26,7 @@ export class CallLog {
       type: 'call',
       callId,
       call: this.recorder.call(call),
-      fingerprint: decision === 'deny' ? fingerprintOf(call) : undefined,
+      fingerprint: decision === 'deny' ? fingerprintOf(call, hits) : undefined,
       decision,
       hits: this.recorder.hits(hits, nudged),
       waived,

@@ -2,6 +2,8 @@ import type { AgentAdapter, Answer } from '@/guard/agents/adapter';
 import { judge, type Policy } from '@/guard/engine';
 import { Conversation, withNudges } from '@/guard/hook/answers';
 import type { HookRequest } from '@/guard/hook/serve';
+import { readCall } from '@/guard/reader';
+import { digestOf } from '@/guard/scripts/findings';
 import type { Verdict } from '@/guard/types';
 import type { World } from '@/guard/world';
 import type { CallLog, EventOf } from './call-log';
@@ -12,9 +14,10 @@ import type { Notices } from './notices';
 import { RepeatedCalls } from './repeated-calls';
 import type { Requests } from './requests';
 import type { Rewind } from './rewind/rewind';
-import { fingerprintOf, type Waivers } from './waivers';
+import { fingerprintOf, scriptsOf, type Waivers } from './waivers';
 
 const CANCELLED = 'agent-guard: the call was cancelled while its checkpoint was being saved.';
+const SCRIPT_CHANGED = 'agent-guard: a script that this call runs changed while it waited for approval. Run it again.';
 
 export interface GateParts {
   adapter: AgentAdapter;
@@ -47,7 +50,7 @@ export class Gate {
     for (const error of verdict.errors) log.fault(error.message, error.ruleId);
     if (this.#repeats.isRepeat(event, verdict)) return { kind: 'pass' };
 
-    const state = { dryRun, payloadBytes: hook.payload.length, ...waivers.of(event.call) };
+    const state = { dryRun, payloadBytes: hook.payload.length, ...waivers.of(event.call, verdict.hits) };
     const unsaved = decide(verdict, state);
     if (unsaved.step === 'refuse') return this.#carryOut(event, unsaved, hook);
     // Before anything else can fail: from here on, silence refuses the call.
@@ -113,7 +116,12 @@ export class Gate {
       log.stopped(callId, resolution.reason);
       return { kind: 'deny', reason: resolution.reason };
     }
-    if (resolution.remember) waivers.approve(fingerprintOf(call));
+    const approved = scriptsOf(verdict.hits);
+    if (approved && approved !== digestOf(readCall(call, this.parts.world))) {
+      log.stopped(callId, SCRIPT_CHANGED);
+      return { kind: 'deny', reason: SCRIPT_CHANGED };
+    }
+    if (resolution.remember) waivers.approve(fingerprintOf(call, verdict.hits));
     // Again, as the work may have changed during the wait.
     log.checkpointed(callId, await rewind.beforeCall(event));
     this.#letRun(event, verdict, { isApproved: true });

@@ -1,17 +1,24 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { sortedJson } from '@/guard/json';
-import type { ToolCall } from '@/guard/types';
+import type { Hit, ToolCall } from '@/guard/types';
 import type { CallState } from './decide';
 
 const KEY = randomBytes(32);
 
-/** Names one exact call. Keyed, so that a stored fingerprint gives no way to guess a password in the command. */
-export function fingerprintOf({ tool, input, cwd }: ToolCall): string {
+/**
+ * Names one exact call and, given its hits, the scripts that it runs as they are now.
+ * Keyed, so that a stored fingerprint gives no way to guess a password in the command.
+ */
+export function fingerprintOf({ tool, input, cwd }: ToolCall, hits: Hit[] = []): string {
   // A model words its description of a command differently each time.
   const what = tool === 'Bash' ? { ...input, description: '' } : input;
   return createHmac('sha256', KEY)
-    .update(sortedJson([tool, what, cwd]))
+    .update(sortedJson([tool, what, cwd, scriptsOf(hits)]))
     .digest('hex');
+}
+
+export function scriptsOf(hits: Hit[]): string {
+  return hits.find(({ scripts }) => scripts)?.scripts ?? '';
 }
 
 /** The exact calls that people have let through for the rest of the run. */
@@ -32,9 +39,9 @@ export class Waivers {
     this.#allowedDespiteDeny.clear();
   }
 
-  of(call: ToolCall): Pick<CallState, 'approvedEarlier' | 'allowedByOwner'> {
+  of(call: ToolCall, hits?: Hit[]): Pick<CallState, 'approvedEarlier' | 'allowedByOwner'> {
     // Hashing a large call takes time, and most sessions have no waivers.
-    const fingerprint = this.#approved.size + this.#allowedDespiteDeny.size > 0 ? fingerprintOf(call) : '';
+    const fingerprint = this.#approved.size + this.#allowedDespiteDeny.size > 0 ? fingerprintOf(call, hits) : '';
     return {
       approvedEarlier: this.#approved.has(fingerprint),
       allowedByOwner: this.#allowedDespiteDeny.has(fingerprint),

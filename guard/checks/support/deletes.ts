@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { EMPTY } from '../../programs/find';
 import type { Effect, Reading } from '../../reader';
+import { isWorkedOutByScript } from '../../scripts/findings';
 import { baseName, covers, fixedPart, hasWildcard, isWithin, matcher } from '../../shell/paths';
 import type { World } from '../../world';
 import { pathOf } from '../check';
@@ -49,6 +50,7 @@ function localRisk(effect: Effect, world: World): Risk {
   if (!wholesale && !effect.path.fill().includes('/.git/')) return undefined;
   const target = pathOf(effect);
   if (effect.path.startsUnknown) {
+    if (isWorkedOutByScript(effect)) return undefined;
     return wholesale ? { certain: false, detail: `It deletes ${target}, which could be anywhere.` } : undefined;
   }
   const harm = harmOf(effect.path.fill('*'), wholesale, world);

@@ -19,18 +19,19 @@ export interface Call {
   receiver: Result;
   /** The text of its arguments. */
   source: string;
+  position?: number;
 }
 
 const ENVIRONMENT = /^(?:environ|env|ENV|\$_ENV)$/;
 
 /** Goes through a script in order, working out the obvious values: literals, joins and well-known folders. */
 export class Evaluator {
-  private readonly variables = new Map<string, Result>();
+  protected variables = new Map<string, Result>();
   /** What the tests for a file that were met so far would tell. */
-  private readonly outcomes = new Map<Node, Outcome>();
+  protected readonly outcomes = new Map<Node, Outcome>();
 
   constructor(
-    private readonly shell: Shell,
+    protected readonly shell: Shell,
     private readonly onCall: (call: Call) => void,
   ) {}
 
@@ -40,7 +41,7 @@ export class Evaluator {
     return result;
   }
 
-  private resultOf(node: Node): Result {
+  protected resultOf(node: Node): Result {
     switch (node.kind) {
       case 'literal':
         return node.text;
@@ -63,6 +64,8 @@ export class Evaluator {
       case 'assign':
         this.variables.set(node.name, this.evaluate(node.value));
         return undefined;
+      case 'function':
+        return this.evaluate(node.body);
       case 'not':
         this.outcomes.set(node, negated(this.test(node.operand)));
         return undefined;
@@ -83,11 +86,11 @@ export class Evaluator {
     }
   }
 
-  private test(node: Node): Outcome {
+  protected test(node: Node): Outcome {
     return this.assuming([], node);
   }
 
-  private assuming(conditions: Outcome['ifTrue'], node: Node): Outcome {
+  protected assuming(conditions: Outcome['ifTrue'], node: Node): Outcome {
     const before = this.shell.conditions;
     this.shell.conditions = both(before, conditions);
     this.evaluate(node);
@@ -141,6 +144,7 @@ export class Evaluator {
       receiver: object && objectValue,
       args: node.args.map((arg) => this.evaluate(arg)),
       source,
+      position: node.position,
     };
     this.onCall(call);
     if (/^(?:exists?|existsSync|isfile|is_file|file_exists)$/.test(call.name)) {
@@ -174,7 +178,7 @@ export class Evaluator {
   }
 }
 
-function nameOf(node: Node): string {
+export function nameOf(node: Node): string {
   if (node.kind === 'name' || node.kind === 'member') return node.name;
   return node.kind === 'call' ? '()' : '';
 }

@@ -16,7 +16,7 @@ export interface InlineScript {
 }
 
 /** A script with none of these has no call that matters, and is not parsed. */
-const WORTH_READING =
+export const WORTH_READING =
   /rm(?:tree|_r|Sync|dir|\()|rimraf|remove|unlink|emptyDir|open|[rR]ead|write|appendFile|_contents|dotenv_v|copy|move|rename|system|exec|spawn|subprocess|query|statement|sqlite|parsed|environ|process\.env|ENV/;
 const PRINTS = /print|console\.|stdout|puts|echo|\bp /;
 const NAMES_ONLY = /split\(['"]=['"](?:, ?1)?\)\[0\]|\.keys\(/;
@@ -34,7 +34,7 @@ export function readInlineScript({ source, language, printsResult }: InlineScrip
   const quiet = { ...frame, capture: { text: '' } };
   const prints = printsResult || (PRINTS.test(source) && !NAMES_ONLY.test(source));
   const inner = prints && !frame.capture ? frame : quiet;
-  const usesDatabase = DATABASE_DRIVER.test(source) && !source.includes(':memory:');
+  const usesDatabase = opensDatabase(source);
 
   const evaluator = new Evaluator(shell, (call) => {
     const equivalent = equivalentOf(call, source, usesDatabase);
@@ -47,7 +47,11 @@ export function readInlineScript({ source, language, printsResult }: InlineScrip
   if (dumpsEnvironment(source, printsResult)) trace.read.command(['env'], shell, inner);
 }
 
-function parse(source: string, language: Language): Node {
+export function opensDatabase(source: string): boolean {
+  return DATABASE_DRIVER.test(source) && !source.includes(':memory:');
+}
+
+export function parse(source: string, language: Language): Node {
   if (language === 'python') return parsePython(source);
   return language === 'javascript' ? parseJavaScript(source) : scanScript(source);
 }

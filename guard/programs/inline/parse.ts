@@ -59,7 +59,34 @@ function convert(node: SyntaxNode, source: string, depth: number): Node {
     case 'CallExpression':
     case 'NewExpression':
       if (last?.name !== 'ArgList') break;
-      return { kind: 'call', callee: inner(first), args: argumentsOf(last, textOf, inner), source: textOf(last) };
+      return {
+        kind: 'call',
+        callee: inner(first),
+        args: argumentsOf(last, textOf, inner),
+        source: textOf(last),
+        position: node.from,
+      };
+    case 'FunctionDefinition':
+    case 'FunctionDeclaration':
+    case 'FunctionExpression':
+    case 'MethodDeclaration':
+    case 'ArrowFunction': {
+      const list = node.getChild('ParamList');
+      const parameters = (list ? childrenOf(list) : []).filter(({ name }) => /^Variable/.test(name)).map(textOf);
+      return {
+        kind: 'function',
+        name: first?.name === 'ParamList' ? undefined : textOf(first),
+        parameters: parameters.filter((name) => name !== 'self'),
+        body: {
+          kind: 'other',
+          children: withBindings(
+            all.filter((child) => child !== first),
+            textOf,
+            inner,
+          ),
+        },
+      };
+    }
     case 'BinaryExpression':
       return { kind: 'binary', operator: textOf(all[1]), left: inner(first), right: inner(last) };
     case 'UnaryExpression':

@@ -13,6 +13,7 @@ export type Node =
   /** Also the variable of a loop, which takes all of its values at once. */
   | { kind: 'assign'; name: string; value: Node }
   | { kind: 'if'; test: Node; body: Node; otherwise: Node; leaves: boolean }
+  | FunctionNode
   /** Anything else. Only the calls inside it matter. */
   | { kind: 'other'; children: Node[] };
 
@@ -22,6 +23,15 @@ export interface CallNode {
   args: Node[];
   /** The text of its arguments. */
   source: string;
+  /** Where it starts in the script. */
+  position?: number;
+}
+
+export interface FunctionNode {
+  kind: 'function';
+  name: string | undefined;
+  parameters: string[];
+  body: Node;
 }
 
 export const NOTHING: Node = { kind: 'other', children: [] };
