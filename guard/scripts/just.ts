@@ -104,7 +104,7 @@ class JustRun {
   private evaluate(expression: string, values: Map<string, string>): string {
     const { trace } = this.shell;
     trace.descend();
-    const tokens = expression.replace(/\s#[^'"]*$/, '').match(TOKEN) ?? [];
+    const tokens: string[] = expression.replace(/\s#[^'"]*$/, '').match(TOKEN) ?? [];
     const parts = tokens.includes('if') ? [undefined] : tokens.map((token) => this.valueOf(token, values));
     const value = parts.includes(undefined) ? unknown(`{{${expression}}}`) : parts.join('');
     trace.spend('words', tokens.length);

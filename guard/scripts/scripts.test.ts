@@ -243,7 +243,7 @@ if (process.argv.includes('--all')) wipe();
 );
 
 test('a nudge is about what the agent typed', () => {
-  const policy = compilePolicy({ extends: ['reminders'], rules: [] });
+  const policy = compilePolicy({ extends: ['recommended'], rules: [] });
   write('open.sh', 'chmod 777 build\n');
   expect(outcome('sh open.sh', policy)).toBe('allow');
   expect(outcome('sh open.sh; chmod 777 build', policy)).toBe('nudge');
