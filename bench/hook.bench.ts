@@ -2,7 +2,7 @@
 // Contestants take turns in a shuffled order, so that all meet the same machine. Run `npm run build` first, as root.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { join } from 'shlex';
@@ -27,6 +27,17 @@ const env = { HOME: home, PATH: `${path.dirname(process.execPath)}:/usr/bin:/bin
 const cli = path.resolve('dist/cli.js');
 mkdirSync(project);
 execFileSync('git', ['init', '-q'], { cwd: project, env });
+
+// `make check` opens four files, and reads about 200 commands.
+const step = (index: number): string =>
+  `if [ -d src/part${index} ]; then\n  eslint "src/part${index}" | tee -a lint.log\n  rm -rf "build/part${index}"\nfi\n`;
+const SCRIPTS = {
+  Makefile: 'OUT ?= build\ncheck: clean\n\tnpm run lint\nclean:\n\trm -rf $(OUT)\n',
+  'package.json': JSON.stringify({ scripts: { prelint: 'tsc --noEmit', lint: 'sh lint.sh all' } }),
+  'lint.sh': `set -e\n. ./steps.sh\ncase "$1" in all) steps ;; reset) dropdb shop ;; esac\n`,
+  'steps.sh': `steps() {\n${Array.from({ length: 50 }, (_, index) => step(index)).join('')}}\n`,
+};
+for (const [file, text] of Object.entries(SCRIPTS)) writeFileSync(path.join(project, file), text);
 
 function standalone(): Contestant {
   const run = (command: string): unknown => execFileSync(process.execPath, [cli, command], { cwd: project, env });
@@ -70,6 +81,12 @@ const SIZES = [
     name: '300 B command',
     rounds: 156,
     payload: (round: number) => payloadOf('Bash', { command: commands[round % commands.length] }),
+  },
+  {
+    name: 'call that opens scripts',
+    rounds: 60,
+    payload: () => payloadOf('Bash', { command: 'make check' }),
+    milliseconds: 10,
   },
   {
     name: '20 KB heredoc',
@@ -123,7 +140,9 @@ try {
       report(`${size.name}: ${ours.name} is faster than ${peer.name} by`, median(peer) / median(ours), 'x', {
         atLeast: 8,
       });
-      report(`${size.name}: ${ours.name} against ${floor.name}`, median(ours) / median(floor), 'x', { atMost: 2.5 });
+      if (size.milliseconds) report(`${size.name}: ${ours.name}`, median(ours), 'ms', { atMost: size.milliseconds });
+      else
+        report(`${size.name}: ${ours.name} against ${floor.name}`, median(ours) / median(floor), 'x', { atMost: 2.5 });
     }
   }
 } finally {

@@ -22,8 +22,8 @@ is matched against the absolute path where a finding is about a file, and otherw
 
 Rules judge what would really run. The guard follows pipes, substitutions, loops, functions, variables and \`cd\`, looks
 through wrappers such as \`sudo\`, \`xargs\`, \`sh -c\`, \`ssh\` and \`docker exec\`, and reads the obvious calls in inline scripts.
-Quoted text, \`--help\` and dry runs are not commands. File tools and patches go through the same checks. It does not open
-scripts that are already on disk, Makefiles or package scripts. \`agent-guard explain COMMAND\` shows what it sees.
+Quoted text, \`--help\` and dry runs are not commands. File tools and patches go through the same checks. It follows a call
+into [scripts on disk](scripts.md), package scripts, Makefiles and justfiles. \`agent-guard explain COMMAND\` shows what it sees.
 
 The examples assume the workspace /home/agent/project, and a repository whose state is unknown.`;
 

@@ -18,7 +18,7 @@ const INSTALLED = /\/(?:node_modules|site-packages|\.?venv)\/|\/bin\/activate$/;
 export function openScript(file: string, { trace }: Shell): Script | undefined {
   const { world, reading } = trace;
   const written = reading.written.get(file);
-  if (written !== undefined && !hasUnknown(written)) return { file, text: written };
+  if (written !== undefined && !hasUnknown(written)) reading.scripts.set(file, written);
   if (!reading.scripts.has(file)) {
     if (hasUnknown(file) || reading.scripts.size >= SCRIPT_LIMITS.files || world.kindOf(file) !== 'file')
       return undefined;

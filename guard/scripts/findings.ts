@@ -70,10 +70,11 @@ export function digestOf({ scripts }: Reading): string | undefined {
 
 /**
  * Whether an unknown path is one that a script works out for itself, which is nearly always its own build or temp folder.
- * A variable that the script never sets is another matter.
+ * Not so a variable that it never sets, a list of paths, or `$DIR/*`, which is the whole machine if the value is empty.
  */
 export function isWorkedOutByScript({ path, command }: Effect): boolean {
-  if (!command?.place) return false;
+  if (!command?.place || command.loop === 'while' || command.via.includes('xargs') || path.fill() === '/*')
+    return false;
   const name = /^\$\{?([A-Za-z_]\w*)\}?$/.exec(path.unknowns[0] ?? '')?.[1];
   return !name || command.variables.get(name) !== undefined;
 }

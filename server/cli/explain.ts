@@ -42,10 +42,11 @@ function section(title: string, lines: string[]): void {
   if (lines.length > 0) print(title, ...lines.map((line) => `  ${oneLine(line)}`), '');
 }
 
-function describeCommand({ argv: [program = '', ...args], via, remote, cwd }: Command, start: string): string {
+function describeCommand({ argv: [program = '', ...args], via, remote, cwd, place }: Command, start: string): string {
   // Unquoted, an argument such as a commit message would look like more of the command.
   const text = [baseName(program), ...args.map((arg) => (/\s|^$/.test(arg) ? JSON.stringify(arg) : arg))].join(' ');
   const notes = [
+    place && `at ${baseName(place.file)}:${place.line}`,
     via.length > 0 && `through ${via.join(', ')}`,
     remote ? `on ${remote.name}` : cwd.text !== start && `in ${cwd}`,
   ].filter(Boolean);
