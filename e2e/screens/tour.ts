@@ -148,6 +148,7 @@ export function ownerStops({ blocked, ended }: Team): Stop[] {
       views: { menu: [click('Manage Mia Chen')], invite: [click(/^Invite/)] },
     },
     { name: 'sandbox', path: '/settings/sandbox', shows: 'Require the sandbox' },
+    { name: 'model-keys', path: '/settings/model-keys', shows: 'For everyone', views: { add: [click('Add key')] } },
     { name: 'agents', path: '/settings/agents', shows: 'Gemini CLI' },
   ];
 }
