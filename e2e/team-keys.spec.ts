@@ -27,6 +27,7 @@ test("an owner stores a key once, and a member's agent works with it until she h
   await settings.getByLabel('Value').press('Enter');
   await store('ANTHROPIC_API_KEY', MOCK_KEY);
   await expect(settings.getByRole('button', { name: 'Replace ANTHROPIC_API_KEY' })).toBeVisible();
+  await expect(settings.getByText(model.url)).toBeVisible();
   await app.owner.put('/api/team/variables/GEMINI_API_KEY', { value: 'plain', secret: false });
   expect(JSON.stringify(await app.owner.get('/api/team/variables'))).not.toMatch(new RegExp(`${MOCK_KEY}|plain`));
   expect((await app.owner.request('PUT', '/api/team/variables/NPM_TOKEN', { value: 'x' })).status).toBe(400);
@@ -37,6 +38,9 @@ test("an owner stores a key once, and a member's agent works with it until she h
   await session.waitForTask(task);
   await hers.goto(`/sessions/${session.id}`);
   await expect(hers.getByText('team’s key')).toBeVisible();
+  await mia.put('/api/account/variables/ANTHROPIC_API_KEY', { value: MOCK_KEY });
+  await expect(hers.getByText('own key')).toBeVisible();
+  await mia.request('DELETE', '/api/account/variables/ANTHROPIC_API_KEY');
 
   await mia.put('/api/account/variables/CLAUDE_CODE_OAUTH_TOKEN', { value: 'a-subscription-token' });
   await mia.put('/api/account/variables/ANTHROPIC_BASE_URL', { value: model.url });

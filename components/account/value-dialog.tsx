@@ -71,7 +71,9 @@ export function ValueDialog({
   return (
     <FormDialog
       title={title}
-      description={kind.mark ? 'It is stored encrypted.' : 'It is stored encrypted, and never shown again.'}
+      description={
+        kind.mark || kind.choices ? 'It is stored encrypted.' : 'It is stored encrypted, and never shown again.'
+      }
       size={kind.multiline ? 'md' : 'sm'}
       submitLabel="Store"
       form={form}

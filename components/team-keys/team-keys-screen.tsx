@@ -22,7 +22,8 @@ const TEAM_VARIABLE: ValueKind = {
       .filter(({ name }) => isModelVariable(name))
       .map(({ name, label }) => ({ name, label: `${PROVIDERS[provider].name}: ${label}` })),
   ),
-  store: (name, json) => call(variables[':name'].$put({ param: { name }, json })),
+  // The server keeps a key secret, and lets owners read a base URL that holds none.
+  store: (name, { value, replaces }) => call(variables[':name'].$put({ param: { name }, json: { value, replaces } })),
   remove: (name) => call(variables[':name'].$delete({ param: { name } })),
 };
 

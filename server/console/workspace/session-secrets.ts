@@ -1,4 +1,6 @@
 import path from 'node:path';
+import { findManifest } from '@/common/agents';
+import { queryKeys } from '@/common/query-keys';
 import type { Person, Prisma, Session } from '@/prisma/client/client';
 import type { StoredSecret } from '../../protocol/account-jobs';
 import type { GitAccess } from '../../protocol/launch';
@@ -67,6 +69,13 @@ async function sendSecrets(app: App, session: Session): Promise<void> {
   keeper?.send({ type: 'secrets', secrets: textsOf(secrets) });
   keeper?.send({ type: 'model_routes', routes: modelRoutes });
   keeper?.send({ type: 'git_access', token: git.token, secrets, files: Object.keys(files) });
+
+  // An agent that started on a login stays on it.
+  const provider = session.keyOwner && findManifest(session.agent)?.cli?.provider;
+  const keyOwner = provider && modelRoutes[provider]?.keyOwner;
+  if (!keyOwner || keyOwner === session.keyOwner) return;
+  await app.db.session.update({ where: { id: session.id }, data: { keyOwner }, select: { id: true } });
+  app.live.publish([queryKeys.session(session.id)], session.personId);
 }
 
 async function secretsFor(app: App, work: WorkContext): Promise<StoredSecret[]> {
