@@ -35,17 +35,11 @@ export async function runAccountJob<Name extends AccountJobName>(
   const folder = 'folder' in input && !isRemoval ? String(input.folder) : undefined;
   const operation = {
     personId: work.personId,
-    job: folder ? job : withOwnSecretsOnly(job),
+    job,
     folder,
     evenIfRetired: isRemoval,
   };
   return resultOf(name, await queue.run(() => app.supervisor.run('runAccountJob', operation)));
-}
-
-/** The account could read the memory of a job that has no sandbox. So that masks only the secrets that it works with. */
-function withOwnSecretsOnly(job: AccountJob): AccountJob {
-  const given = [job.git.token, ...Object.values(job.variables)];
-  return { ...job, secrets: job.secrets.filter(({ text }) => given.some((value) => value?.includes(text))) };
 }
 
 export async function prepareJob<Name extends AccountJobName>(
