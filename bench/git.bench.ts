@@ -1,9 +1,7 @@
 // A clone and a push of 200 MB, through a session's gateway and straight to the same server. They take turns, so that
 // both meet the same machine. Run `npm run build` first, as root.
-import { execFile } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import { TestConsole } from '@/e2e/support/console';
 import { attempt } from '@/guard/errors';
 import { GIT_TOKEN, startGitServer } from '@/server/workspace/testing/git-server';
@@ -16,9 +14,11 @@ for n in $(seq 200); do head -c 1000000 /dev/urandom > $n.bin; done
 git -c core.compression=0 add . && git commit -qm Large && git repack -adq --window=0 && rm *.bin`;
 /** Runs the rest, and adds its milliseconds to a file. */
 const TIMED = 'name=$1; shift; begun=$(date +%s%3N); "$@" && echo $(($(date +%s%3N) - begun)) >> $name.ms';
+const DIRECT = `unset GIT_CONFIG_PARAMETERS; exec git -c 'http.extraHeader=Authorization: Basic ${btoa(`x:${GIT_TOKEN}`)}' "$@"`;
 
-const server = await startGitServer({ 'timed.sh': TIMED, 'prepare.sh': PREPARE });
-const app = await TestConsole.start();
+const server = await startGitServer({ 'timed.sh': TIMED, 'prepare.sh': PREPARE, 'direct.sh': DIRECT });
+// Without namespaces, so that both ways can start in the session, at the same priority.
+const app = await TestConsole.start({ namespaces: false });
 
 try {
   const { owner } = app;
@@ -35,13 +35,6 @@ try {
     await session.type(`${line}; echo ended-$((${++lines}))\r`);
     await session.waitForScreen(`ended-${lines}\n`);
   };
-  const login = `http.extraHeader=Authorization: Basic ${btoa(`x:${GIT_TOKEN}`)}`;
-  const direct = (name: string, ...args: string[]): Promise<unknown> =>
-    promisify(execFile)('nice', ['sh', 'timed.sh', name, 'git', '-c', login, ...args], {
-      cwd: workspace,
-      env: { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: `${app.scratch}/gitconfig` } as unknown as NodeJS.ProcessEnv,
-    });
-  writeFileSync(`${app.scratch}/gitconfig`, '[safe]\ndirectory = *\n');
   const forgetPush = (): void => {
     server.git('update-ref', '-d', `refs/heads/${branch}`);
     rmSync(`${server.folder}/.git/objects/pack`, { recursive: true });
@@ -55,13 +48,11 @@ try {
   await inSession('sh prepare.sh');
   const before = peakMb();
   for (let round = 0; round < ROUNDS; round++) {
-    await direct('push-direct', 'push', '-q', server.url, `HEAD:refs/heads/${branch}`);
-    forgetPush();
-    await inSession(`sh timed.sh push-gateway git push -q ${server.url} HEAD`);
-    await direct('clone-direct', 'clone', '-q', '--bare', server.url, `${app.scratch}/clone`);
-    rmSync(`${app.scratch}/clone`, { recursive: true });
-    await inSession(`sh timed.sh clone-gateway git clone -q --bare ${server.url} /tmp/clone; rm -rf /tmp/clone`);
-    forgetPush();
+    for (const [way, git] of Object.entries({ direct: 'sh direct.sh', gateway: 'git' })) {
+      await inSession(`sh timed.sh push-${way} ${git} push -q ${server.url} HEAD`);
+      await inSession(`sh timed.sh clone-${way} ${git} clone -q --bare ${server.url} clone; rm -rf clone`);
+      forgetPush();
+    }
   }
 
   for (const work of ['clone', 'push']) {

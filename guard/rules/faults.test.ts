@@ -42,7 +42,7 @@ test.each<[string, unknown, string, string]>([
   [
     'an example that is missed',
     { rules: [{ ...rule, examples: { should_fire: ['x', 'y'] } }] },
-    'rules.0.examples.should_fire.1',
+    'rules.0.examples?.should_fire ?? [].1',
     'does not fire on: y',
   ],
   [
@@ -105,7 +105,7 @@ test('expanded rules are a valid file with the same verdicts', () => {
   expect([findFaults(overridden), findFaults(snapshot)]).toEqual([[], []]);
   expect(expandRules(snapshot)).toEqual(expandRules(overridden));
   const [before, after] = [compilePolicy(overridden), compilePolicy(snapshot)];
-  for (const command of ['ls', ...PACKS.recommended.rules.flatMap(({ examples }) => examples.should_fire)]) {
+  for (const command of ['ls', ...PACKS.recommended.rules.flatMap(({ examples }) => examples?.should_fire ?? [])]) {
     const call = exampleCall({ id: 'any' }, command);
     expect(judge(call, after, EXAMPLE_WORLD)).toEqual(judge(call, before, EXAMPLE_WORLD));
   }

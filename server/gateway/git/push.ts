@@ -60,7 +60,7 @@ export async function carryPush(exchange: Exchange, warden: PushWarden): Promise
   const say = (text: string): void => {
     said += said ? `\n${text}` : text;
     keepAlive ??= setInterval(speak, KEEP_ALIVE_MS);
-    upload.saved().then(
+    upload.save().then(
       () => setImmediate(speak),
       () => {},
     );

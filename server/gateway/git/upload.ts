@@ -34,23 +34,21 @@ export class Upload {
     return bytes;
   }
 
-  /** Writes the rest to a file as it arrives, so that its sender need not wait. The file may be removed at any time. */
-  async startSaving(path: string): Promise<void> {
-    const file = await open(path, 'wx+', 0o600);
-    this.#file = file;
-    this.#saving = (async () => {
-      while (!this.#isReleased) {
-        const chunk = await this.#next();
-        if (!chunk) return;
-        await file.appendFile(chunk);
-      }
-    })();
-    this.#saving.catch(() => {});
+  /** Makes the file for `save`. It may be removed at any time. */
+  async openFile(path: string): Promise<void> {
+    this.#file = await open(path, 'wx+', 0o600);
   }
 
-  /** Resolves when the file holds the whole rest. */
-  async saved(): Promise<void> {
-    await this.#saving;
+  /** Takes the rest from the client, which is otherwise left to wait. Resolves when the file holds all of it. */
+  save(): Promise<void> {
+    this.#saving ??= (async () => {
+      while (this.#file && !this.#isReleased) {
+        const chunk = await this.#next();
+        if (!chunk) return;
+        await this.#file.appendFile(chunk);
+      }
+    })();
+    return this.#saving;
   }
 
   /** The whole body, from its first byte. */

@@ -42,7 +42,7 @@ export function examinePush(push: IncomingPush, guarded: Guarded): Promise<Exami
   const format = objectFormatOf(tips[0]);
 
   return withTempFolder(async (scratch) => {
-    await push.upload.startSaving(path.join(scratch, 'incoming.pack'));
+    await push.upload.openFile(path.join(scratch, 'incoming.pack'));
     const init = ['git', 'init', '-q', '--bare', '--template=', `--object-format=${format}`, scratch];
     const [onServer] = await Promise.all([push.idsOnServer(), repo.shell(init, { env: PLAIN_GIT })]);
     const objects = path.join(repo.gitDir, 'objects');
@@ -90,7 +90,7 @@ export function examinePush(push: IncomingPush, guarded: Guarded): Promise<Exami
 async function takePack(push: IncomingPush, personsGit: Git, git: Git, scratch: string): Promise<void> {
   const refs = ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*'];
   const fetch = ['fetch', '-q', '--update-head-ok', '--no-recurse-submodules', '--', push.repository.href, ...refs];
-  await Promise.all([personsGit(fetch, { timeoutMs: FETCH_MS }), push.upload.saved()]);
+  await Promise.all([personsGit(fetch, { timeoutMs: FETCH_MS }), push.upload.save()]);
   await git(['index-pack', '--stdin', '--fix-thin'], { inputFile: path.join(scratch, 'incoming.pack') });
 }
 
