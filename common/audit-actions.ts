@@ -20,6 +20,8 @@ export const AUDIT_ACTIONS = [
   'value.removed',
   'agent.installed',
   'sandbox.changed',
+  'budget.changed',
+  'price.changed',
   'webhook.changed',
   'person.joined',
   'person.invited',

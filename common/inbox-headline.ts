@@ -10,6 +10,9 @@ export function headlineOf(item: InboxItem): string {
     return item.passes ? 'The call you reported now passes' : 'Your report was closed';
   return {
     approval: 'Approval needed',
+    budget: 'Budget used up',
+    budget_warning: 'Budget nearly used up',
+    unpriced_model: 'A model has no price',
     dispute: 'A rule may be wrong',
     guard_error: 'Guard error',
     guard_silent: 'Guard not reporting',

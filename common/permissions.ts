@@ -38,6 +38,8 @@ const PERMISSIONS = {
   'projects.manage': inBrowser(owner),
   'sandbox.require': inBrowser(owner),
   'teamKeys.manage': inBrowser(owner),
+  /** Budgets and prices. */
+  'budgets.manage': inBrowser(owner),
   'agents.install': inBrowser(owner),
   /** Rule health, backtests and the audit log. */
   'insights.read': owner,

@@ -26,6 +26,7 @@ export const queryKeys = {
   ruleHealth: ['policy', 'health'],
   history: ['history'],
   audit: ['audit'],
+  usage: ['usage'],
   backtest: (id: string) => ['backtest', id] as const,
 
   // The console never announces these: they are costly to fetch, or do not change.

@@ -16,6 +16,9 @@ import { OUTCOMES } from './outcomes';
 const COLOURS: Partial<Record<InboxItem['kind'], string>> = {
   approval: 'text-guard',
   block: 'text-guard',
+  budget: 'text-guard',
+  budget_warning: 'text-guard',
+  unpriced_model: 'text-guard',
   limit: 'text-guard',
   unanswered: 'text-guard',
   dispute_answered: 'text-accent',

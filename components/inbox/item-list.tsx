@@ -1,6 +1,7 @@
 'use client';
 
 import { type ReactNode, useEffect, useState } from 'react';
+import { BudgetCard } from '@/components/usage/budget-card';
 import type { InboxItem } from '@/server/console/inbox/schemas';
 import { useItem } from './hooks';
 import { NoticeCard } from './notice-card';
@@ -12,6 +13,7 @@ const SHOW_DECIDED_MS = 6000;
 export function ItemCard({ item, departed = false }: { item: InboxItem; departed?: boolean }): ReactNode {
   const { data: closed } = useItem(item.id, departed);
   const latest = (departed && closed) || item;
+  if (latest.kind === 'budget') return <BudgetCard item={latest} />;
   return latest.kind === 'approval' ? <RequestCard item={latest} /> : <NoticeCard item={latest} />;
 }
 

@@ -3,6 +3,7 @@
 import {
   Check,
   Clock,
+  Coins,
   Flag,
   Gauge,
   type LucideIcon,
@@ -20,6 +21,7 @@ import { WasWrongButton } from '@/components/mistakes/buttons';
 import { Button } from '@/components/ui/button';
 import { Facts } from '@/components/ui/card';
 import { Command, Untrusted } from '@/components/ui/code';
+import { describeSpending } from '@/components/usage/budget-card';
 import type { InboxItem } from '@/server/console/inbox/schemas';
 import { AllowCall } from './allow-call';
 import { CallInput } from './call-input';
@@ -29,10 +31,12 @@ import { ItemFrame } from './item-frame';
 import { KeyHint } from './keyboard';
 import { RuleHit } from './rule-hit';
 
-type Notice = Exclude<InboxItem, { kind: 'approval' }>;
+type Notice = Exclude<InboxItem, { kind: 'approval' | 'budget' }>;
 
 const ICONS: Record<Notice['kind'], LucideIcon> = {
   block: ShieldAlert,
+  budget_warning: Coins,
+  unpriced_model: Coins,
   dispute: Flag,
   dispute_answered: Flag,
   guard_error: TriangleAlert,
@@ -134,6 +138,15 @@ function Explanation({ item }: { item: Notice }): ReactNode {
           </p>
           <p className="text-muted">{adviseOnLimit(item)}</p>
         </>
+      );
+    case 'budget_warning':
+      return <p>{describeSpending(item)} When it is all spent, the session waits for an owner to raise the budget.</p>;
+    case 'unpriced_model':
+      return (
+        <p>
+          The price of <Untrusted>{item.model}</Untrusted> is unknown, so no budget counts it. An owner can set its
+          price on the Usage page.
+        </p>
       );
     case 'interrupted':
       return <p>{item.reason} Open the session to resume it.</p>;

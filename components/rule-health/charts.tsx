@@ -2,29 +2,12 @@
 import type { ReactNode } from 'react';
 import { Area, AreaChart, Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
 import { DAY_MS } from '@/common/analytics';
+import { ACCENT, AXIS, dayLabel, FRAME, TOOLTIP } from '@/components/ui/chart-style';
 import type { LibrarySize } from '@/server/console/rule-health/schemas';
-
-const FRAME = { responsive: true, style: { width: '100%', height: '100%' }, margin: { top: 8, right: 12 } };
-const AXIS = { tickLine: false, axisLine: false, tick: { fill: 'var(--color-muted)', fontSize: 11 } };
-const ACCENT = 'var(--color-accent-solid)';
-const TOOLTIP = {
-  isAnimationActive: false,
-  itemStyle: { color: 'var(--color-fg)', padding: 0 },
-  contentStyle: {
-    background: 'var(--color-raised)',
-    border: '1px solid var(--color-line)',
-    borderRadius: 6,
-    fontSize: 12,
-  },
-};
 
 export function HitsChart({ from, hits }: { from: string; hits: number[] }): ReactNode {
   const data = hits.map((count, index) => ({
-    day: new Date(Date.parse(from) + index * DAY_MS).toLocaleDateString(undefined, {
-      month: 'short',
-      day: 'numeric',
-      timeZone: 'UTC',
-    }),
+    day: dayLabel(Date.parse(from) + index * DAY_MS),
     Hits: count,
   }));
   return (

@@ -3,6 +3,7 @@
 import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
 import { findManifest, nameOfAgent } from '@/common/agents';
+import { formatCost, formatTokens } from '@/common/usage';
 import { SessionSandbox } from '@/components/sandbox/session-sandbox';
 import type { SessionView } from '@/server/console/sessions/schemas';
 import { rulesName } from './status';
@@ -11,7 +12,7 @@ const KEY_NAMES = { person: 'own key', project: 'projectâ€™s key', team: 'teamâ€
 
 /** Whose session it is and how it runs. A phone folds some away, as its terminal needs the room. */
 export function SessionDetails({ session }: { session: SessionView }): ReactNode {
-  const { personName, projectName, agent, model, branch, account, revision, readOnlyDb } = session;
+  const { personName, projectName, agent, model, branch, account, revision, readOnlyDb, usage } = session;
   const agentName = nameOfAgent(agent);
   const [unfolded, setUnfolded] = useState(false);
   const extra = unfolded ? undefined : 'max-md:hidden';
@@ -23,6 +24,11 @@ export function SessionDetails({ session }: { session: SessionView }): ReactNode
       {session.keyOwner && <span className={extra}>{KEY_NAMES[session.keyOwner]}</span>}
       {!session.keyOwner && projectName && account && findManifest(agent)?.cli && (
         <span title="This agent uses a login and no stored key, so its tokens are not counted.">not metered</span>
+      )}
+      {usage.requests > 0 && (
+        <span>
+          {formatTokens(usage.inputTokens)} tokens in, {formatTokens(usage.outputTokens)} out, cost {formatCost(usage)}
+        </span>
       )}
       {readOnlyDb && <span>read-only database</span>}
       {account && projectName && <SessionSandbox session={session} />}

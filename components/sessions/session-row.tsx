@@ -4,6 +4,7 @@ import clsx from 'clsx';
 import { Shield } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { nameOfAgent } from '@/common/agents';
+import { formatCost } from '@/common/usage';
 import { Badge } from '@/components/ui/badge';
 import { RowLink } from '@/components/ui/card';
 import { Untrusted } from '@/components/ui/code';
@@ -35,6 +36,7 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
         <p className="truncate">
           <span className="text-fg">{session.personName}</span> ·{' '}
           {session.projectName ? `${session.projectName} · ${nameOfAgent(session.agent)}` : 'Home folder'}
+          {session.usage.requests > 0 && ` · cost ${formatCost(session.usage)}`}
         </p>
         <p className="truncate">
           {session.account && (

@@ -4,6 +4,7 @@ import {
   Bot,
   Box,
   CircleUser,
+  Coins,
   FolderGit2,
   Globe,
   Inbox,
@@ -35,6 +36,7 @@ export const DAILY: Destination[] = [
 
 export const OVERSIGHT: Destination[] = [
   { href: '/rule-health', label: 'Rule health', icon: Activity, needs: 'insights.read' },
+  { href: '/usage', label: 'Usage', icon: Coins },
   { href: '/audit', label: 'Audit', icon: ScrollText, needs: 'insights.read' },
 ];
 

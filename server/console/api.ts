@@ -23,6 +23,7 @@ import { terminalSocket } from './sessions/terminal';
 import { statusRoutes } from './status/routes';
 import { suggestionRoutes } from './suggestions/routes';
 import { teamKeyRoutes } from './team-keys/routes';
+import { usageRoutes } from './usage/routes';
 
 const signedIn = new Hono<SignedIn>()
   .use(async (c, next) => {
@@ -52,6 +53,7 @@ const signedIn = new Hono<SignedIn>()
   .route('/', historyRoutes)
   .route('/', mistakeRoutes)
   .route('/', auditRoutes)
+  .route('/', usageRoutes)
   .route('/', changeRoutes)
   .route('/', inboxRoutes);
 

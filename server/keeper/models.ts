@@ -7,11 +7,14 @@ import { dialAdmitted } from '../gateway/gateway';
 import { localPathOf } from '../gateway/models/keys';
 import { ModelGateway, modelServer } from '../gateway/models/model-gateway';
 import { ProxySettings } from '../gateway/proxy';
+import { lookUpRates } from '../prices/look-up';
 import type { KeeperStart } from '../protocol/launch';
 import type { ModelRoutes } from '../protocol/models';
 import type { Sandbox } from '../sandbox/sandbox';
+import { Budget } from './budget';
 import type { Link } from './link';
 import type { SessionNetwork } from './network/open';
+import type { Pause } from './pause';
 import type { Recorder } from './recorder';
 import type { Reporter } from './reporter';
 
@@ -30,6 +33,7 @@ export interface ModelParts {
   /** Absent where the session has the machine's network. */
   network?: SessionNetwork;
   link: Link;
+  pause: Pause;
   recorder: Recorder;
   reporter: Reporter;
 }
@@ -59,7 +63,7 @@ function notProxied(variables: Record<string, string>): Record<string, string> {
 }
 
 export function serveModels({ launch, environment }: KeeperStart, server: Server, parts: ModelParts): ModelGateway {
-  const { network, link, recorder, reporter } = parts;
+  const { network, link, pause, recorder, reporter } = parts;
   const forwarderThrough = (dialer: Dialer): Forwarder =>
     new Forwarder(async (to) => {
       const socket = await (network ? dialAdmitted(dialer, network.gate, to) : dialer.dial(to));
@@ -70,11 +74,17 @@ export function serveModels({ launch, environment }: KeeperStart, server: Server
   // A proxy that a member names would be sent a key that is not theirs.
   const forSharedKey = forwarderThrough(new Dialer(new ProxySettings(environment)));
 
+  const budget = new Budget(launch.budgets, { pause, reporter, lookUpRates });
+  link.on('budgets', ({ state }) => budget.update(state));
   const gateway = new ModelGateway({
     standIns: launch.models?.standIns ?? {},
     forwarderFor: (keyOwner) => (keyOwner === 'person' ? forOwnKey : forSharedKey),
-    onUsage: (usage) =>
-      reporter.report({ type: 'model_usage', usage: { ...usage, model: recorder.text(usage.model, 150) } }),
+    admit: () => budget.admit(),
+    onUsage(measured) {
+      const usage = { ...measured, model: recorder.text(measured.model, 150) };
+      reporter.report({ type: 'model_usage', usage });
+      budget.add(usage);
+    },
   });
   const setRoutes = (routes: ModelRoutes): void => {
     gateway.routes = routes;

@@ -9,7 +9,7 @@ export class Pause {
     private readonly signalAgent: (signal: 'SIGSTOP' | 'SIGCONT') => void,
   ) {}
 
-  set(reason: 'hook' | 'limit', holds: boolean): void {
+  set(reason: 'hook' | 'limit' | 'budget', holds: boolean): void {
     if (holds) this.#reasons.add(reason);
     else this.#reasons.delete(reason);
     const isPaused = this.#reasons.size > 0;

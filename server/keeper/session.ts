@@ -103,7 +103,8 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     openNetwork(start, sandbox.ownNetwork, { ...deciding, dialer, recorder, reporter, running: rewind.running });
   const network = gateway?.gate;
   const models =
-    modelListener && serveModels(start, modelListener.server, { dialer, network: gateway, link, recorder, reporter });
+    modelListener &&
+    serveModels(start, modelListener.server, { dialer, network: gateway, link, pause, recorder, reporter });
   const git = openGit(start, gitWay, { ...deciding, ...opened, dialer, env, link, log, network, repo });
   const gate = new Gate({ ...deciding, adapter, git, log, network, rewind });
   // Node compiles code on first use, which would make the agent's first call take ten times as long as the rest.

@@ -1,5 +1,7 @@
 // The WebSocket between a keeper and the console. Each side skips a message that it does not know.
+
 import * as z from 'zod';
+import { budgetStateSchema } from './budgets';
 import { storedSecretSchema } from './launch';
 import { modelRoutesSchema } from './models';
 
@@ -76,6 +78,7 @@ export const toKeeperSchema = z.discriminatedUnion('type', [
     secrets: z.array(storedSecretSchema),
     files: z.array(z.string()),
   }),
+  z.object({ type: z.literal('budgets'), state: budgetStateSchema }),
   z.object({ type: z.literal('person_returned') }),
   z.object({ type: z.literal('list_ports'), askId: z.number() }),
   /** Its tunnel carries the bytes of one connection to that port. */

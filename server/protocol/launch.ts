@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { PERMISSION_MODES } from '@/guard/agents/adapter';
 import { sandboxSchema } from '../sandbox/description';
 import { accountSchema, folderSchema } from './account';
+import { budgetStateSchema } from './budgets';
 import { limitsSchema } from './limits';
 import { modelAccessSchema } from './models';
 
@@ -70,6 +71,7 @@ export const launchSchema = z.object({
   variables: variablesSchema,
   /** Its keys stay in the keeper. `variables` has their stand-ins. */
   models: modelAccessSchema.optional(),
+  budgets: budgetStateSchema.optional(),
   /** Redacted from everything that the keeper reports. */
   secrets: z.array(z.string()),
 });

@@ -2,6 +2,7 @@
 
 import * as z from 'zod';
 import { ACTIONS, DECIDERS } from '@/common/actions';
+import { budgetUseSchema } from './budgets';
 import { callChangesSchema, checkpointStateSchema, restoredSchema } from './checkpoints';
 import { limitReachedSchema, limitsSchema } from './limits';
 import { modelUsageSchema } from './models';
@@ -170,6 +171,9 @@ export const reportSchema = z.discriminatedUnion('type', [
   /** The agent that was paused at a limit has room again. */
   z.object({ type: z.literal('limit_cleared') }),
   z.object({ type: z.literal('model_usage'), usage: modelUsageSchema }),
+  /** A model request waits, and the agent is paused. */
+  z.object({ type: z.literal('budget_used_up'), budget: budgetUseSchema }),
+  z.object({ type: z.literal('budget_cleared') }),
   z.object({ type: z.literal('ended'), ending: endingSchema, screen: screenSchema }),
 ]);
 export type Report = z.infer<typeof reportSchema>;

@@ -22,6 +22,7 @@ export async function acknowledge(context: Context, id: string): Promise<void> {
   const item = await findItem(context.app.db, context.actor, id);
   authorize(context.actor, 'inbox.acknowledge', subjectOf(item));
   if (item.kind === 'approval') throw new Refusal('invalid', 'A request must be approved or rejected.');
+  if (item.kind === 'budget') throw new Refusal('invalid', 'Raise the budget, or stop the session.');
   await closeBatch(context, { id, status: 'open' });
 }
 

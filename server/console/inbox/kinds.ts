@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { InboxItem } from '@/prisma/client/client';
+import { budgetUseSchema } from '../../protocol/budgets';
 import { limitReachedSchema } from '../../protocol/limits';
 import { duringSchema } from '../../protocol/network';
 import { recordedCallSchema, recordedHitSchema, requestSchema } from '../../protocol/reports';
@@ -18,6 +19,10 @@ const itemSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('guard_error'), message: z.string(), ruleId: z.string().optional() }),
   z.object({ kind: z.literal('guard_silent') }),
   limitReachedSchema.extend({ kind: z.literal('limit') }),
+  /** Open for as long as the session waits. */
+  budgetUseSchema.extend({ kind: z.literal('budget') }),
+  budgetUseSchema.extend({ kind: z.literal('budget_warning') }),
+  z.object({ kind: z.literal('unpriced_model'), model: z.string() }),
   z.object({ kind: z.literal('interrupted'), reason: z.string() }),
   /** Requests that expired or were then refused at once. Acknowledging it tells the session that someone is back. */
   z.object({ kind: z.literal('unanswered'), summary: z.string() }),

@@ -64,7 +64,7 @@ async function closeRequest(batch: Batch, at: Date, item: InboxItem, outcome: Re
   );
   if (outcome === 'approved') batch.set({ step: call.summary });
   const waiting = await batch.tx.inboxItem.findFirst({
-    where: { sessionId: batch.session.id, status: 'open', rank: INBOX_RANKS.approval },
+    where: { sessionId: batch.session.id, status: 'open', rank: INBOX_RANKS.approval, kind: 'approval' },
     orderBy: { updatedAt: 'desc' },
   });
   batch.set({ heldCall: waiting && requestOf(waiting).call.summary });

@@ -9,6 +9,9 @@ export type { InboxData, InboxKind, RecordedCall, RecordedHit };
 /** The order of the open view. */
 export const INBOX_RANKS: Record<InboxKind, number> = {
   approval: 0,
+  budget: 0,
+  budget_warning: 1,
+  unpriced_model: 1,
   guard_error: 1,
   guard_silent: 1,
   interrupted: 1,

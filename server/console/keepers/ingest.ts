@@ -4,6 +4,9 @@ import type { App } from '../app';
 import { raiseNotice } from '../inbox/raise';
 import { storeAttended, storeRequest, storeRequestClosed } from '../inbox/requests';
 import { storeHostCounts } from '../network/session-hosts';
+import { endBudgetWait, startBudgetWait } from '../usage/budget-cards';
+import { sendBudgetsAfterSpending } from '../usage/budget-state';
+import { storeUsage, type TimedUsage } from '../usage/store';
 import type { Batch } from './batch';
 import { storeCall, storeConnection, storeResult, storeUnchecked } from './calls';
 import { changeSession } from './change-session';
@@ -13,16 +16,21 @@ import { endPauseAtLimit, storeLimitReached } from './limits';
 const STEP_LENGTH = 200;
 
 /** Stores journal lines. Each is stored once, however often it is sent, because its number is stored with it. */
-export function ingest(app: App, sessionId: string, lines: string): Promise<{ ended: boolean }> {
+export async function ingest(app: App, sessionId: string, lines: string): Promise<{ ended: boolean }> {
   const entries = lines.split('\n').flatMap((line) => (line && readMessage(journalEntrySchema, line)) || []);
-  return changeSession(app, sessionId, async (batch) => {
+  const usage: TimedUsage[] = [];
+  const stored = await changeSession(app, sessionId, async (batch) => {
     for (const entry of entries) {
       if (batch.session.endedAt || entry.seq <= batch.session.lastSeq) continue;
-      await store(batch, entry);
+      if (entry.report.type === 'model_usage') usage.push({ at: new Date(entry.at), usage: entry.report.usage });
+      else await store(batch, entry);
       batch.set({ lastSeq: entry.seq });
     }
+    await storeUsage(batch, usage);
     return { ended: batch.session.ending !== null };
   });
+  if (usage.length > 0) await sendBudgetsAfterSpending(app, sessionId);
+  return stored;
 }
 
 async function store(batch: Batch, { at: time, report }: JournalEntry): Promise<void> {
@@ -104,6 +112,10 @@ async function store(batch: Batch, { at: time, report }: JournalEntry): Promise<
       return storeLimitReached(batch, at, report.reached);
     case 'limit_cleared':
       return endPauseAtLimit(batch, at);
+    case 'budget_used_up':
+      return startBudgetWait(batch, at, report.budget);
+    case 'budget_cleared':
+      return endBudgetWait(batch, at);
     case 'ended':
       batch.set({ ending: report.ending });
       return storeScreen(batch, report.screen);

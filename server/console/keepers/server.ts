@@ -13,6 +13,7 @@ import { hasReserveToSpare, isDiskFull } from '../database/reserve';
 import { resendDecisions } from '../inbox/deliver';
 import { finishSession } from '../sessions/finish';
 import { isSessionLocked } from '../sessions/lock';
+import { sendBudgets } from '../usage/budget-state';
 import { refreshSecrets } from '../workspace/session-secrets';
 import { ingest } from './ingest';
 import { KeeperLink } from './links';
@@ -104,4 +105,5 @@ function follow(app: App, sessionId: string, link: KeeperLink): void {
       }
     });
   app.keepers.add(sessionId, link);
+  void sendBudgets(app, sessionId);
 }

@@ -11,6 +11,7 @@ const blocked = {
   blockedAt: new Date(0),
   guardSilent: false,
   pausedAtLimit: null,
+  waitsForBudget: false,
   ending: null,
   endedAt: null,
 } as const;

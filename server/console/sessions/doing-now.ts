@@ -17,6 +17,7 @@ type Facts = Pick<
   | 'blockedAt'
   | 'guardSilent'
   | 'pausedAtLimit'
+  | 'waitsForBudget'
   | 'ending'
   | 'endedAt'
 >;
@@ -26,6 +27,7 @@ export function doingNow(session: Facts, now: number = Date.now()): DoingNow {
   if (session.endedAt) return { text: endingSchema.safeParse(session.ending).data?.reason ?? 'Ended', tone: 'plain' };
   if (session.guardSilent) return { text: 'Guard not reporting', tone: 'amber' };
   if (session.pausedAtLimit) return { text: 'Paused at a limit', tone: 'amber' };
+  if (session.waitsForBudget) return { text: 'Waiting for a higher budget', tone: 'amber' };
   if (blockedAt && blockText !== null) {
     const until = blockedAt.getTime() + BLOCK_SHOWN_MS;
     const movedOn = stepAt !== null && stepAt > blockedAt;

@@ -4,6 +4,7 @@ import { raiseNotice } from '../inbox/raise';
 import { withdrawRequests } from '../inbox/requests';
 import { changeSession } from '../keepers/change-session';
 import { ingest } from '../keepers/ingest';
+import { endBudgetWait } from '../usage/budget-cards';
 import { isSessionLocked, withSessionLock } from './lock';
 
 const INTERRUPTED: Ending = { state: 'interrupted', reason: 'The session crashed, or the machine restarted.' };
@@ -32,6 +33,7 @@ export async function finishNow(app: App, sessionId: string, unlessReported: End
     const at = new Date();
     const ending = endingSchema.safeParse(batch.session.ending).data ?? unlessReported;
     await withdrawRequests(batch, at);
+    await endBudgetWait(batch, at);
     batch.set({ state: ending.state, ending, endedAt: at, guardSilent: false, pausedAtLimit: null });
     batch.addEvent('session_ended', at, ending);
     if (ending.state === 'interrupted') await raiseNotice(batch, at, 'interrupted', '', { reason: ending.reason });

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { withCost } from '@/common/usage';
 import type { PermissionMode } from '@/guard/agents/adapter';
 import type { Prisma } from '@/prisma/client/client';
 import { checkpointStateSchema } from '../../protocol/checkpoints';
@@ -7,6 +8,7 @@ import { keyOwnerSchema } from '../../protocol/models';
 import type { App, Context } from '../app';
 import { jsonText } from '../database/json';
 import { currentRevision } from '../policy/revisions';
+import { storedUsageSchema } from '../usage/schemas';
 import { doingNow } from './doing-now';
 import { findSession } from './find';
 import type { SessionView } from './schemas';
@@ -47,6 +49,7 @@ export function toView(
     doingNow: doingNow(row),
     baseCommit: row.baseCommit,
     keyOwner: keyOwnerSchema.safeParse(row.keyOwner).data ?? null,
+    usage: withCost(storedUsageSchema.parse(row.usage)),
     limits: limitsSchema.safeParse(row.limits).data ?? null,
     pausedAtLimit: pauseSchema.safeParse(row.pausedAtLimit).data ?? null,
     checkpoints: checkpointStateSchema.safeParse(row.checkpointState).data ?? null,

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Usage } from '@/common/usage';
 import { PERMISSION_MODES, type PermissionMode } from '@/guard/agents/adapter';
 import type { AccountJobResult } from '../../protocol/account-jobs';
 import type { CheckpointState } from '../../protocol/checkpoints';
@@ -102,6 +103,8 @@ export interface SessionView {
   namespaces: boolean;
   /** Whose model key the agent has. Null if it has none, as on a login, and so is not metered. */
   keyOwner: KeyOwner | null;
+  /** Over all its runs. */
+  usage: Usage;
   branch: string;
   baseBranch: string | null;
   /** Null until the project is checked out. */

@@ -17,6 +17,7 @@ import { chosenLimits } from '../projects/limits';
 import { servicesOf } from '../projects/services';
 import { refuseWithoutRequiredSandbox } from '../sandbox/settings';
 import { NO_ROOT } from '../supervisor';
+import { budgetStateOf } from '../usage/budget-state';
 import { seal, unseal } from '../vault/seal';
 import { textsOf } from '../vault/secrets';
 import { allotPorts } from '../workspace/ports';
@@ -132,6 +133,7 @@ async function describeLaunch(
     // A CLI that finds a key would not sign in.
     variables: project ? { ...variables, ...models?.standIns } : {},
     models,
+    budgets: await budgetStateOf(app.db, session),
     checkout: project
       ? {
           ...{ git, files, branch, secrets },
