@@ -42,7 +42,7 @@ test.each<[string, unknown, string, string]>([
   [
     'an example that is missed',
     { rules: [{ ...rule, examples: { should_fire: ['x', 'y'] } }] },
-    'rules.0.examples?.should_fire ?? [].1',
+    'rules.0.examples.should_fire.1',
     'does not fire on: y',
   ],
   [
