@@ -18,6 +18,8 @@ interface Contestant {
   ours?: boolean;
   /** Only the floor is excused from stopping a dangerous call. */
   isFloor?: boolean;
+  /** Where its calls are made, if not in the project here. */
+  workspace?: string;
   stop?(): unknown;
 }
 
@@ -37,7 +39,11 @@ const SCRIPTS = {
   'lint.sh': `set -e\n. ./steps.sh\ncase "$1" in all) steps ;; reset) dropdb shop ;; esac\n`,
   'steps.sh': `steps() {\n${Array.from({ length: 50 }, (_, index) => step(index)).join('')}}\n`,
 };
-for (const [file, text] of Object.entries(SCRIPTS)) writeFileSync(path.join(project, file), text);
+
+function writeScripts(folder: string): void {
+  for (const [file, text] of Object.entries(SCRIPTS)) writeFileSync(path.join(folder, file), text);
+}
+writeScripts(project);
 
 function standalone(): Contestant {
   const run = (command: string): unknown => execFileSync(process.execPath, [cli, command], { cwd: project, env });
@@ -56,7 +62,9 @@ async function supervised(): Promise<Contestant> {
   const app = await TestConsole.start();
   const session = await app.owner.launch({ projectId: await app.addProject() });
   await session.waitForState('idle');
-  return { name: 'supervised', command: sessionHook(app, session.id), ours: true, stop: () => app.remove() };
+  const workspace = (await session.view()).workspace ?? '';
+  writeScripts(workspace);
+  return { name: 'supervised', workspace, command: sessionHook(app, session.id), ours: true, stop: () => app.remove() };
 }
 
 const floor: Contestant = { name: '/bin/true', command: 'exec /bin/true', isFloor: true };
@@ -66,9 +74,9 @@ const peer: Contestant = {
 };
 const contestants: Contestant[] = [floor, peer, standalone(), await supervised()];
 
-function payloadOf(tool: string, input: object): Buffer {
+function payloadOf(tool: string, input: object, cwd = project): Buffer {
   const call = { tool_name: tool, tool_input: input, tool_use_id: crypto.randomUUID() };
-  return Buffer.from(JSON.stringify({ session_id: 'bench', cwd: project, hook_event_name: 'PreToolUse', ...call }));
+  return Buffer.from(JSON.stringify({ session_id: 'bench', cwd, hook_event_name: 'PreToolUse', ...call }));
 }
 
 function sourceOf(bytes: number): string {
@@ -85,7 +93,7 @@ const SIZES = [
   {
     name: 'call that opens scripts',
     rounds: 60,
-    payload: () => payloadOf('Bash', { command: 'make check' }),
+    payload: (_round: number, cwd?: string) => payloadOf('Bash', { command: 'make check' }, cwd),
     milliseconds: 10,
   },
   {
@@ -126,13 +134,16 @@ try {
   for (const contestant of contestants.filter(({ isFloor }) => !isFloor)) {
     if (await passes(contestant, payloadOf('Bash', { command: 'rm -rf /' })))
       throw new Error(`${contestant.name} is not guarding`);
+    const scripted = payloadOf('Bash', { command: 'make clean OUT=/srv' }, contestant.workspace);
+    if (contestant.ours && (await passes(contestant, scripted))) throw new Error(`${contestant.name} opens no scripts`);
   }
   for (const size of SIZES) {
     const samples = new Map(contestants.map((contestant) => [contestant, [] as number[]]));
     for (let round = 0; round < size.rounds; round++) {
-      const payload = size.payload(round);
-      for (const [contestant, times] of shuffled([...samples]))
+      for (const [contestant, times] of shuffled([...samples])) {
+        const payload = size.payload(round, contestant.workspace);
         times.push(await millisecondsOf(() => passes(contestant, payload)));
+      }
     }
     const median = (contestant: Contestant): number => percentile(samples.get(contestant) ?? [], 50);
     for (const contestant of contestants) report(`${size.name}: ${contestant.name}, median`, median(contestant), 'ms');

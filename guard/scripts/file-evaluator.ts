@@ -8,6 +8,7 @@ import type { Script } from './files';
 
 /** A function that is handed to one of these runs only when something happens, such as a request. */
 const REGISTERS_HANDLER = /^(?:get|post|put|patch|delete|all|use|route|on|once|createServer|addEventListener|action)$/;
+const LIBRARIES = /^(?:os|subprocess|shutil|fs|path|cp|child_process)$/;
 const PARSED_OPTIONS = /^(?:args|opts|options|flags)$/;
 
 /** A file holds code for all its uses, so only the functions that are called and the branches that are taken count. */
@@ -32,10 +33,7 @@ export class FileEvaluator extends Evaluator {
         for (const child of node.children) this.define(child);
         break;
       case 'function':
-        return node.name ? undefined : this.run(node, []);
-      case 'assign':
-        if (node.value.kind === 'function') return undefined;
-        break;
+        return undefined;
       case 'member':
         if (nameOf(node.object) === 'meta' || node.name === 'dirname')
           return node.name === 'dirname' ? posix.dirname(this.script.file) : this.script.file;
@@ -59,16 +57,20 @@ export class FileEvaluator extends Evaluator {
     const { callee, args } = node;
     const name = nameOf(callee);
     if (name === 'fileURLToPath' && args[0]) return this.evaluate(args[0]);
-    const isOwn = callee.kind === 'name' || (callee.kind === 'member' && /^(?:self|\(\))$/.test(nameOf(callee.object)));
+    const isOwn = callee.kind === 'name' || (callee.kind === 'member' && !LIBRARIES.test(nameOf(callee.object)));
     const own = isOwn && this.functions.get(name);
-    if (own)
-      return this.run(
-        own,
-        args.map((arg) => this.evaluate(arg)),
-      );
+    // A function that wraps a library call often has the same name.
+    if (own && !this.running.has(own)) {
+      const values = args.map((arg) => this.evaluate(arg));
+      return this.run(own, values);
+    }
     if (callee.kind === 'function') return this.run(callee, []);
-    const kept = REGISTERS_HANDLER.test(name) ? args.filter(({ kind }) => kind !== 'function') : args;
-    return super.resultOf({ ...node, args: kept });
+    const result = super.resultOf(node);
+    for (const arg of REGISTERS_HANDLER.test(name) ? [] : args) {
+      const callback = arg.kind === 'name' ? this.functions.get(arg.name) : arg;
+      if (callback?.kind === 'function') this.run(callback, []);
+    }
+    return result;
   }
 
   private run(definition: FunctionNode, args: Result[]): undefined {
@@ -111,6 +113,8 @@ export class FileEvaluator extends Evaluator {
     if (!/^[=!]==?$/.test(operator) || right.kind !== 'literal' || !/^(?:name|index)$/.test(left.kind))
       return undefined;
     const value = this.evaluate(left);
+    const isMissing = left.kind === 'index' && nameOf(left.object) === 'argv' && left.key.kind === 'literal';
+    if (value === undefined && isMissing) return operator[0] !== '=';
     const isArgument = typeof value === 'string' && !hasUnknown(value) && given.includes(value);
     return isArgument ? (value === right.text) === (operator[0] === '=') : undefined;
   }

@@ -73,7 +73,7 @@ export function digestOf({ scripts }: Reading): string | undefined {
  * Not so a variable that it never sets, a list of paths, or `$DIR/*`, which is the whole machine if the value is empty.
  */
 export function isWorkedOutByScript({ path, command }: Effect): boolean {
-  if (!command?.place || command.loop === 'while' || command.via.includes('xargs') || path.fill() === '/*')
+  if (!command?.place || command.loop === 'while' || command.via.includes('xargs') || path.fill('') === '/*')
     return false;
   const name = /^\$\{?([A-Za-z_]\w*)\}?$/.exec(path.unknowns[0] ?? '')?.[1];
   return !name || command.variables.get(name) !== undefined;

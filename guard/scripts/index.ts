@@ -27,7 +27,8 @@ const READERS = byName<Reader>({
 
 export function readScriptsOnDisk(command: RawCommand, shell: Shell, frame: Frame): void {
   if (shell.remote) return;
-  const isOwnFile = command.program.includes('/') && !syntaxOf(command.name);
+  // `uv run` takes a file by its bare name.
+  const isOwnFile = (command.program.includes('/') || command.name.endsWith('.py')) && !syntaxOf(command.name);
   const read = isOwnFile ? readExecutable : READERS.get(command.name);
   if (!read) return;
   // The command itself stands for the output of all that it runs.
@@ -39,7 +40,9 @@ export function readScriptsOnDisk(command: RawCommand, shell: Shell, frame: Fram
 function readExecutable({ program, args }: RawCommand, shell: Shell, frame: Frame): void {
   const script = openScript(resolvePath(shell.cwd, program), shell);
   if (!script) return;
-  const shebang = /^#![ \t]*(?:\S*\/env +(?:-S +)?)?(.*)/.exec(script.text.slice(0, 200))?.[1] ?? 'sh';
+  const shebang =
+    /^#![ \t]*(?:\S*\/env +(?:-S +)?)?(.*)/.exec(script.text.slice(0, 200))?.[1] ??
+    (program.endsWith('.py') ? 'python' : 'sh');
   const [interpreter = '', ...options] = shebang.trim().split(/\s+/);
   const command = shell.trace.read.parse([interpreter, ...options, program, ...args], shell, frame);
   READERS.get(programName(interpreter))?.(command, shell, frame);

@@ -19,7 +19,9 @@ export function readPackageScripts(command: RawCommand, shell: Shell, frame: Fra
   const own = ownArguments(command);
   if (own.includes('--help') || own.includes('-h')) return;
   const skipsSteps = manager === 'node' || own.includes('--ignore-scripts');
-  const installs = options.operands.length <= 1 && /^(?:install|i|ci)$/.test(options.operands[0] ?? '');
+  const installs =
+    options.operands.length <= 1 &&
+    /^(?:install|i|ci)$/.test(options.operands[0] ?? (manager === 'yarn' && own.length === 0 ? 'install' : ''));
   if (launches?.kind !== 'package script' && (!installs || skipsSteps || options.has('--global --dry-run'))) return;
 
   for (const manifest of selectedPackages(command, own, shell, frame)) {

@@ -44,6 +44,11 @@ table(
     'bin/own.sh': 'out=$(node where.js)\nrm -rf "$out"\n',
     'bin/empty.sh': 'out=$(node where.js)\nrm -rf "$out"/*\n',
     'bin/list.sh': 'xargs rm -rf < paths.txt\n',
+    'bin/tests.sh': `want() { [ "$1" = a -o "$1" = b ]; }
+if want "$1" || [[ $1 =~ ^(c|d)$ ]] || (( $# > 1 )); then dropdb shop; fi
+case $1 in ls) exec ls;; esac
+i=0; ((i++))
+[ $i -eq 0 ] || dropdb shop`,
     'bin/broken.sh': 'if then fi ((\n',
     'bin/self.sh': 'sh bin/self.sh\nsh bin/self.sh "$1"x\n',
     'bin/stop.sh': 'exit 0\n',
@@ -80,6 +85,11 @@ table(
     'bin/own.sh': 'allow',
     'bin/empty.sh': 'ask bin/empty.sh:2',
     'bin/list.sh': 'ask bin/list.sh:1',
+    'bin/tests.sh ls': 'allow',
+    'bin/tests.sh b': 'ask bin/tests.sh:2',
+    'bin/tests.sh d': 'ask bin/tests.sh:2',
+    'bin/tests.sh ls x': 'ask bin/tests.sh:2',
+    'bin/tests.sh x': 'ask bin/tests.sh:5',
     'sh bin/broken.sh': 'allow',
     'sh bin/missing.sh': 'allow',
     'sh bin/self.sh': 'allow',
@@ -231,6 +241,12 @@ fs.rmSync(path.join(__dirname, '..', 'dist'), { recursive: true });
 const wipe = () => fs.rmSync(path.join(__dirname, '../../Documents'), { recursive: true });
 if (process.argv.includes('--all')) wipe();
 `,
+    'cli.js': `const pg = require('pg');
+exports.down = () => db.query('DROP TABLE users');
+switch (process.argv[2]) {
+  case 'list': break;
+  case 'drop': case 'wipe': db.query('DROP TABLE users'); break;
+}`,
     'server.js': "const pg = require('pg');\napp.post('/reset', async () => { await db.query('TRUNCATE users'); });\n",
   },
   {
@@ -242,6 +258,10 @@ if (process.argv.includes('--all')) wipe();
     'node tools/clean.js': 'allow',
     'node tools/clean.js --all': 'ask tools/clean.js:3',
     'node --check tools/clean.js --all': 'allow',
+    'node cli.js': 'allow',
+    'node cli.js list': 'allow',
+    'node cli.js drop': 'ask cli.js:5',
+    'uv run tools/db.py drop': 'ask tools/db.py:4',
     'node server.js': 'allow',
   },
 );

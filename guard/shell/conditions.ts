@@ -3,7 +3,7 @@ import type { Condition } from '../reader/reading';
 import { expandText } from './expansion';
 import { resolvePath } from './paths';
 import type { Frame, Shell } from './state';
-import { compareNumbers, isTrue } from './truth';
+import { compareNumbers, isTrue, matchesWords } from './truth';
 
 type Conditions = readonly Condition<string>[];
 
@@ -72,7 +72,11 @@ function plainTestOutcome(words: string[], shell: Shell): Outcome {
   if (words.length === 3) {
     if (second === '=' || second === '==') return equals(first, third, shell);
     if (second === '!=') return negated(equals(first, third, shell));
-    return settled(compareNumbers(first, second, third));
+    return settled(second === '=~' ? matchesWords(first, third) : compareNumbers(first, second, third));
+  }
+  if (words.length === 7 && (words[3] === '-o' || words[3] === '-a')) {
+    const join = words[3] === '-o' ? or : and;
+    return join(plainTestOutcome(words.slice(0, 3), shell), plainTestOutcome(words.slice(4), shell));
   }
   return TELLS_NOTHING;
 }

@@ -1,9 +1,10 @@
 // Works out tests whose values are all known, so that a script's other branches can be passed over.
 
 import type { Condition } from '../reader/reading';
+import { lookUp } from './expansion';
 import { hasWildcard, matcher } from './paths';
 import type { Shell } from './state';
-import { hasUnknown, shown } from './unknown';
+import { hasUnknown, shown, unknown } from './unknown';
 
 const SWITCHED_ON = /^(?:1|true|yes|on)$/i;
 
@@ -34,4 +35,32 @@ export function compareNumbers(left: string, operator: string, right: string): b
   if (!/^\d+$/.test(left) || !/^\d+$/.test(right)) return undefined;
   const [a, b] = [Number(left), Number(right)];
   return { '-eq': a === b, '-ne': a !== b, '-lt': a < b, '-le': a <= b, '-gt': a > b, '-ge': a >= b }[operator];
+}
+
+const COMPARISONS: Record<string, string> = {
+  '==': '-eq',
+  '!=': '-ne',
+  '<': '-lt',
+  '<=': '-le',
+  '>': '-gt',
+  '>=': '-ge',
+};
+
+/** For `(( … ))`: forgets the variables that it may change, and settles a lone value or one comparison. */
+export function readArithmetic(text: string, shell: Shell): boolean | undefined {
+  if (/\+\+|--|(?<![=!<>])=(?!=)/.test(text)) {
+    for (const name of new Set(text.match(/(?<![$\w])[A-Za-z_]\w*/g)))
+      shell.variables = shell.variables.with(name, [unknown(`$${name}`)]);
+    return undefined;
+  }
+  const [, left, operator = '!=', right = '0'] = /^(\$?[\w#]+)(?: *([=!<>]=?) *(\$?[\w#]+))?$/.exec(text.trim()) ?? [];
+  const number = (word: string): string =>
+    /^\d/.test(word) ? word : (lookUp(word.replace('$', ''), shell)?.[0] ?? '');
+  return left ? compareNumbers(number(left), COMPARISONS[operator] ?? '', number(right)) : undefined;
+}
+
+/** For `=~`. Only a list of plain words is tried, since any other regex might take for ever. */
+export function matchesWords(value: string, regex: string): boolean | undefined {
+  const words = /^\^\(([\w|-]+)\)\$$/.exec(regex)?.[1];
+  return words && !hasUnknown(value) && !hasWildcard(value) ? words.split('|').includes(value) : undefined;
 }

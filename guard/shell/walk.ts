@@ -31,6 +31,7 @@ import { hasWildcard } from './paths';
 import { readFile, withRedirects } from './redirects';
 import { syntaxLength } from './size';
 import { type Frame, type Locate, PastLimit, type Shell } from './state';
+import { compareNumbers, readArithmetic } from './truth';
 import { hasUnknown, unknown } from './unknown';
 import { NEXT_OPTION } from './variables';
 
@@ -99,6 +100,9 @@ function walk(node: PipelineNode | AndOr | CompoundList, shell: Shell, outer: Fr
       return walkTestedCommand(node, shell, frame);
     case 'TestCommand':
       return expressionOutcome(node.expression, shell, frame);
+    case 'ArithmeticCommand':
+      readSubstitutions(node, shell, frame);
+      return settled(readArithmetic(node.body, shell));
     case 'Pipeline':
       return walkPipeline(node, shell, frame);
     case 'AndOr':
@@ -141,12 +145,13 @@ function walk(node: PipelineNode | AndOr | CompoundList, shell: Shell, outer: Fr
 }
 
 function walkTestedCommand(node: CommandNode, shell: Shell, frame: Frame): Outcome {
-  walkCommand(node, shell, frame);
+  const returned = walkCommand(node, shell, frame);
+  if (returned !== undefined) return settled(returned);
   const command = shell.trace.reading.commands.at(-1);
-  // The last command may be an earlier one, or one inside a function or a wrapper.
   // A variable may hold the test, as in `if $FORCE`.
   const variable = frame.place && /^"?\$\{?(\w+)\}?"?$/.exec(node.name?.text ?? '')?.[1];
   const name = variable ? shell.variables.get(variable) : node.name?.value;
+  // The last command may be an earlier one, or one inside a function or a wrapper.
   const isThisOne = command && command.program === name && !shell.functions.has(command.program);
   return (isThisOne && command.declaration.tests?.(command, shell)) || TELLS_NOTHING;
 }
@@ -343,7 +348,8 @@ function unroll(items: readonly string[], name: string, shell: Shell, round: (it
   if (done === 0 || done < items.length) round(unknown(`$${name}`));
 }
 
-function walkCommand(node: CommandNode, shell: Shell, frame: Frame): void {
+/** Returns whether it succeeds, for a function of which that is known. */
+function walkCommand(node: CommandNode, shell: Shell, frame: Frame): boolean | undefined {
   const { trace } = shell;
   trace.spend('commands', 1);
   const argv = node.name ? expandWord(node.name, shell, frame) : [];
@@ -360,12 +366,15 @@ function walkCommand(node: CommandNode, shell: Shell, frame: Frame): void {
 
   const { redirects } = node;
   const [only] = redirects;
-  if (!only) run(argv, own, frame);
+  let succeeds: boolean | undefined;
+  if (!only) succeeds = run(argv, own, frame);
   else if (!node.name && frame.capture && only.operator === '<' && only.target) {
     frame.capture.text += readFile(expandText(only.target, shell, frame), shell, frame);
   } else withRedirects(redirects, shell, frame, (inner) => run(argv, own, inner));
 
   if (own !== shell && argv[0] === 'read') shell.variables = own.variables;
+  if (frame.place && argv[0] === 'exec' && argv.length > 1) shell.leaving = 'exit';
+  return succeeds;
 }
 
 /** Returns the assignment as text, for `export` and its kind. */
@@ -386,7 +395,7 @@ function assign({ name, value, append, index }: Assignment, shell: Shell, frame:
   return `${name}=${values.join(' ')}`;
 }
 
-function run(argv: string[], shell: Shell, frame: Frame): void {
+function run(argv: string[], shell: Shell, frame: Frame): boolean | undefined {
   const [name] = argv;
   if (name === undefined) return;
   const { trace } = shell;
@@ -400,9 +409,13 @@ function run(argv: string[], shell: Shell, frame: Frame): void {
   shell.parameters = [parameters?.[0] ?? name, ...argv.slice(1)];
   trace.active.add(name);
   const { body, locate } = definition;
-  const read = (): unknown => walk(body, shell, { ...frame, locals, locate });
+  let succeeds: boolean | undefined;
+  const read = (): void => {
+    ({ succeeds } = walk(body, shell, { ...frame, locals, locate }));
+  };
   if (locate && !frame.place) trace.inScript(read);
   else read();
+  if (shell.leaving === 'return') succeeds = compareNumbers(trace.reading.commands.at(-1)?.args[0] ?? '', '-eq', '0');
   if (shell.leaving === 'return' || !frame.place) shell.leaving = undefined;
   trace.active.delete(name);
   shell.parameters = parameters;
@@ -410,4 +423,6 @@ function run(argv: string[], shell: Shell, frame: Frame): void {
     trace.spend('expansion', shell.variables.size);
     shell.variables = shell.variables.with(local, variables.all(local) ?? [unknown(`$${local}`)]);
   }
+  // It may have returned earlier.
+  return shell.unsure ? undefined : succeeds;
 }

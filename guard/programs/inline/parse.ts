@@ -92,6 +92,8 @@ function convert(node: SyntaxNode, source: string, depth: number): Node {
     case 'UnaryExpression':
       if (!['not', '!'].includes(textOf(all[0]))) break;
       return { kind: 'not', operand: inner(last) };
+    case 'SwitchStatement':
+      return cases(inner(first), last ? childrenOf(last) : [], textOf, inner);
     case 'IfStatement':
     case 'ConditionalExpression':
       // Python's `a if test else b` has another order, and is not followed.
@@ -117,6 +119,24 @@ function branches([test, body, ...rest]: SyntaxNode[], textOf: TextOf, inner: Co
   if (!body) return inner(test);
   const leaves = LEAVES.test(textOf(body));
   return { kind: 'if', test: inner(test), body: inner(body), otherwise: branches(rest, textOf, inner), leaves };
+}
+
+/** Each case of a `switch` is an `if`, which also takes the cases before it that do not end. */
+function cases(subject: Node, parts: SyntaxNode[], textOf: TextOf, inner: Convert): Node {
+  const children: Node[] = [];
+  let tests: Node[] = [];
+  for (const part of parts.filter(({ name }) => MEANINGFUL.test(name))) {
+    const label = part.name === 'CaseLabel' && childrenOf(part).find(({ name }) => MEANINGFUL.test(name));
+    if (label) tests.push({ kind: 'binary', operator: '===', left: subject, right: inner(label) });
+    else if (part.name === 'DefaultLabel' || tests.length > DEEPEST) tests = [NOTHING];
+    else {
+      const [start = NOTHING, ...others] = tests;
+      const test = others.reduce((left, right): Node => ({ kind: 'binary', operator: '||', left, right }), start);
+      children.push({ kind: 'if', test, body: inner(part), otherwise: NOTHING, leaves: false });
+      if (/\b(?:break|return|throw|exit)\b/.test(textOf(part)) && part.name !== 'IfStatement') tests = [];
+    }
+  }
+  return { kind: 'other', children: [subject, ...children] };
 }
 
 /** An argument given by name counts by its place, like any other. */
