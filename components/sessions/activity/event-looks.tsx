@@ -215,10 +215,11 @@ export function lookOf(row: Row, session: SessionView): Look & { type: EventType
     </>
   );
   const [strictest] = verdicts;
-  if (!strictest) return { ...look, details };
+  // A call that ran despite its verdict must not look as if it was stopped.
+  if (!strictest || (row.type === 'tool_call' && row.unchecked)) return { ...look, details };
   const { icon, tone, label, aside } = lookAt(strictest);
   const text = row.type === 'tool_call' && !holdsCommand(row.tool) ? `${row.tool} ${look.text}` : look.text;
-  const hasFailed = row.type === 'tool_call' && (row.outcome === 'failed' || row.unchecked);
+  const hasFailed = row.type === 'tool_call' && row.outcome === 'failed';
   return { ...look, icon, tone, label, text, aside: hasFailed ? look.aside : aside, details, type: strictest.type };
 }
 
