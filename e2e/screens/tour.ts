@@ -58,7 +58,7 @@ export function memberStops({ asking }: Team): Stop[] {
       views: { rule: [click('Wiping a disk')] },
     },
     { name: 'tool approvals', path: '/settings/tool-approvals', shows: 'Migrations' },
-    { name: 'network', path: '/settings/network', shows: 'Public hosts', views: { host: [click('Add host')] } },
+    { name: 'network', path: '/settings/network', shows: 'Public hosts' },
     {
       name: 'account',
       path: '/settings/account',
@@ -88,7 +88,7 @@ export function ownerStops({ blocked, ended }: Team): Stop[] {
       path: `/sessions/${blocked.id}`,
       shows: 'recursive-delete',
       views: {
-        activity: [click('Activity', 'tab'), click(/^Blocked/), click(/^Nudged.*git /), see('Try a guard clause')],
+        activity: [click('Activity', 'tab'), click(/^Blocked/), click(/^Nudged.*git /), see('Restore file')],
         changes: [click('Changes', 'tab'), see('Download patch')],
         guardrails: [click('Guardrails', 'tab'), see('Wiping a disk')],
       },
@@ -147,6 +147,7 @@ export function ownerStops({ blocked, ended }: Team): Stop[] {
       shows: 'Priya',
       views: { menu: [click('Manage Mia Chen')], invite: [click(/^Invite/)] },
     },
+    { name: 'network', path: '/settings/network', shows: 'Public hosts', views: { host: [click('Add host')] } },
     { name: 'sandbox', path: '/settings/sandbox', shows: 'Require the sandbox' },
     { name: 'model-keys', path: '/settings/model-keys', shows: 'For everyone', views: { add: [click('Add key')] } },
     { name: 'agents', path: '/settings/agents', shows: 'Gemini CLI' },
