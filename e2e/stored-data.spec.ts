@@ -7,24 +7,12 @@ import { expect, test } from './support/test';
 
 const FIXTURES = path.join(import.meta.dirname, 'fixtures');
 
-/** Data from before the release pack gains it, in a revision of its own. */
-function addReleasePack(replies: ReturnType<typeof JSON.parse>) {
-  const guardrails = replies['/api/guardrails'];
-  if (guardrails.extends.includes('release')) return;
-  const revision = guardrails.revision + 1;
-  const saved = { revision, part: 'guardrails', summary: 'Added the pack release', author: 'An upgrade' };
-  Object.assign(guardrails, { revision, saved, extends: [...guardrails.extends, 'release'] });
-  replies['/api/tool-approvals'].revision = revision;
-  replies['/api/policy/revisions'].items.unshift(saved);
-}
-
 for (const name of readdirSync(FIXTURES).filter((file) => file.endsWith('.tar.gz'))) {
   test(`the data in ${name} opens whole`, async () => {
     // What the API answered when the backup was made, by route.
     const { signIn, replies, checkpointed } = JSON.parse(
       readFileSync(path.join(FIXTURES, name.replace('.tar.gz', '.json')), 'utf8'),
     );
-    addReleasePack(replies);
     const app = new TestConsole(await freePort(), { env: { AGENT_GUARD_RETENTION_DAYS: '36500' } });
     try {
       await app.cli('restore', path.join(FIXTURES, name));
