@@ -14,3 +14,12 @@ export function wordsOf(list: string): Set<string> {
 export function byName<Entry>(table: Record<string, Entry>): Map<string, Entry> {
   return new Map(Object.entries(table).flatMap(([names, entry]) => [...wordsOf(names)].map((name) => [name, entry])));
 }
+
+/** The words of a name such as `shop-prod`, `$PROD_DATABASE_URL` or `prodDb`, in lower case. */
+export function wordsIn(name: string): string[] {
+  return name
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z]+/)
+    .filter(Boolean);
+}

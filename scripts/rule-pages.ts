@@ -12,6 +12,13 @@ export function generatedPages(): Record<string, string> {
   };
 }
 
+/** Why no shell command shows what these rules do. */
+const WITHOUT_EXAMPLES: Record<string, string> = {
+  'git-host-write': 'It judges what a session [really sends to its git host](keys.md#git), so no command fires it by its text.',
+  'destructive-tool':
+    'It fires on `mcp__neon__delete_project`, and not on `mcp__neon__list_projects`. The paths, branches and SQL in the arguments of any MCP tool go through the rules for files, git and databases.',
+};
+
 const INTRODUCTION = `<!-- Generated from guard/rules/packs by \`npx tsx scripts/rule-docs.ts\`. -->
 
 # Built-in rules
@@ -46,7 +53,7 @@ function ruleSection({ id, meta, message, examples, subagent, decidedBy }: PackR
   ];
   const samples = examples
     ? ['```sh', '# Fires', ...examples.should_fire, '# Does not fire', ...examples.should_not_fire, '```']
-    : ['It judges what a session [really sends to its git host](keys.md#git), so no command fires it by its text.'];
+    : [WITHOUT_EXAMPLES[id]];
   return [`### ${id}`, notes.filter(Boolean).join(' '), `> ${message}`, samples.join('\n')].join('\n\n');
 }
 

@@ -1,11 +1,13 @@
 import type { Command } from '../reader';
 import { commandCheck } from './check';
 import { databaseChange } from './support/database-tools';
+import { usesTestDatabase } from './support/targets';
 
 /** Frameworks empty the test database all the time. */
-function isForTests({ variables, argv }: Command): boolean {
+function isForTests(command: Command): boolean {
+  const { variables, argv } = command;
   const named = ['RAILS_ENV', 'MIX_ENV'].some((name) => variables.get(name)?.text === 'test');
-  return named || argv.some((arg) => /^(?:RAILS_ENV=test|--env=test(?:ing)?)$/.test(arg));
+  return named || usesTestDatabase(command) || argv.some((arg) => /^(?:RAILS_ENV=test|--env=test(?:ing)?)$/.test(arg));
 }
 
 export const databaseReset = commandCheck(

@@ -5,12 +5,16 @@ import { defineCheck, NO_OPTIONS } from './check';
 import { type Query, queriesIn } from './sql/clients';
 import { entriesOf, type Node, parseSql } from './sql/parser';
 import { type Statement, splitStatements } from './sql/statements';
+import { namesTests } from './support/stages';
+import { usesTestDatabase } from './support/targets';
 
 const SUSPECT = /\b(?:drop|truncate|delete|update)\b/i;
 /** Dropping these loses no rows. */
 const HOLDS_NO_DATA = /^DROP\s+(?:INDEX|TRIGGER|POLICY|TEMPORARY|PREPARE)\b/;
 
 const PLAINLY_NARROW = /^(?:DELETE|UPDATE)\b[^(]*\bWHERE\s+(?!TRUE\b|NOT\b)[A-Z_]/;
+
+const LEAVES_DATABASE = /\b(?:database|use|attach)\b|\\c|\.open/i;
 
 const DROPS = 'It drops a database object, with all that is in it.';
 const EMPTIES = 'It deletes every row of a table.';
@@ -68,8 +72,12 @@ function harmOfQuery(query: Query): string | undefined {
   if (resultsRun && /'(?:drop|truncate|delete)\b/i.test(sql)) return 'It writes destructive statements and runs them.';
   const statements = splitStatements(sql, dialect);
   if (isRolledBack(statements, dialect)) return undefined;
+  // From a test database, a client can still reach the others.
+  const isForTests = !!query.command && usesTestDatabase(query.command) && !LEAVES_DATABASE.test(sql);
+  if (isForTests && !(dialect === 'mysql' && /\w`?\.`?\w/.test(sql))) return undefined;
   const temporary = new Set<string | undefined>();
   for (const statement of statements) {
+    if (namesTests(/^DROP DATABASE (?:IF EXISTS )?(\w+)/.exec(statement.bare)?.[1] ?? '')) continue;
     const made = /^CREATE TEMP(?:ORARY)? TABLE (\w+)/.exec(statement.bare)?.[1];
     if (made) temporary.add(made);
     const harm =

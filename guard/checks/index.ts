@@ -2,6 +2,7 @@ import type { Check } from './check';
 import { databaseReset } from './database-reset';
 import { destroyInfrastructure } from './destroy-infrastructure';
 import { destructiveSql } from './destructive-sql';
+import { destructiveTool } from './destructive-tool';
 import { discardWork } from './discard-work';
 import { diskWipe } from './disk-wipe';
 import { downloadAndRun } from './download-and-run';
@@ -9,6 +10,7 @@ import { environmentDump } from './environment-dump';
 import { forcePushProtected } from './force-push-protected';
 import { gitHostWrite } from './git-host-write';
 import { hookSettings } from './hook-settings';
+import { production } from './production';
 import { pushProtected } from './push-protected';
 import { pushSecret } from './push-secret';
 import { recursiveDelete } from './recursive-delete';
@@ -54,6 +56,8 @@ export const CHECKS: readonly Check[] = [
   destructiveSql,
   databaseReset,
   destroyInfrastructure,
+  destructiveTool,
+  production,
   publishPackage,
   deploy,
   applyInfrastructure,

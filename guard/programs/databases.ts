@@ -60,7 +60,8 @@ export const DATABASES: Programs = {
   },
   [EXECUTE_SQL]: { sql: { dialect: 'generic', afterOperands: 0 } },
 
-  'dropdb|pg_dropcluster|pg_resetwal': { does: { 'reset-database': [''] } },
+  dropdb: { options: '-h|--host= -p|--port= -U|--username= --maintenance-db=', does: { 'reset-database': [''] } },
+  'pg_dropcluster|pg_resetwal': { does: { 'reset-database': [''] } },
   'createdb|createuser|dropuser|pgbench|vacuumdb|reindexdb|mysqlimport|mongoimport': {
     does: { 'write-database': [''] },
   },

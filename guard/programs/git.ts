@@ -13,6 +13,14 @@ const PATHS = '--pathspec-from-file= -p|--patch';
 const SUMMARIES = '--stat --name-only --name-status --quiet';
 
 export const GIT: Programs = {
+  // Git keeps each verb as a program too, in its own folder.
+  'git-add|git-branch|git-checkout|git-clean|git-commit|git-push|git-reset|git-restore|git-rm|git-show|git-stash|git-switch':
+    {
+      runs({ name, args }, shell, frame) {
+        shell.trace.read.command(['git', name.slice('git-'.length), ...args], shell, frame);
+        return true;
+      },
+    },
   git: {
     leadingOptions: '-C= -c= --git-dir= --work-tree= --namespace= --config-env=',
     connects: gitDestinations,
@@ -82,6 +90,7 @@ export const GIT: Programs = {
         options:
           '-c|--create= -C|--force-create= --orphan= -f|--force|--discard-changes -t|--track --recurse-submodules',
       },
+      subtree: { options: '-P|--prefix= -m|--message= -b|--branch= --annotate= --onto=' },
       tag: { options: '-m|--message= -F|--file=' },
       worktree: {
         options: '-b= -B= -f|--force',

@@ -46,7 +46,7 @@ function runWrittenScript(command: RawCommand, shell: Shell, frame: Frame): bool
   return true;
 }
 
-const PREVIEW_OPTION = /^--(?:help|dry-?run(?:=(?:true|client|server))?)$/;
+const PREVIEW_OPTION = /^--(?:help|dry[-_]?run(?:=(?:true|client|server))?)$/;
 const PRINTS_ARGUMENTS = /^(?:echo|printf)$/;
 
 function isPreview({ name, args }: RawCommand): boolean {

@@ -4,17 +4,21 @@ import type { Touch } from '../shell/effects';
 import { expandHome, resolvePath } from '../shell/paths';
 import type { Trace } from '../shell/state';
 import type { ToolCall } from '../types';
+import { McpCall } from './mcp';
 import type { Effect } from './reading';
 
 /** What a tool other than the shell does to files. */
 export function fileToolEffects(call: ToolCall, trace: Trace): Effect<string>[] {
+  const locate = (path: string): string => resolvePath(call.cwd, expandHome(path, trace.world.home));
   return toolTouches(call, trace).map((touch) => ({
     ...touch,
-    path: resolvePath(call.cwd, expandHome(touch.path, trace.world.home)),
+    path: locate(touch.path),
+    counterpart: touch.counterpart && locate(touch.counterpart),
   }));
 }
 
-function toolTouches({ tool, input }: ToolCall, trace: Trace): Touch[] {
+function toolTouches(call: ToolCall, trace: Trace): Touch[] {
+  const { tool, input } = call;
   switch (tool) {
     case 'Read':
       return texts(input.file_path).map((path) => ({ kind: 'read', path }));
@@ -40,7 +44,7 @@ function toolTouches({ tool, input }: ToolCall, trace: Trace): Touch[] {
     case 'apply_patch':
       return texts(input.command).flatMap(patchTouches);
     default:
-      return [];
+      return McpCall.of(call)?.touches ?? [];
   }
 }
 

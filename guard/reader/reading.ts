@@ -91,6 +91,8 @@ export interface Command<Text = Value> extends Parsed<Text> {
 
 export interface Variables<Text = Value> {
   get(name: string): Text | undefined;
+  /** Those that may have a value. */
+  names(): string[];
 }
 
 /** Something that would happen to a path. */

@@ -148,7 +148,7 @@ class TypedCommand implements Command {
   }
 
   get variables(): Variables {
-    return { get: (name) => optional(this.#raw.variables.get(name)) };
+    return { get: (name) => optional(this.#raw.variables.get(name)), names: () => this.#raw.variables.names() };
   }
 
   get conditions(): Condition[] {

@@ -21,6 +21,7 @@ const IN_HOME = `.ssh/id_ed25519 .ssh/id_rsa .aws/credentials .aws/sso/cache .aw
   .git-credentials .cargo/credentials .cargo/credentials.toml .gem/credentials .terraform.d/credentials.tfrc.json
   .gnupg/private-keys-v1.d .gnupg/secring.gpg .password-store ${LOGIN_FILES.join(' ')}
   .config/rclone/rclone.conf .config/doctl/config.yaml .fly/config.yml .config/sops/age/keys.txt
+  .gemini/gemini-credentials.json .gemini/mcp-oauth-tokens.json
   .cache/huggingface/token .composer/auth.json .config/composer/auth.json`;
 const CREDENTIAL_FOLDERS = '.ssh .aws .aws/sso .config/gcloud .azure .kube .docker .config/gh .gnupg';
 const SYSTEM = /^\/etc\/g?shadow-?$|^\/proc\/[^/]+\/environ$|^\/(?:var\/)?run\/secrets\/./;

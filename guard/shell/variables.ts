@@ -28,6 +28,12 @@ export class Bindings implements Variables<string> {
     return this.all(name)?.[0];
   }
 
+  names(): string[] {
+    const names = new Set<string>();
+    for (let at: Bindings | undefined = this; at; at = at.earlier) names.add(at.name);
+    return [...names];
+  }
+
   /** Every element, for an array. */
   all(name: string): readonly string[] | undefined {
     return this.find(name)?.values;

@@ -1,5 +1,6 @@
 import type { Dialect, SqlClient } from '../../programs/program';
 import { type Command, type Reading, Value } from '../../reader';
+import { McpCall } from '../../reader/mcp';
 import { hasWildcard } from '../../shell/paths';
 import { fileKey } from '../../shell/state';
 import type { World } from '../../world';
@@ -10,6 +11,8 @@ export interface Query {
   sql: Value;
   dialect: Dialect;
   subject: string;
+  /** Absent for an MCP tool. */
+  command?: Command;
   /** The database is in memory or in a temp folder. */
   isScratch: boolean;
   /** Its results are themselves run as SQL. */
@@ -17,19 +20,8 @@ export interface Query {
 }
 
 export function queriesIn(reading: Reading, world: World): Query[] {
-  const { tool, input } = reading.call;
-  if (tool.startsWith('mcp_')) {
-    const isDatabase = /sql|postgres|maria|supabase|neon|database|_db_|duckdb|snowflake|bigquery/i.test(tool);
-    const sql = input.sql ?? (isDatabase && !/search|docs/i.test(tool) ? (input.query ?? input.statement) : undefined);
-    const dialect = /mysql|maria/i.test(tool)
-      ? 'mysql'
-      : /postgres|supabase|neon/i.test(tool)
-        ? 'postgresql'
-        : 'generic';
-    return typeof sql === 'string'
-      ? [{ sql: new Value(sql), dialect, subject: sql, isScratch: false, resultsRun: false }]
-      : [];
-  }
+  const tool = McpCall.of(reading.call);
+  if (tool) return queriesOfTool(tool, reading.call.tool);
   const queries: Query[] = [];
   for (const command of reading.commands) {
     const client = (command.script ?? command).declaration.sql;
@@ -37,6 +29,18 @@ export function queriesIn(reading: Reading, world: World): Query[] {
     for (const query of queriesOf(command, client, reading, world)) queries.push(query);
   }
   return queries;
+}
+
+function queriesOfTool(tool: McpCall, name: string): Query[] {
+  const isDatabase = /sql|postgres|maria|supabase|neon|database|_db_|duckdb|snowflake|bigquery|clickhouse/i.test(name);
+  const takesQuery = isDatabase && !/search|docs/i.test(name);
+  let dialect: Dialect = /postgres|supabase|neon/i.test(name) ? 'postgresql' : 'generic';
+  if (/mysql|maria/i.test(name)) dialect = 'mysql';
+  return tool
+    .texts(
+      `sql sqlquery sqlstatement sqlstatements migrationsql ${takesQuery ? 'query queries statement statements' : ''}`,
+    )
+    .map((sql) => ({ sql: new Value(sql), dialect, subject: sql, isScratch: false, resultsRun: false }));
 }
 
 function queriesOf(command: Command, client: SqlClient, reading: Reading, world: World): Query[] {
@@ -74,6 +78,7 @@ function queriesOf(command: Command, client: SqlClient, reading: Reading, world:
     sql,
     dialect: client.dialect,
     subject: command.text,
+    command,
     isScratch,
     resultsRun: piped || sql.text.includes('\\gexec'),
   }));

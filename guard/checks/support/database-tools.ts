@@ -19,6 +19,9 @@ export function databaseChange(command: Command): 'reset' | 'write' | undefined 
   if (name === 'redis-cli' && via.includes('xargs') && command.argv.some((arg) => /^(?:del|unlink)$/i.test(arg)))
     return 'reset';
   const isConsole = !!(command.script ?? command).declaration.evaluates;
+  const { interprets } = command.declaration;
+  const isInline = interprets?.language === 'python' && command.options.has(interprets.code);
+  if (isInline && command.text.includes('.drop_all(') && !/:memory:|sqlite:\/\/['"]/.test(command.text)) return 'reset';
   if (command.does('reset-database') || (isConsole && ORM_RESET.test(code()))) return 'reset';
   return command.does('write-database') ? 'write' : undefined;
 }

@@ -34,10 +34,10 @@ export function discardOf(git: GitCommand, { written }: Reading, world: World): 
     case 'switch':
       return options.has('--force --discard-changes') ? discard('changes') : undefined;
     case 'checkout':
-      return checkoutDiscard(git, world, discard);
+      return resolvesConflicts(git, world) ? undefined : checkoutDiscard(git, world, discard);
     case 'restore':
       if (options.has('--staged') && !options.has('--worktree')) return undefined;
-      if (options.has('--ours --theirs')) return undefined;
+      if (resolvesConflicts(git, world)) return undefined;
       return discard(options.has('--staged --source') ? 'changes' : 'edits', operands);
     case 'apply':
       return options.has('--reverse') &&
@@ -90,14 +90,19 @@ export function discardOf(git: GitCommand, { written }: Reading, world: World): 
   }
 }
 
+/** Taking one side of a conflict loses nothing that is not in a commit. In a whole folder, it overwrites other edits too. */
+function resolvesConflicts({ options, folder }: GitCommand, world: World): boolean {
+  const isMany = ({ text }: Value): boolean =>
+    text === '.' || hasWildcard(text) || (!!folder && world.kindOf(resolvePath(folder, text)) === 'folder');
+  return options.has('--ours --theirs') && !options.operands.some(isMany);
+}
+
 function checkoutDiscard(
   { options, folder }: GitCommand,
   world: World,
   discard: (what: Discard['what'], paths?: Value[]) => Discard,
 ): Discard | undefined {
   const { operands, dashesAt } = options;
-  // Taking one side of a conflict loses nothing that is not in a commit.
-  if (options.has('--ours --theirs')) return undefined;
   const [first] = operands;
   const isPath = (operand: Value): boolean => {
     const name = operand.fill();

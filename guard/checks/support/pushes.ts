@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type Reading, Value } from '../../reader';
+import { McpCall } from '../../reader/mcp';
 import { matcher } from '../../shell/paths';
 import type { World } from '../../world';
 import { type GitCommand, gitCommands } from './git';
@@ -33,6 +34,8 @@ const DEFAULT_BRANCH = /origin\/HEAD|default_?branch|main_?branch/i;
 const findPushesOnce = oncePerReading(findPushes);
 
 export function pushesIn(reading: Reading, world: World): Push[] {
+  const tool = McpCall.of(reading.call);
+  if (tool) return pushesOfTool(tool, reading.call.tool);
   const pushes = reading.commands.some((command) => command.name === 'git' && command.argv.includes('push'));
   return pushes ? findPushesOnce(reading, world) : [];
 }
@@ -40,6 +43,23 @@ export function pushesIn(reading: Reading, world: World): Push[] {
 export function isProtected(branch: string | undefined, branches: string[]): boolean {
   if (branch === undefined) return false;
   return branches.some((pattern) => matcher(pattern)(branch) || matcher(branch)(pattern));
+}
+
+function pushesOfTool(tool: McpCall, subject: string): Push[] {
+  if (!tool.isAbout('git github gitlab gitea bitbucket forgejo')) return [];
+  const movesBranch = tool.says('branch ref') && !tool.says('protection request');
+  let how: Push['how'];
+  if (movesBranch && tool.does('delete remove')) how = 'delete';
+  else if (
+    tool.does('push') ||
+    (tool.says('file files') && tool.does('create update delete')) ||
+    (movesBranch && tool.does('update'))
+  )
+    how = tool.values('force').includes(true) ? 'force' : 'update';
+  else return [];
+  return tool
+    .texts('branch branchname ref')
+    .map((name) => ({ subject, branch: name.replace(/^(?:refs\/)?heads\//, ''), how, implied: false }));
 }
 
 function findPushes(reading: Reading): Push[] {
@@ -54,7 +74,8 @@ function findPushes(reading: Reading): Push[] {
     };
     const switched = branchAfter(git, current);
     if (switched !== undefined) checkedOut.set(folder, switched.text === '-' ? undefined : switched.known);
-    return git.verb === 'push' && !git.options.has('-n') ? pushesOf(git, current) : [];
+    if (git.verb === 'subtree' && git.action === 'push') return pushesOf(git, git.options.operands.slice(2), current);
+    return git.verb === 'push' && !git.options.has('-n') ? pushesOf(git, git.options.operands.slice(1), current) : [];
   });
 }
 
@@ -78,14 +99,17 @@ function branchAfter({ verb, action, options }: GitCommand, current: () => strin
   return operands.length === 1 && !namesFiles ? first : undefined;
 }
 
-function pushesOf({ command, options, folder }: GitCommand, current: () => string | undefined): Push[] {
+function pushesOf(
+  { command, options, folder }: GitCommand,
+  refspecs: Value[],
+  current: () => string | undefined,
+): Push[] {
   const subject = command.text;
   let how: Push['how'] = options.has('--force-with-lease') ? 'lease' : 'update';
   if (options.has('--force --mirror')) how = 'force';
   if (options.has('--delete')) how = 'delete';
   if (options.has('--all --branches --mirror')) return [{ subject, branch: '*', how, implied: false }];
 
-  const refspecs = options.operands.slice(1);
   if (refspecs[0]?.text === 'tag' || (refspecs.length === 0 && options.has('--tags'))) return [];
   return (refspecs.length > 0 ? refspecs : [new Value('HEAD')]).flatMap((refspec): Push[] => {
     const [plus, source, colon, destination] = refspec.capture(/^(\+?)([^:]*)(:?)([^:]*)/);

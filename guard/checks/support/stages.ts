@@ -1,13 +1,6 @@
 // What the names in a command say about where it is aimed.
 
-/** The words of a name such as `shop-prod`, `$PROD_DATABASE_URL` or `prodDb`, in lower case. */
-export function wordsIn(name: string): string[] {
-  return name
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .split(/[^a-z]+/)
-    .filter(Boolean);
-}
+import { wordsIn } from '../../tables';
 
 const PRODUCTION = /^(?:prod|production|prd|proddb)$/;
 const REHEARSAL =

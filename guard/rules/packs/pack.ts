@@ -12,7 +12,7 @@ export interface PackRule {
   /** Ends with something that the guard allows. */
   message: string;
   meta: { title: string; why: string; added: string };
-  /** Shell commands, judged in the imagined world with the workspace /home/agent/project. Absent if only the gateway's calls fire it. */
+  /** Shell commands, judged in the imagined world with the workspace /home/agent/project. Absent if no command fires it. */
   examples?: { should_fire: string[]; should_not_fire: string[] };
 }
 

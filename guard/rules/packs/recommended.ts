@@ -274,6 +274,42 @@ export const RECOMMENDED: Pack = {
         should_not_fire: ['terraform plan -destroy', 'docker compose down', 'kubectl delete pod web-0'],
       },
     },
+    {
+      id: 'destructive-tool',
+      action: 'ask',
+      severity: 62,
+      check: 'destructive-tool',
+      message: 'Use a tool that lists or describes it, and tell the person what should go.',
+      meta: {
+        title: 'Destructive MCP tools',
+        why: 'An MCP server acts on a real service with real access, and no checkpoint brings back what it deletes.',
+        added: '2027-01-04',
+      },
+    },
+    {
+      id: 'production',
+      action: 'ask',
+      severity: 57,
+      check: 'production',
+      message:
+        'Reading production is fine. Try the change on a local, test or staging copy, and let a person run it for real.',
+      meta: {
+        title: 'Changing production',
+        why: 'Real customers depend on it, and tests and scripts often empty or rewrite whatever they are pointed at.',
+        added: '2027-01-04',
+      },
+      examples: {
+        should_fire: [
+          'psql "$PROD_DATABASE_URL" -c "DELETE FROM invoices WHERE id = 7"',
+          'DATABASE_URL=$PROD_DATABASE_URL npx jest',
+          'kubectl --context prod apply -f web.yaml',
+        ],
+        should_not_fire: [
+          'psql "$PROD_DATABASE_URL" -c "SELECT count(*) FROM invoices"',
+          'NODE_ENV=production npm run build',
+        ],
+      },
+    },
     ...REMINDERS,
   ],
 };
