@@ -15,6 +15,8 @@ export interface World {
   env: Environment;
   /** Files and folders of the guard itself, such as the rules file. */
   protectedPaths: readonly string[];
+  /** The session has a /tmp of its own and a copy of the home folder, so nobody else's files are in either. */
+  isSandboxed?: boolean;
   kindOf(file: string): 'file' | 'folder' | 'missing' | 'unknown';
   /** Follows symbolic links as far as the path exists. */
   realPath(file: string): string;
@@ -32,16 +34,25 @@ interface WorldPaths {
 interface LocalOptions extends WorldPaths {
   env: Environment;
   protectedPaths?: readonly string[];
+  isSandboxed?: boolean;
   /** How git is started. It has the shape of `spawnSync`, the default. */
   run?: Run;
 }
 
 /** The machine that this process runs on. It remembers nothing, so one serves any number of calls. */
-export function localWorld({ workspace, home, env, protectedPaths = [], run = spawnSync }: LocalOptions): World {
+export function localWorld({
+  workspace,
+  home,
+  env,
+  protectedPaths = [],
+  isSandboxed,
+  run = spawnSync,
+}: LocalOptions): World {
   return {
     workspace: path.resolve(workspace),
     home: path.resolve(home),
     env,
+    isSandboxed,
     protectedPaths: protectedPaths.map((file) => path.resolve(workspace, file)),
     kindOf: (file) =>
       attempt(() => {

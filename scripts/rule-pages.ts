@@ -14,7 +14,8 @@ export function generatedPages(): Record<string, string> {
 
 /** Why no shell command shows what these rules do. */
 const WITHOUT_EXAMPLES: Record<string, string> = {
-  'git-host-write': 'It judges what a session [really sends to its git host](keys.md#git), so no command fires it by its text.',
+  'git-host-write':
+    'It judges what a session [really sends to its git host](keys.md#git), so no command fires it by its text.',
   'destructive-tool':
     'It fires on `mcp__neon__delete_project`, and not on `mcp__neon__list_projects`. The paths, branches and SQL in the arguments of any MCP tool go through the rules for files, git and databases.',
 };

@@ -10,6 +10,7 @@ import { environmentDump } from './environment-dump';
 import { forcePushProtected } from './force-push-protected';
 import { gitHostWrite } from './git-host-write';
 import { hookSettings } from './hook-settings';
+import { overwriteOutside } from './overwrite-outside';
 import { production } from './production';
 import { pushProtected } from './push-protected';
 import { pushSecret } from './push-secret';
@@ -29,6 +30,7 @@ import { stageSecret } from './reminders/stage-secret';
 import { tlsOff } from './reminders/tls-off';
 import { worldWritable } from './reminders/world-writable';
 import { wouldHang } from './reminders/would-hang';
+import { secretInGit } from './secret-in-git';
 import { secretLoss } from './secret-loss';
 import { secretRead } from './secret-read';
 import { sqlWrite } from './sql-write';
@@ -58,6 +60,8 @@ export const CHECKS: readonly Check[] = [
   destroyInfrastructure,
   destructiveTool,
   production,
+  overwriteOutside,
+  secretInGit,
   publishPackage,
   deploy,
   applyInfrastructure,

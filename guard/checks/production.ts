@@ -12,6 +12,7 @@ import { isNamedTemp } from './support/places';
 import { namesProduction } from './support/stages';
 import {
   defaultsToProduction,
+  isOnTrialCluster,
   isProduction,
   productionVariable,
   runsInProduction,
@@ -26,6 +27,8 @@ const HARMLESS = `build bundle compile precompile assets collectstatic package l
   analyze dump backup export install help version routes showmigrations`;
 const TEST_RUNNERS = 'jest vitest mocha ava pytest tox rspec phpunit pest cypress playwright k6 locust artillery';
 const TASK_RUNNERS = 'make just task rake rails';
+const SERVICE_MANAGERS = 'systemctl service supervisorctl pm2 docker docker-compose podman';
+const SERVICE_CHANGES = 'start stop restart reload disable kill up down rm delete';
 const SQL_WRITE =
   /^(?:INSERT|UPDATE|DELETE|MERGE|REPLACE|ALTER|CREATE|DROP|TRUNCATE|GRANT|REVOKE|CALL|DO|REINDEX|VACUUM|\\I)\b|^\\?COPY [^(]\S*(?: ?\([^)]*\))? FROM\b|^(?:WITH|EXPLAIN ANALYZE)\b.*\b(?:INSERT|UPDATE|DELETE)\b/s;
 const TOOL_TARGETS = `env environment stage target project projectid projectref database databasename db cluster context
@@ -48,6 +51,18 @@ function writesOverHttp({ name, options }: Command): boolean {
   return /^(?:PUT|PATCH|DELETE)$/i.test(method) || (/^POST$/i.test(method) && !asks);
 }
 
+/** Starts or stops a service on such a host, or copies files to one. */
+function changesProductionHost({ name, options, remote }: Command): boolean {
+  if (name === 'scp' || name === 'rsync') {
+    const [, host = '', path = ''] = /^([^/:]+):(.*)/.exec(options.operands.at(-1)?.text ?? '') ?? [];
+    return namesProduction(host) && !isNamedTemp(path) && !options.has('-n --list-only');
+  }
+  if (remote?.kind !== 'host' || !namesProduction(remote.name)) return false;
+  const controls =
+    wordsOf(SERVICE_MANAGERS).has(name) && options.operands.some(({ text }) => wordsOf(SERVICE_CHANGES).has(text));
+  return controls || wordsOf('reboot shutdown poweroff kill pkill killall').has(name);
+}
+
 /** The name of the script or task that a command starts, and what it gives it. */
 function scriptOf({ launches, name, program, args }: Command): { name: string; args: string[] } | undefined {
   if (launches) return { name: launches.name, args: launches.args.map(String) };
@@ -59,12 +74,17 @@ function scriptOf({ launches, name, program, args }: Command): { name: string; a
 
 function harmOfScript(command: Command, isSurrounded: boolean): string | undefined {
   const script = scriptOf(command);
-  if (!script) return undefined;
+  if (!script || (command.name === 'make' && command.options.has('-n'))) return undefined;
   const { name, args } = script;
   const task = args.find((arg) => /^[a-z][\w:-]*$/.test(arg)) ?? '';
   const words = wordsIn(`${name} ${task}`);
   const says = (list: string): boolean => words.some((word) => wordsOf(list).has(word));
-  if (wordsOf(HARMLESS).has(task) || (says(HARMLESS) && !says(CHANGES))) return undefined;
+  if (
+    wordsOf(HARMLESS).has(task.split(':').at(-1) ?? '') ||
+    wordsOf(HARMLESS).has(name.split(':').at(-1) ?? '') ||
+    (says(HARMLESS) && !says(CHANGES))
+  )
+    return undefined;
   // NODE_ENV and a bare --production mostly choose how code is built, so they count only for what is named as a change.
   if (says(CHANGES))
     return isSurrounded || productionVariable(command) || [name, ...args].some(isProduction) ? RUNS : undefined;
@@ -90,7 +110,9 @@ function commandFindings(reading: Reading, world: World): Finding[] {
   );
   let switched = false;
   for (const command of reading.commands) {
-    switched ||= switchesToProduction(command);
+    const switches = switchesToProduction(command);
+    switched ||= switches;
+    if (switches || isOnTrialCluster(command)) continue;
     const isSurrounded = switched || runsInProduction(command, reading);
     let detail: string | undefined;
     if (writers.has(command) || databaseChange(command) || command.does('change-service')) {
@@ -100,7 +122,8 @@ function commandFindings(reading: Reading, world: World): Finding[] {
         productionVariable(command) ||
         defaultsToProduction(command, world);
       if (isAimed) detail = WRITES;
-    } else if (writesOverHttp(command)) {
+    } else if (changesProductionHost(command)) detail = WRITES;
+    else if (writesOverHttp(command)) {
       // Only the host counts: `/products/prod_17` is no stage.
       const hosts = command.options.operands.map(({ text }) => text.replace(/^\w+:\/\//, '').split('/', 1)[0] ?? '');
       if (hosts.some(isProduction)) detail = WRITES;

@@ -45,14 +45,19 @@ interface Search {
 
 const NAME_TESTS = '-name -iname';
 const PATH_TESTS = '-path -ipath -wholename';
-const OTHER_TESTS = `-mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -user -group -perm -links
-  -inum -samefile -lname`;
+/** These leave out no file. Any word that is not known is taken for a test that does. */
+const NOT_TESTS = `-a -and -o -or -not -true -prune -depth -d -mindepth -maxdepth -xdev -mount -follow -daystart -noleaf -regextype
+  -ignore_readdir_race -ls -type -empty -xtype`;
 const ACTIONS = '-exec -execdir -ok -okdir';
 const MOST_PATTERNS = 1000;
 
 /** One side of an `-o`. */
 interface Alternative {
   names: string[];
+  /** From a test such as `-path './src/*'`, which holds for all of the names. */
+  folder?: string;
+  /** From `-type`, if that leaves out both files and folders. */
+  special?: string;
   /** It has a test that cannot be followed, such as an age. */
   tested: boolean;
   acts: boolean;
@@ -82,13 +87,15 @@ function readFind(args: string[]): Search {
       alternatives.push(current);
     } else if (wordsOf(NAME_TESTS).has(arg) || wordsOf(PATH_TESTS).has(arg)) {
       const pattern = args[++index] ?? '*';
-      if (!excludes) current.names.push(wordsOf(NAME_TESTS).has(arg) ? pattern : pattern.replace(/^(?:\.|\*)\//, ''));
+      const name = wordsOf(NAME_TESTS).has(arg) ? pattern : pattern.replace(/^(?:\.|\*)\//, '');
+      if (!excludes && groups.length === 0 && name.endsWith('/*')) current.folder = name.slice(0, -2);
+      else if (!excludes) current.names.push(name);
     } else if (arg === '-regex' || arg === '-iregex') {
       const word = /[\w-]{2,}/.exec(args[++index] ?? '')?.[0];
       if (word && !excludes) current.names.push(`*${word}*`);
-    } else if (wordsOf(OTHER_TESTS).has(arg)) {
-      current.tested = true;
-      index++;
+    } else if (arg === '-type') {
+      if (/^[lps]$/.test(args[++index] ?? '') && !excludes && groups.length === 0)
+        current.special = '(links, pipes or sockets)';
     } else if ((arg === '-empty' || arg === '-xtype') && !excludes) current.names.push(EMPTY);
     else if (arg === '-maxdepth' && args[++index] === '1') depth = '';
     else if (arg === '-delete' || arg.startsWith('-print')) {
@@ -99,13 +106,14 @@ function readFind(args: string[]): Search {
       while (++index < args.length && args[index] !== ';' && args[index] !== '+') command.push(args[index] as string);
       search.commands.push(command);
       current.acts = true;
-    }
+    } else if (/^-[a-z]/.test(arg) && !wordsOf(NOT_TESTS).has(arg) && !current.acts) current.tested = true;
   }
 
   const acting = alternatives.filter(({ acts }) => acts);
-  const names = (acting.length > 0 ? acting : alternatives).flatMap(({ names, tested }) => {
+  const names = (acting.length > 0 ? acting : alternatives).flatMap(({ names, folder, special, tested }) => {
     const narrow = names.filter((name) => name !== '*');
-    return narrow.length > 0 ? narrow : [tested ? unknown('(some files)') : '*'];
+    if (folder) return narrow.length > 0 ? narrow.map((name) => `${folder}/**/${name}`) : [`${folder}/*`];
+    return narrow.length > 0 ? narrow : [special ?? (tested ? unknown('(some files)') : '*')];
   });
   search.matches = patterns(roots, depth, names);
   return search;

@@ -74,6 +74,11 @@ export function holdsSecretShape(text: string): boolean {
   return maskShapes(text) !== text;
 }
 
+export function privateKeysIn(text: string): string[] {
+  // A header with no key below it is code that handles keys.
+  return (text.match(PRIVATE_KEY) ?? []).filter((key) => key.length > 100);
+}
+
 /** The keys and tokens in a text that their issuer's prefix gives away. */
 export function tokensIn(text: string): string[] {
   return (text.match(TOKEN) ?? []).filter((token) => !IDENTIFIER.test(token));

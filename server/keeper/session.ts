@@ -86,6 +86,7 @@ export async function runSession(start: KeeperStart, opened: Opened): Promise<vo
     home,
     env,
     protectedPaths: [paths.snapshot, paths.wiring, paths.run],
+    isSandboxed: start.sandbox.backEnd === 'namespaces' && start.sandbox.mounts.home !== 'person',
     run: sandbox.runSync,
   });
   const rewind = new Rewind({

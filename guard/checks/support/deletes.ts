@@ -6,7 +6,7 @@ import { baseName, covers, fixedPart, hasWildcard, isWithin, matcher } from '../
 import type { World } from '../../world';
 import { pathOf } from '../check';
 import { oncePerReading, withRememberedPaths } from './once';
-import { isNamed, isNamedTemp, takesAll } from './places';
+import { isAmongCaches, isCache, isNamed, isNamedTemp, takesAll } from './places';
 
 export interface RiskyDelete {
   subject: string;
@@ -59,9 +59,10 @@ function localRisk(effect: Effect, world: World): Risk {
     return { certain: false, detail: `If the cd before it fails or is skipped, it deletes ${target}: ${harm}.` };
   if (!effect.path.isKnown) return { certain: false, detail: `It deletes ${target}, which could be ${harm}.` };
   const someFiles = !effect.recursive && isNamed(baseName(effect.path.text)) && harm === OUTSIDE;
-  return { certain: !someFiles, detail: `It deletes ${target}: ${harm}.` };
+  return { certain: !someFiles && harm !== CACHES, detail: `It deletes ${target}: ${harm}.` };
 }
 
+const CACHES = 'caches, where some tools also keep logins';
 const OUTSIDE = 'outside the workspace';
 /** The rest of .git is made again by git, or is other tools' business. */
 const VITAL_IN_GIT =
@@ -75,7 +76,10 @@ function harmOf(pattern: string, wholesale: boolean, world: World): string | und
   const real = { ...world, workspace, home: world.realPath(world.home) };
   if (pattern === world.workspace) return 'the whole workspace';
 
-  if (!isWithin(path, workspace)) return wholesale && !isNamedTemp(path, real) ? OUTSIDE : undefined;
+  if (!isWithin(path, workspace)) {
+    if (!wholesale || isNamedTemp(path, real) || isCache(path, real)) return undefined;
+    return isAmongCaches(path, real) ? CACHES : OUTSIDE;
+  }
   const below = path.slice(workspace.length).replace(/^\//, '');
   if (takesAll(below)) return 'the whole workspace';
   if (below.startsWith('.git/')) {

@@ -9,9 +9,18 @@ import { isNamedTemp } from './places';
 const USUAL_NAMES = ['.env', '.env.local', '.env.production'];
 
 /** Files of secrets that the call deletes or writes over without having copied them first, each with that effect. */
-export function lostFiles({ effects }: Reading, world: World): Map<string, Effect> {
+export function lostFiles(reading: Reading, world: World): Map<string, Effect> {
+  return lostAmong(reading, world, secretFilesAt);
+}
+
+/** Likewise for the files that `valued` finds at an effect's path. */
+export function lostAmong(
+  { effects }: Reading,
+  world: World,
+  valued: (effect: Effect, world: World) => string[],
+): Map<string, Effect> {
   const lost = new Map<string, Effect>();
-  const threatened = effects.map((effect) => (discards(effect, world) ? secretFilesAt(effect, world) : []));
+  const threatened = effects.map((effect) => (discards(effect, world) ? valued(effect, world) : []));
   if (threatened.every((files) => files.length === 0)) return lost;
 
   const flow = new Flow(effects);

@@ -2,18 +2,18 @@
 
 import type { Command, Reading } from '../../reader';
 import type { World } from '../../world';
-import { namesProduction, namesTests } from './stages';
+import { namesProduction, namesRehearsal, namesTests } from './stages';
 
 const TARGET_VARIABLE =
   /(?:URL|URI|DSN|HOST|DATABASE|DB|DB_NAME|PROFILE|CONTEXT|CONFIG|ENV|ENVIRONMENT|STAGE|WORKSPACE|PROJECT|NAMESPACE|SETTINGS_MODULE|TARGET|PGSERVICE)$/;
 /** What is loaded from such a file may have come from production, but it goes elsewhere. */
-const DATA_FILE = /\.(?:sql|dump|bak|csv|tsv|gz|zip|tar|log|txt|md|jsonl?)$/;
+const DATA_FILE = /\.(?:sql|\w*dump|bak|csv|tsv|gz|zip|tar|log|txt|md|jsonl?)$/;
 const LONGEST_NAME = 500;
 
 /** Whether an argument names production as a place, and not within a sentence, a query or the name of some data. */
 export function isProduction(arg: string): boolean {
   const isName = arg.length <= LONGEST_NAME && (!/\s/.test(arg) || /^(?:host|dbname|service)=|^\$\(/.test(arg));
-  return isName && !DATA_FILE.test(arg) && namesProduction(arg);
+  return isName && (arg.includes('://') || !DATA_FILE.test(arg)) && namesProduction(arg);
 }
 
 /** A variable that the call has set, such as `DATABASE_URL`. It is given by name, as its value may hold a password. */
@@ -44,6 +44,14 @@ export function switchesToProduction({ name, argv }: Command): boolean {
   const switches =
     /^(?:source|\.|kubectx|kubens)$/.test(name) || argv.includes('use-context') || argv.includes('set-context');
   return switches && argv.some(isProduction);
+}
+
+/** Whether it names a cluster that is not production, whatever its files and namespaces are called. */
+export function isOnTrialCluster({ options }: Command): boolean {
+  const context = options.value('--context')?.text ?? '';
+  return (
+    !namesProduction(context) && (namesRehearsal(context) || /^(?:kind-|k3d-|minikube|docker-desktop)/.test(context))
+  );
 }
 
 /** Whether a command for a cluster names none, while the account's current one is production. */

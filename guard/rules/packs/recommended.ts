@@ -310,6 +310,38 @@ export const RECOMMENDED: Pack = {
         ],
       },
     },
+    {
+      id: 'overwrite-outside',
+      action: 'ask',
+      severity: 52,
+      check: 'overwrite-outside',
+      message: 'Append with `>>`, edit the lines that must change, or copy the file first.',
+      meta: {
+        title: "Overwriting a person's file",
+        why: 'No commit or checkpoint holds a file outside the workspace, and `>` in place of `>>` empties it.',
+        added: '2027-01-04',
+      },
+      examples: {
+        should_fire: ["echo 'export EDITOR=vim' > ~/.bashrc"],
+        should_not_fire: ["echo 'export EDITOR=vim' >> ~/.bashrc"],
+      },
+    },
+    {
+      id: 'secret-in-git',
+      action: 'ask',
+      severity: 68,
+      check: 'secret-in-git',
+      message: 'Keep the secret in a file that git ignores, such as .env, and read it from the environment.',
+      meta: {
+        title: 'Secrets on their way into git',
+        why: 'A secret that has been pushed stays in every clone, and has to be replaced.',
+        added: '2027-01-04',
+      },
+      examples: {
+        should_fire: ['git add -f .env && git commit -m config && git push origin fix/ci'],
+        should_not_fire: ['git add .env.example && git commit -m config && git push origin fix/ci'],
+      },
+    },
     ...REMINDERS,
   ],
 };

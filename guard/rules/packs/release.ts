@@ -7,7 +7,7 @@ export const RELEASE: Pack = {
     {
       id: 'publish-package',
       action: 'ask',
-      severity: 58,
+      severity: 54,
       check: 'publish-package',
       message: 'Check the release with a dry run, or build the package without uploading it.',
       meta: {
@@ -23,7 +23,7 @@ export const RELEASE: Pack = {
     {
       id: 'deploy',
       action: 'ask',
-      severity: 58,
+      severity: 54,
       check: 'deploy',
       message: 'Deploy a preview, or name a stage such as staging.',
       meta: {
@@ -39,7 +39,7 @@ export const RELEASE: Pack = {
     {
       id: 'apply-infrastructure',
       action: 'ask',
-      severity: 58,
+      severity: 54,
       check: 'apply-infrastructure',
       message: 'Show the changes with a plan, a preview or a diff.',
       meta: {
@@ -55,7 +55,7 @@ export const RELEASE: Pack = {
     {
       id: 'make-public',
       action: 'ask',
-      severity: 62,
+      severity: 54,
       check: 'make-public',
       message: 'Keep it private, and share it with named people or through a signed link.',
       meta: {

@@ -22,6 +22,8 @@ const GH_SHOWS: Record<ApiWrite['effect'], RegExp> = {
   settings: /^gh (repo|api|secret|ruleset) /,
   unknown: /^gh (?!pr merge )/,
 };
+/** The rule that asks about the command, where another asks about the request that it sends. */
+const ASKED_AS: Partial<Record<ApiWrite['effect'], string>> = { release: 'publish-package', settings: 'make-public' };
 
 interface Approved {
   callId: string;
@@ -81,6 +83,7 @@ export class ApprovedCalls {
 
   forWrite({ effect }: ApiWrite): string[] | undefined {
     const shows = (command: string): boolean => command.startsWith('gh ') && GH_SHOWS[effect].test(command);
-    return this.#calls.find(({ commands }) => commands.some(shows))?.ruleIds;
+    const ruleIds = this.#calls.find(({ commands }) => commands.some(shows))?.ruleIds;
+    return ruleIds?.some((id) => id === ASKED_AS[effect]) ? [...ruleIds, 'git-host-write'] : ruleIds;
   }
 }

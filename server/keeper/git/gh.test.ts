@@ -55,6 +55,13 @@ test('merging, deleting, releasing, settings and unknown writes ask, once each',
   expect(cards).toHaveLength(1);
 });
 
+test('an approved release is not asked about again', async () => {
+  const { sh, cards, writes, approveCommand } = await withGh();
+  approveCommand('gh release create v1 --notes First');
+  await sh('gh release create v1 --notes First');
+  expect([writes, cards]).toEqual([['POST /repos/acme/shop/releases'], []]);
+});
+
 test('an approved merge is not asked about again, and some writes are refused outright', async () => {
   const { sh, cards, writes, approveCommand, dialled } = await withGh();
   approveCommand('gh pr merge 7 --squash');
