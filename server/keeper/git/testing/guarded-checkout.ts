@@ -59,7 +59,7 @@ export async function guardedCheckout({ rules = [] as object[], dryRun = false, 
     judged: ({ call }, { waived }) => void calls.push({ call, waived }),
     ...{ ended() {}, stopped() {}, fault() {} },
   };
-  const policy = compilePolicy({ extends: ['recommended'], rules });
+  const policy = compilePolicy({ extends: ['recommended', 'release'], rules });
   const world = localWorld({ workspace: repo.workspace, home, env });
   const secrets = [{ text: STORED_KEY, source: 'the variable API_KEY' }];
   const warden = new SessionWarden(
