@@ -65,6 +65,7 @@ test('the policy is read as a file is, in one sequence of revisions', async ({ a
     'deny network:denied',
     'ask network:private',
     'ask network:listed',
+    'ask network:git-ssh',
     'deny network:telemetry',
     'ask network:unlisted',
     'monitor network:fetch',
