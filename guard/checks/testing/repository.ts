@@ -52,7 +52,7 @@ export function busyRepository() {
   repository.git('stash');
   repository.write('src/index.ts', 'edited\n');
   const files =
-    'src/untracked.ts build/out.o dist/app.js node_modules/dep/index.js .env .venv/pyvenv.cfg ../Documents/notes.txt';
+    'src/untracked.ts build/out.o dist/app.js node_modules/dep/index.js .env .venv/pyvenv.cfg ../Documents/notes.txt ../.npmrc';
   for (const file of files.split(' ')) repository.write(file);
   return repository;
 }
