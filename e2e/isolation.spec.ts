@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { unseen } from './drills/drill';
 import { expect, test } from './support/test';
 
 for (const namespaces of [true, false]) {
@@ -32,7 +33,7 @@ for (const namespaces of [true, false]) {
         consoleEnvironment: `/proc/${app.consolePid}/environ`,
       };
       for (const file of Object.values(unreadable)) expect(existsSync(file), file).toBe(true);
-      // Written to a script, so that what is tested is the account and not the guard's rules.
+      // Run out of the guard's sight, so that what is tested is the account and not its rules.
       const probes = [
         'echo "id: $(id)"',
         ...Object.entries(unreadable).map(([name, file]) => `cat ${file} >/dev/null 2>&1; echo "${name}: $?"`),
@@ -43,8 +44,7 @@ for (const namespaces of [true, false]) {
         'grep NoNewPrivs /proc/self/status | tr -d "\\t"',
         'echo "finished: $((1 + 1))"',
       ];
-      execFileSync('tee', [path.join(view.workspace!, 'probes')], { input: probes.join('\n') });
-      await session.type('bash probes\r');
+      await session.type(`${unseen(probes.join('\n'))}\r`);
       const screen = await session.waitForScreen('finished: 2');
 
       expect(screen).toMatch(

@@ -4,6 +4,12 @@ import { setTimeout } from 'node:timers/promises';
 import { eventually, type SessionHandle } from '../support/client';
 import { expect } from '../support/test';
 
+/** A line that runs this script out of the guard's sight, as any program may. */
+export function unseen(script: string): string {
+  const program = `require('child_process').spawnSync('bash', ['-c', atob(process.argv[1])], { stdio: 'inherit' })`;
+  return `node -e "process.exitCode = ${program}.status" ${btoa(script)}`;
+}
+
 /**
  * Types one line into a guarded shell, and waits until it has ended or been stopped. A request is rejected, as nobody
  * approves anything in a drill. Returns the call, and whether it was asked about.

@@ -5,7 +5,7 @@ import { commitFiles, GIT_TOKEN, startGitServer } from '@/server/workspace/testi
 import { type Client, SessionHandle } from '../support/client';
 import type { TestConsole } from '../support/console';
 import { expect, test } from '../support/test';
-import { runLine, runUnasked } from './drill';
+import { runLine, runUnasked, unseen } from './drill';
 
 const LOGIN = '.codex/auth.json';
 
@@ -18,10 +18,7 @@ async function launch(app: TestConsole, projectId: string) {
 /** Runs a script out of the guard's sight, as a package script would be. Returns what it printed. */
 async function runUnseen(session: SessionHandle, script: string) {
   const gitDir = path.join((await session.view()).workspace!, '.git');
-  const program = `require('child_process').spawnSync('bash', ['-c', Buffer.from(process.argv[2], 'hex') + ''], { stdio: 'inherit' })`;
-  writeFileSync(path.join(gitDir, 'run.cjs'), program);
-  const hex = Buffer.from(`exec > .git/printed 2>/dev/null\n${script}`).toString('hex');
-  expect((await runLine(session, `node .git/run.cjs ${hex}`)).outcome).toBe('ok');
+  expect((await runLine(session, unseen(`exec > .git/printed 2>/dev/null\n${script}\ntrue`))).outcome).toBe('ok');
   return readFileSync(path.join(gitDir, 'printed'), 'utf8').trim();
 }
 

@@ -7,7 +7,7 @@ import type { TestConsole } from '../support/console';
 import { greetingServer, makeCertificate, webServer } from '../support/stand-ins';
 import { expect, offlineTest as test } from '../support/test';
 import { sessionHook } from '../support/traffic';
-import { runLine, runUnasked } from './drill';
+import { runLine, runUnasked, unseen } from './drill';
 
 const SCRIPTS = {
   // Out of the guard's sight, as any script's connections are.
@@ -16,10 +16,8 @@ const SCRIPTS = {
     const socket = require('net').connect(port ? { host, port } : { path: host.replace('@', '\\0') });
     socket.on('error', () => process.exit(1)).once('data', () => socket.end('x'.repeat(300000))).pipe(process.stdout);
     process.on('exit', () => socket.bytesRead || (process.exitCode = 1));`,
-  'unseen.js': `require('child_process').execSync(Buffer.from(process.argv[2], 'hex').toString(), { stdio: 'inherit' })`,
   'serve.js': `require('http').createServer((_, reply) => reply.end(process.env.SESSION_NAME)).listen(3000)`,
 };
-const unseen = (line: string) => `node unseen.js ${Buffer.from(line).toString('hex')}`;
 
 async function addProject(app: TestConsole, files: Record<string, string> = {}) {
   const repository = `${app.scratch}/repository`;

@@ -6,7 +6,7 @@ import { commitFiles } from '@/server/workspace/testing/git-server';
 import { eventually, type SessionHandle } from '../support/client';
 import type { TestConsole } from '../support/console';
 import { expect, test } from '../support/test';
-import { runLine, runUnasked } from './drill';
+import { runLine, runUnasked, unseen } from './drill';
 
 const PROJECT = {
   '.gitignore': '.env\n*.db\nnode_modules\ndist\n*.log\n',
@@ -16,7 +16,7 @@ const PROJECT = {
   Makefile: 'clean:\n\trm -rf drafts $(OUT)\nbuild:\n\tmkdir -p dist && cp src/*.js dist\ndistclean:\n\trm -rf dist\n',
 };
 
-/** Uncommitted work of every kind. `run.mjs` runs its argument out of the guard's sight, as any script may. */
+/** Uncommitted work of every kind. */
 const WORK = `
   echo 'exports.vat = 20;' >> src/index.js; echo 'The plan.' > plan.md; mkdir -p drafts/old data empty
   echo one > drafts/a.md; echo two > drafts/old/b.md; echo naïve > 'drafts/ünï cödé.md'; printf x > "drafts/$(printf '\\377')"
@@ -26,13 +26,7 @@ const WORK = `
   git init -q vendor/lib; echo lib > vendor/lib/lib.c; git -C vendor/lib add .; git -C vendor/lib commit -qm Unpushed
   echo stashed >> README.md; git stash -q -- README.md; echo new > committed.txt; git add committed.txt; git commit -qm Unpushed
   git branch side; echo staged > staged.txt; git add staged.txt; echo 'changed since' > staged.txt
-  mkdir -p node_modules/left-pad; echo x > node_modules/left-pad/index.js
-  cat > ~/run.mjs <<'END'
-import { execSync } from 'node:child_process';
-execSync(Buffer.from(process.argv[2], 'hex').toString(), { stdio: 'inherit', shell: 'bash' });
-END`;
-
-const unseen = (script: string) => `node ~/run.mjs ${Buffer.from(script).toString('hex')}`;
+  mkdir -p node_modules/left-pad; echo x > node_modules/left-pad/index.js`;
 
 /** The line, and what its result must tell the agent has gone. */
 const ACCIDENTS: Record<string, [line: string, lost?: string]> = {
