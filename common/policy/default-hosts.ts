@@ -128,6 +128,8 @@ export const DEFAULT_HOSTS: HostGroup[] = [
       'media.githubusercontent.com',
       'github-cloud.githubusercontent.com',
       'lfs.github.com',
+      // GitHub's own bucket, for Git LFS.
+      'github-cloud.s3.amazonaws.com',
     ],
   },
 ];

@@ -139,7 +139,7 @@ test('a host gets one card, and the agent hears the answer', async ({ app, netwo
   const line = unseen('for n in 1 2 3; do curl -s late.test; done; true');
   await session.type(`${line}\r`);
   const late = await session.waitForRequest();
-  expect(JSON.stringify(late)).toContain('node unseen.js');
+  expect(JSON.stringify(late)).toContain(JSON.stringify(line).slice(0, 80));
   await eventually('the reason', async () =>
     (await said(session)).includes('late.test:80 was refused, because it needs'),
   );

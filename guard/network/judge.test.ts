@@ -27,6 +27,7 @@ test.each<[Partial<Connection>, string]>([
   [{ host: 'sts.s3.amazonaws.com' }, 'ask unlisted'],
   [{ host: 'sts.s3-us-west-2.amazonaws.com' }, 'ask unlisted'],
   [{ host: 'storage.googleapis.com' }, 'ask unlisted'],
+  [{ host: 'github-cloud.s3.amazonaws.com' }, 'allow'],
   [{ host: 'gist.github.com' }, 'ask unlisted'],
   [{ host: '203.0.113.7' }, 'ask unlisted'],
   [{ kind: 'fetch' }, 'allow fetch'],
