@@ -74,6 +74,8 @@ test('set-up, an invite, Copy, sign-in and the terminal work on a LAN name over 
   await phone.goto(await scratch.inputValue());
   await signUp(phone, 'Max');
   await phone.getByRole('button', { name: 'More' }).tap();
+  // Sign out opens where More was, so a tap that follows at once is half of a double tap, and is ignored.
+  await phone.waitForTimeout(1000);
   await phone.getByRole('button', { name: 'Sign out' }).tap();
   await phone.waitForURL('**/sign-in*');
 

@@ -120,11 +120,14 @@ for (const [name, install] of Object.entries<any>(INSTALLS)) {
         const preview = await opening;
 
         await plainTest.step('Vite reloads a module without reloading the page', async () => {
-          const connected = preview.waitForEvent('console', (message) => message.text() === '[vite] connected.');
           await expect(preview.locator('body')).toHaveText('one');
-          await preview.reload();
-          await connected;
           expect(preview.url()).toBe(vite!.url);
+          // By way of a blank page, so that the connection that is waited for is not the first page's.
+          await preview.goto('about:blank');
+          const connected = preview.waitForEvent('console', (message) => message.text() === '[vite] connected.');
+          await preview.goto(vite!.url);
+          await connected;
+          await expect(preview.locator('body')).toHaveText('one');
           await preview.evaluate(() => Object.assign(window, { kept: true }));
           writeFileSync(path.join(mine.workspace, 'main.js'), hot('two'));
           await expect(preview.locator('body')).toHaveText('two');
