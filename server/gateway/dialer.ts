@@ -1,6 +1,6 @@
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
-import { connect, isIP, type Socket } from 'node:net';
+import { connect, isIP, type Socket, type TcpNetConnectOpts } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { connect as connectTls } from 'node:tls';
 import type { Endpoint } from '@/guard/network';
@@ -18,6 +18,9 @@ const SSH_PORT = 22;
 /** Throws if the address must not be dialled. */
 export type AddressCheck = (address: string) => void | Promise<void>;
 
+/** Opens a connection that goes through no proxy. */
+export type OpenSocket = (options: TcpNetConnectOpts) => Socket;
+
 /** Connects to the outside, through the proxy where there is one. It judges nothing itself. */
 export class Dialer {
   readonly #lookups = new Map<string, { addresses: Promise<string[]>; until: number }>();
@@ -25,17 +28,17 @@ export class Dialer {
   constructor(readonly proxies: ProxySettings) {}
 
   /** A name is looked up once, and what is dialled is the address that `check` saw. A proxy is given the name. */
-  async dial(to: Endpoint, check: AddressCheck = () => {}): Promise<Socket> {
+  async dial(to: Endpoint, check: AddressCheck = () => {}, open: OpenSocket = connect): Promise<Socket> {
     const proxy = this.proxies.for(to);
-    if (!proxy || isOwnLoopback(to.host)) return this.#connect(to, check);
+    if (!proxy || isOwnLoopback(to.host)) return this.#connect(to, check, open);
     const addresses = await this.#lookUp(to.host, { proxied: true });
     for (const address of addresses) await check(address);
-    if (addresses.some(isOwnLoopback)) return this.#connect(to, check);
+    if (addresses.some(isOwnLoopback)) return this.#connect(to, check, open);
     try {
       return await openTunnel(await this.dialProxy(proxy), proxy, to, AbortSignal.timeout(CONNECT_MS));
     } catch (error) {
       // Few proxies carry SSH, and ssh itself would have gone straight out.
-      if (error instanceof TunnelRefused && to.port === SSH_PORT) return this.#connect(to, check);
+      if (error instanceof TunnelRefused && to.port === SSH_PORT) return this.#connect(to, check, open);
       throw error;
     }
   }
@@ -57,13 +60,13 @@ export class Dialer {
     return secure.on('error', () => {});
   }
 
-  async #connect({ host, port }: Endpoint, check: AddressCheck): Promise<Socket> {
+  async #connect({ host, port }: Endpoint, check: AddressCheck, open: OpenSocket = connect): Promise<Socket> {
     const addresses = await this.#lookUp(host, { proxied: false });
     let failure: unknown;
     for (const [index, address] of [...addresses].entries()) {
       await check(address);
       const signal = AbortSignal.timeout(index === addresses.length - 1 ? CONNECT_MS : ATTEMPT_MS);
-      const socket = connect({ host: address, port, allowHalfOpen: true }).on('error', () => {});
+      const socket = open({ host: address, port, allowHalfOpen: true }).on('error', () => {});
       try {
         await once(socket, 'connect', { signal });
         // The next connection does not wait for a dead address again.

@@ -3,11 +3,11 @@ import { createServer, isIP, type Server, type Socket } from 'node:net';
 import { messageOf } from '@/guard/errors';
 import type { Endpoint } from '@/guard/network';
 import { GATEWAY, type OwnNetwork } from '../sandbox/network';
-import type { Dialer } from './dialer';
+import type { Dialer, OpenSocket } from './dialer';
 import { httpRelay, type Upstream } from './http-relay';
 import { isOwnLoopback, Names } from './names';
 import { destinationOf, TunnelRefused } from './proxy';
-import { relay, reset } from './relay';
+import { connectForRelay, relay, reset } from './relay';
 
 const MAX_CONNECTIONS = 4096;
 
@@ -26,12 +26,12 @@ class NotAdmitted extends Error {
 }
 
 /** Dials only what the warden admits, by name and then by address. */
-export async function dialAdmitted(dialer: Dialer, warden: Warden, to: Endpoint): Promise<Socket> {
+export async function dialAdmitted(dialer: Dialer, warden: Warden, to: Endpoint, open?: OpenSocket): Promise<Socket> {
   const check = async (address?: string): Promise<void> => {
     if (!(await warden.admits(to, address))) throw new NotAdmitted();
   };
   if (!isIP(to.host)) await check();
-  return dialer.dial(to, check);
+  return dialer.dial(to, check, open);
 }
 
 /** A session's only way out. Whatever goes wrong with a connection, it is reset. */
@@ -86,7 +86,7 @@ export class Gateway {
 
   async #carry(client: Socket, to: Endpoint, greeting?: string): Promise<void> {
     try {
-      const server = await dialAdmitted(this.dialer, this.warden, to);
+      const server = await dialAdmitted(this.dialer, this.warden, to, connectForRelay);
       if (client.destroyed) return void server.destroy();
       if (greeting) client.write(greeting);
       this.warden.connected?.(to, server);

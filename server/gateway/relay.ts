@@ -1,8 +1,9 @@
-import type { Socket } from 'node:net';
+import { connect, type Socket, type TcpNetConnectOpts } from 'node:net';
 import { type Claim, readClaim } from './first-bytes';
 
 /** Often enough that no router forgets a quiet stream. */
 const KEEP_ALIVE_MS = 60_000;
+const READ_BYTES = 128 * 1024;
 
 /**
  * Carries bytes both ways, with no time limit. Each direction ends by itself, and a reset is passed on as one.
@@ -38,15 +39,27 @@ export function relay(client: Socket, server: Socket, accepts: (claim: Exclude<C
   else client.on('data', onData).once('end', onEnd).resume();
 }
 
-/** As `pipe`, but a busy stream gives way after each read. Node would read 2 MB at a time, and the hook would wait. */
+/**
+ * A socket for `relay` alone, which reads into one buffer again and again. Node would make a new one for each read,
+ * and collecting those during a download would keep the hook waiting.
+ */
+export function connectForRelay(options: TcpNetConnectOpts): Socket {
+  const buffer = Buffer.allocUnsafeSlow(READ_BYTES);
+  const callback = (length: number): boolean => {
+    socket.emit('data', buffer.subarray(0, length));
+    return false;
+  };
+  const socket = connect({ ...options, onread: { buffer, callback } });
+  return socket.pause();
+}
+
+/** As `pipe`, but it reads again only once the last read is written, and other work has had its turn. */
 function pump(from: Socket, to: Socket): void {
   const resume = (): void => void from.resume();
   from.on('end', () => to.end());
   from.on('data', (data: Buffer) => {
-    to.write(data);
-    if (!to.writableNeedDrain) return;
     from.pause();
-    to.once('drain', () => setImmediate(resume));
+    to.write(data, () => setImmediate(resume));
   });
   // It may have been paused, as a proxy's tunnel is.
   resume();
