@@ -1,5 +1,5 @@
 import { hostAndPort } from '@/common/policy/hosts';
-import { readCall } from '../reader';
+import { rereadCall } from '../reader';
 import type { Value } from '../reader/value';
 import type { ToolCall } from '../types';
 import type { World } from '../world';
@@ -26,7 +26,7 @@ function endpointsIn(call: ToolCall, world: World, isRewritten: IsRewritten): (E
   // One fetch of Gemini CLI's may have several addresses, a line each.
   if (call.tool === 'WebFetch') return String(call.input.url).split('\n').flatMap(fetched);
   if (call.tool !== 'Bash') return [];
-  const { commands, wrappers } = readCall(call, world);
+  const { commands, wrappers } = rereadCall(call, world);
   const filled = (value: Value): string => value.fill();
   // A script may never reach a host that it names.
   const reached = [...commands, ...wrappers].filter(({ place, unsure }) => !(place && unsure));

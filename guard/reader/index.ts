@@ -31,6 +31,13 @@ const TOP: Frame = {
   locate: undefined,
 };
 
+let latest: { world: World; reading: Reading } | undefined;
+
+/** For a second look at a call that has just been judged. Reading its scripts again would double the hook's time. */
+export function rereadCall(call: ToolCall, world: World): Reading {
+  return latest?.reading.call === call && latest.world === world ? latest.reading : readCall(call, world);
+}
+
 /** Works out what a call would do. It never throws: what it cannot read is marked `unreadable`. */
 export function readCall(call: ToolCall, world: World): Reading {
   const reading: Reading<string> = {
@@ -54,7 +61,8 @@ export function readCall(call: ToolCall, world: World): Reading {
   } catch (error) {
     reading.unreadable = error instanceof PastLimit ? error.message : `reading it failed (${String(error)})`;
   }
-  return typedReading(reading);
+  latest = { world, reading: typedReading(reading) };
+  return latest.reading;
 }
 
 function newShell({ cwd }: ToolCall, trace: Trace): Shell {
