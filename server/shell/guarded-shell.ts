@@ -6,6 +6,7 @@ import path from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { styleText } from 'node:util';
+import { spawnWhenPossible } from './spawn';
 import { wrap } from './wrap';
 
 /** As with an agent, only the folder carries over from one command to the next, which gets no descriptor 3 to hold open. */
@@ -88,11 +89,13 @@ export class GuardedShell {
   }
 
   async #execute(command: string): Promise<number> {
-    const bash = spawn('/usr/bin/nice', ['/bin/bash', '-c', `${GIVE_WAY}; ${RUN_AND_TELL_FOLDER}`, 'bash', command], {
-      cwd: this.#cwd,
-      env: this.env,
-      stdio: ['inherit', 'inherit', 'inherit', 'pipe'],
-    });
+    const bash = await spawnWhenPossible(() =>
+      spawn('/usr/bin/nice', ['/bin/bash', '-c', `${GIVE_WAY}; ${RUN_AND_TELL_FOLDER}`, 'bash', command], {
+        cwd: this.#cwd,
+        env: this.env,
+        stdio: ['inherit', 'inherit', 'inherit', 'pipe'],
+      }),
+    );
     // Read as it comes: a background job can keep the pipe open long after.
     (bash.stdio[3] as Readable).on('data', (folder: Buffer) => {
       this.#cwd = folder.toString().trimEnd();
@@ -104,7 +107,9 @@ export class GuardedShell {
   }
 
   async #hook(event: object): Promise<HookAnswer> {
-    const hook = spawn('/bin/sh', ['-c', this.hookCommand], { cwd: '/', env: {} as NodeJS.ProcessEnv });
+    const hook = await spawnWhenPossible(() =>
+      spawn('/bin/sh', ['-c', this.hookCommand], { cwd: '/', env: {} as NodeJS.ProcessEnv }),
+    );
     hook.stdin
       .on('error', () => hook.stdin.destroy())
       .end(JSON.stringify({ session_id: this.#sessionId, cwd: this.#cwd, ...event }));
