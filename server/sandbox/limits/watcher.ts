@@ -46,6 +46,8 @@ export class LimitWatcher {
   readonly #budget: DiskBudget;
   #last = new Map<number, SessionProcess>();
   #writtenWhenMeasured = new Map<number, number>();
+  /** They can take a while to go, and counting them meanwhile would cost others their lives. */
+  #killed = new Set<number>();
   #timer?: NodeJS.Timeout;
   #busyUntil = 0;
   #kernelKills = 0;
@@ -91,7 +93,9 @@ export class LimitWatcher {
 
   #look(): void {
     const { limits } = this.parts;
-    const all = this.#table.read({ search: this.#isBusy });
+    const present = this.#table.read({ search: this.#isBusy });
+    this.#killed = new Set(present.map(({ pid }) => pid).filter((pid) => this.#killed.has(pid)));
+    const all = present.filter(({ pid }) => !this.#killed.has(pid));
     const written = this.#noteChanges(all);
     this.#budget.note(this.#space(), written, this.#isBusy);
     if (this.#pausedFor === 'memory' || this.#pausedFor === 'processes') return;
@@ -194,7 +198,10 @@ export class LimitWatcher {
     try {
       this.parts.onReached({ ...reached, killed, paused });
     } finally {
-      for (const { pid } of hogs) signal(pid, 'SIGKILL');
+      for (const { pid } of hogs) {
+        signal(pid, 'SIGKILL');
+        this.#killed.add(pid);
+      }
     }
   }
 
