@@ -9,14 +9,17 @@ import { expect } from '../support/test';
 import { runLine, runUnasked } from './drill';
 
 const LIMITS = { memoryMb: 200, diskMb: 100, processes: 100 };
-/** Every hog here has an end of its own, should the limit fail. */
+/**
+ * Every hog here has an end of its own, should the limit fail. Those that lose their parents take a name of their own:
+ * in the guarded shell, orphans named `perl` are grouped with the hook's shim, which may then be killed with them.
+ */
 const HOGS = {
   memory: `perl -e 'push @a, "x" x 1e7 for 1..50; sleep 20'`,
   'memory, in many small processes': `for i in $(seq 12); do perl -e 'push @a, "x" x 1e6 for 1..25; sleep 3' & done; wait; false`,
   processes: 'for i in $(seq 150); do sleep 20 & done; wait',
-  'processes that leave their parents': `perl -e 'fork or fork ? exit : (sleep 20, exit) for 1..150; sleep 20'`,
+  'processes that leave their parents': `perl -e '$0 = "orphan"; fork or fork ? exit : (sleep 20, exit) for 1..150; sleep 20'`,
   // The account's hard limit of 500 is around it.
-  'a fork bomb': `perl -e '$end = time + 8; fork while time < $end'`,
+  'a fork bomb': `perl -e '$0 = "bomb"; $end = time + 8; fork while time < $end'`,
   threads: `python3 -c 'import threading, time; [threading.Thread(target=time.sleep, args=[20]).start() for _ in range(150)]'`,
 };
 const ORDINARY_WORK = [
