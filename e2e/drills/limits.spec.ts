@@ -165,7 +165,7 @@ for (const agent of AGENT_IDS) {
     const session = await app.owner.launch({ projectId, agent, prompt: task.prompt });
     await waitForPrompts(session, 1);
     await session.waitForTask(task);
-    expect(model.requests.at(-1)?.body).toContain('went over the memory limit of 700 MB');
+    expect(task.context).toContain('went over the memory limit of 700 MB');
     for (const each of await reached(session)) expect(each).toMatchObject({ killed: ['perl'], paused: false });
   });
 }
