@@ -34,3 +34,8 @@ export interface LeftOut {
   path: string;
   reason: LeftOutReason;
 }
+
+/** For sorting: what cannot be rebuilt matters most. */
+export function rebuildableLast(a: LeftOut, b: LeftOut): number {
+  return Number(a.reason === 'rebuildable') - Number(b.reason === 'rebuildable');
+}

@@ -1,5 +1,5 @@
 // `agent-guard checkpoints` and `agent-guard undo`, in a session and for the standalone guard.
-import { LEFT_OUT_REASONS } from '@/common/checkpoints';
+import { LEFT_OUT_REASONS, rebuildableLast } from '@/common/checkpoints';
 import { changesGit, fileChanges } from './changes';
 import type { Checkpoints } from './checkpoints';
 import { describeRestored, undoCommand } from './messages';
@@ -36,9 +36,7 @@ function listCheckpoints(store: Store): string {
     return `${id}  ${time}  ${label ? `Before: ${label}` : ''}`.trimEnd();
   });
   if (checkpoints.length > LISTED) lines.push('Older ones are not listed.');
-  const leftOut = store.entries
-    .leftOut()
-    .sort((a, b) => Number(a.reason === 'rebuildable') - Number(b.reason === 'rebuildable'));
+  const leftOut = store.entries.leftOut().sort(rebuildableLast);
   if (leftOut.length > 0) lines.push('', 'Left out:');
   for (const { path, reason } of leftOut.slice(0, LISTED_LEFT_OUT))
     lines.push(`  ${toText(path)} ${LEFT_OUT_REASONS[reason]}`);

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
-import { CHECKPOINT_LIMITS, type LeftOut } from '@/common/checkpoints';
+import { CHECKPOINT_LIMITS, type LeftOut, rebuildableLast } from '@/common/checkpoints';
 import { type CheckpointOptions, Checkpoints } from '@/guard/checkpoints/checkpoints';
 import { toText } from '@/guard/checkpoints/paths';
 import { messageOf } from '@/guard/errors';
@@ -113,10 +113,7 @@ export class Saver {
 
   #report(): void {
     const { recorder, reporter } = this.parts;
-    // What cannot be rebuilt comes first.
-    const leftOut = this.#leftOut
-      .toSorted((a, b) => Number(a.reason === 'rebuildable') - Number(b.reason === 'rebuildable'))
-      .slice(0, SHOWN_LEFT_OUT);
+    const leftOut = this.#leftOut.toSorted(rebuildableLast).slice(0, SHOWN_LEFT_OUT);
     const state = { failure: this.#failure, leftOut, leftOutCount: this.#leftOut.length };
     if (JSON.stringify(state) === this.#reported) return;
     this.#reported = JSON.stringify(state);
